@@ -1,0 +1,1 @@
+"""AnswerGenerator: answers, consistency checks and their citations."""

@@ -1,0 +1,1 @@
+"""Clause alignment, review grids and reports."""

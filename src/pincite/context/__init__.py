@@ -1,0 +1,1 @@
+"""ContextBuilder: what a language model gets to read."""

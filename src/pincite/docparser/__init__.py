@@ -1,0 +1,1 @@
+"""DocParser: files into one text with a section tree and page boxes."""

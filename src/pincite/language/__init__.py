@@ -1,0 +1,1 @@
+"""Chinese and English rules: folding, sentences, numerals, quantities and clause labels."""

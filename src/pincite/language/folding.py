@@ -1,0 +1,60 @@
+"""The searchable copy of a text: one width, one case, simplified script, plain quote marks and dashes."""
+
+import re
+import unicodedata
+from functools import cache
+from typing import Any
+
+HAN = "\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"
+_HAN_CHARACTER = re.compile(f"[{HAN}]")
+# Stands in the folded copy for soft hyphens and zero-width characters, so that offsets hold.
+INVISIBLE = "\u200b"
+_PLAIN = {
+    **dict.fromkeys("“”„‟«»「」『』〝〞", '"'),
+    **dict.fromkeys("‘’‚‛`´", "'"),
+    **dict.fromkeys("‐‑‒–—―−", "-"),
+    **dict.fromkeys("\u00ad\u200b\u200c\u200d\u2060\ufeff", INVISIBLE),
+}
+
+
+@cache
+def _simplifier() -> Any:
+    import opencc
+
+    return opencc.OpenCC("t2s")
+
+
+class _FoldTable(dict[int, str]):
+    """Filled as characters are met: a document uses a few thousand of them."""
+
+    def __missing__(self, code: int) -> str:
+        char = chr(code)
+        folded = _PLAIN.get(char) or unicodedata.normalize("NFKC", char).lower()
+        if _HAN_CHARACTER.fullmatch(folded):
+            folded = _simplifier().convert(folded)
+        self[code] = folded if len(folded) == 1 else char
+        return self[code]
+
+
+_TABLE = _FoldTable()
+
+
+def fold(text: str) -> str:
+    """Fold character by character. The length never changes, so a span of the copy is the same span of the text."""
+    return text.translate(_TABLE)
+
+
+def expand(folded: str) -> str:
+    """Finish the folding where offsets no longer matter: open ligatures and drop invisible characters."""
+    return folded if folded.isascii() else unicodedata.normalize("NFKC", folded).replace(INVISIBLE, "").lower()
+
+
+def has_han(text: str) -> bool:
+    return _HAN_CHARACTER.search(text) is not None
+
+
+def is_chinese(text: str) -> bool:
+    """One Chinese character says about as much as four Latin letters."""
+    sample = text[:: max(1, len(text) // 4000)]
+    han = len(_HAN_CHARACTER.findall(sample))
+    return han > 0 and 4 * han >= sum(char.isascii() and char.isalpha() for char in sample)

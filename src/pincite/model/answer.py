@@ -1,0 +1,101 @@
+"""Answers, findings and the citations that prove them."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from pincite.model.constraints import Constraints
+from pincite.model.document import Box, Note, Span
+
+Status = Literal["answered", "not_found", "needs_review"]
+Verdict = Literal["consistent", "conflict", "overridden"]
+FindingKind = Literal["conflict", "words_digits", "sum", "dangling_reference"]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Citation:
+    """`cited_text` is `text[start:end]` of the parse named by `parse_id`."""
+
+    document: str
+    document_id: str
+    parse_id: str
+    shard_id: str
+    section_path: tuple[str, ...]
+    cited_text: str
+    start: int
+    end: int
+    page: int | None = None
+    boxes: tuple[Box, ...] = ()
+    value_spans: tuple[Span, ...] = ()  # the values inside it that answer the question or decide the verdict
+    side: int | None = None  # which of the compared places it stands in, from 1
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Passage:
+    document: str
+    document_id: str
+    pages: tuple[int, ...]
+    text: str
+    start: int
+    end: int
+    shard_id: str
+    score: float
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Usage:
+    """Tokens spent on a language model; all zero for the extractive answerer."""
+
+    prompt_tokens: int = 0
+    completion_tokens: int = 0
+    cached_tokens: int = 0
+    cached_share: float = 0.0
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Answer:
+    question: str
+    status: Status
+    answer: str
+    verdict: Verdict | None = None
+    citations: tuple[Citation, ...] = ()
+    source_shards: tuple[str, ...] = ()
+    constraints: Constraints = field(default_factory=Constraints)
+    notes: tuple[Note, ...] = ()
+    passages: tuple[Passage, ...] = ()
+    usage: Usage = field(default_factory=Usage)
+    timings_ms: dict[str, float] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Turn:
+    """What a conversation keeps of one exchange. `answer` and `values` quote the documents in `document_ids`."""
+
+    question: str
+    answer: str
+    constraints: Constraints
+    document_ids: tuple[str, ...]
+    values: tuple[str, ...] = ()  # what "this number" may mean in the next question
+
+    @classmethod
+    def of(cls, answer: Answer, document_ids: tuple[str, ...]) -> "Turn":
+        values = tuple(c.cited_text[a - c.start : b - c.start] for c in answer.citations for a, b in c.value_spans)
+        return cls(
+            question=answer.question,
+            answer=answer.answer,
+            constraints=answer.constraints,
+            document_ids=document_ids,
+            values=values,
+        )
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Finding:
+    kind: FindingKind
+    message: str
+    citations: tuple[Citation, ...]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Check:
+    findings: tuple[Finding, ...]
+    notes: tuple[Note, ...] = ()

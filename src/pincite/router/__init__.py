@@ -1,0 +1,1 @@
+"""QueryRouter: constraints, addresses and ranking."""

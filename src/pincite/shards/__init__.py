@@ -1,0 +1,1 @@
+"""ShardManager: passages, shards, their indexes and their lifecycle."""

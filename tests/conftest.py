@@ -1,0 +1,78 @@
+"""Rules for all tests: no outside settings, seeded property tests, and what happens when a need is missing."""
+
+import importlib.util
+import os
+import shutil
+import subprocess
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, max_examples=60, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+for name in [name for name in os.environ if name.startswith("PINCITE_")]:
+    if not name.startswith("PINCITE_TEST_") and name != "PINCITE_MODEL_DIR":
+        del os.environ[name]
+# Tests rank on keywords alone unless they ask for the model, so that most need no download.
+os.environ["PINCITE_EMBEDDER"] = "none"
+
+
+def _importable(*modules: str) -> bool:
+    return all(importlib.util.find_spec(module) for module in modules)
+
+
+def _has_postgres() -> bool:
+    return bool(list(Path("/usr/lib/postgresql").glob("*/bin/initdb")) or shutil.which("initdb"))
+
+
+def _has_compose() -> bool:
+    if shutil.which("docker-compose"):
+        return True
+    command = ["docker", "compose", "version"]
+    return bool(shutil.which("docker")) and subprocess.run(command, capture_output=True).returncode == 0
+
+
+def _has_model() -> bool:
+    from pincite.backends.embedders import load_embedder
+    from pincite.model.settings import Settings
+
+    return load_embedder(Settings.load(embedder="static")).embedder is not None
+
+
+NEEDS: dict[str, tuple[str, Callable[[], object]]] = {
+    "ocr": ("the ocr extra", lambda: _importable("rapidocr")),
+    "paddle": ("the paddle extra", lambda: _importable("paddleocr")),
+    "neural": ("the neural extra", lambda: _importable("torch", "transformers")),
+    "model": ("the fingerprint model", _has_model),
+    "libreoffice": ("LibreOffice", lambda: shutil.which("soffice")),
+    "services": (
+        "the server extra, Postgres and Redis",
+        lambda: _importable("celery", "psycopg") and _has_postgres() and shutil.which("redis-server"),
+    ),
+    "s3": ("the server extra and SeaweedFS", lambda: _importable("s3fs") and shutil.which("weed")),
+    "browser": ("Chromium", lambda: _importable("playwright") and shutil.which("chromium")),
+    "compose": ("docker compose", _has_compose),
+    "vllm": ("a vLLM server at PINCITE_TEST_LLM_URL", lambda: os.environ.get("PINCITE_TEST_LLM_URL")),
+}
+
+
+@cache
+def _is_met(need: str) -> bool:
+    return bool(NEEDS[need][1]())
+
+
+def pytest_runtest_setup(item: pytest.Item) -> None:
+    for need in (mark.name for mark in item.iter_markers() if mark.name in NEEDS):
+        if not _is_met(need):
+            (pytest.fail if os.environ.get("CI") else pytest.skip)(f"left out: needs {NEEDS[need][0]}")
+
+
+@pytest.fixture(autouse=True)
+def _own_home(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.setenv("PINCITE_HOME", str(tmp_path / "home"))
