@@ -7,8 +7,8 @@ Span = tuple[int, int]
 Rect = tuple[float, float, float, float]
 PageSource = Literal["text", "ocr", "mixed", "failed"]
 SectionType = Literal["title", "attachment", "paragraph", "table", "signature", "footnote", "furniture"]
-# volume 第一卷, Volume I; part 第一部分, Part 2; chapter 第三章; section 第二节, Section 8.2; article 第五条, Article IV;
-# attachment 附件5, Schedule 2; clause 3.4.1, 7.; item 一、, （一）, (a), (ii)
+# volume 第一卷, Volume I; part 第一部分, Part 2; chapter 第三章; section 第二节, Section 8.2;
+# article 第五条, Article IV; attachment 附件5, Schedule 2; clause 3.4.1, 7.; item 一、, （一）, (a), (ii)
 LabelKind = Literal["volume", "part", "chapter", "section", "article", "attachment", "clause", "item"]
 
 DEFAULT_TENANT = "default"
