@@ -9,6 +9,7 @@ HAN = "\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"
 _HAN_CHARACTER = re.compile(f"[{HAN}]")
 # Stands in the folded copy for soft hyphens and zero-width characters, so that offsets hold.
 INVISIBLE = "\u200b"
+_EXPANDABLE = re.compile(f"[\ufb00-\ufb06{INVISIBLE}]")
 _PLAIN = {
     **dict.fromkeys("“”„‟«»「」『』〝〞", '"'),
     **dict.fromkeys("‘’‚‛`´", "'"),
@@ -29,7 +30,9 @@ class _FoldTable(dict[int, str]):
 
     def __missing__(self, code: int) -> str:
         char = chr(code)
-        folded = _PLAIN.get(char) or unicodedata.normalize("NFKC", char).lower()
+        # ① and ² stay as they are: as plain digits they would run into the number beside them.
+        is_mark = unicodedata.category(char) == "No"
+        folded = char if is_mark else _PLAIN.get(char) or unicodedata.normalize("NFKC", char).lower()
         if _HAN_CHARACTER.fullmatch(folded):
             folded = _simplifier().convert(folded)
         self[code] = folded if len(folded) == 1 else char
@@ -46,7 +49,7 @@ def fold(text: str) -> str:
 
 def expand(folded: str) -> str:
     """Finish the folding where offsets no longer matter: open ligatures and drop invisible characters."""
-    return folded if folded.isascii() else unicodedata.normalize("NFKC", folded).replace(INVISIBLE, "").lower()
+    return _EXPANDABLE.sub(lambda found: unicodedata.normalize("NFKC", found[0]).strip(INVISIBLE), folded)
 
 
 def has_han(text: str) -> bool:
