@@ -1,0 +1,5 @@
+"""`python -m pincite`."""
+
+from pincite.cli.main import main
+
+raise SystemExit(main())

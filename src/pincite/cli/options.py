@@ -1,0 +1,47 @@
+"""Options and set-up that the commands share."""
+
+import argparse
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pincite.cli.progress import ProgressDisplay
+
+if TYPE_CHECKING:
+    from pincite.library import DocumentLike, Library
+
+
+def add_json(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print only JSON on standard output")
+
+
+def add_redo_ocr(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--redo-ocr", action="store_true", help="read scans again, ignoring their hidden text layer")
+
+
+def add_pages_of(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--pages-of", metavar="NAME", help="the files are pictures of the pages of one document, NAME")
+
+
+def add_tenant(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--tenant", metavar="NAME", default="default", help="whose documents (default: %(default)s)")
+
+
+@contextmanager
+def open_library(arguments: argparse.Namespace) -> Iterator[tuple["Library", ProgressDisplay]]:
+    from pincite.library import Library
+
+    progress = ProgressDisplay()
+    settings = {"redo_ocr": True} if getattr(arguments, "redo_ocr", False) else {}
+    try:
+        with Library(tenant=getattr(arguments, "tenant", "default"), on_progress=progress, **settings) as library:
+            yield library, progress
+    finally:
+        progress.clear()
+
+
+def named_documents(library: "Library", arguments: argparse.Namespace) -> list["DocumentLike"]:
+    if getattr(arguments, "pages_of", None):
+        return [library.add(*map(Path, arguments.files), name=arguments.pages_of)]
+    return list(arguments.files)

@@ -1,0 +1,172 @@
+"""pincite from Python."""
+
+import os
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Self
+
+from pincite.docparser.parser import source_of
+from pincite.model.answer import Answer, Check
+from pincite.model.document import DEFAULT_TENANT, Box, Document, DocumentInfo, DocumentRef, Note, Span
+from pincite.model.errors import InputError, NotFoundError
+from pincite.model.job import StoredDocument
+from pincite.model.progress import OnProgress, ignore_progress
+from pincite.model.settings import Settings
+from pincite.pipeline.core import Pipeline, checked_question
+from pincite.pipeline.files import distinct_names, files_in
+from pincite.pipeline.ingest import origin_of
+from pincite.store import documents as document_rows
+from pincite.store.values import checked_tenant, is_id, storable
+
+File = str | os.PathLike[str]
+DocumentLike = File | DocumentInfo | StoredDocument  # a path, a document's id, or what the library returned
+
+
+class Library:
+    """The documents in one home. Safe to share between threads, and to open from several processes.
+
+    Keyword arguments other than `tenant` and `on_progress` are settings, and win over the environment.
+    """
+
+    def __init__(
+        self,
+        home: File | None = None,
+        *,
+        tenant: str = DEFAULT_TENANT,
+        on_progress: OnProgress = ignore_progress,
+        **settings: Any,
+    ) -> None:
+        self._tenant, self._on_progress = checked_tenant(tenant), on_progress
+        self._pipeline = Pipeline(Settings.load(**settings, **({} if home is None else {"home": os.fspath(home)})))
+
+    def add(self, *files: File, name: str | None = None) -> DocumentInfo:
+        """Store and read one document: a file, or the pictures of its pages in order."""
+        return self._pipeline.info(self._add([Path(file) for file in files], name))
+
+    def parse(self, document: DocumentLike, *, parse_id: str | None = None) -> Document:
+        """The text and sections of a document. `parse_id` names the earlier parse that a citation came from."""
+        return self._pipeline.document(self._ref(document, parse_id))
+
+    def reparse(self, document: DocumentLike) -> DocumentInfo:
+        """Read a document again. Citations of its earlier parses stay valid."""
+        return self._pipeline.info(self._ref(document, again=True))
+
+    def ask(
+        self,
+        question: str,
+        documents: DocumentLike | Iterable[DocumentLike],
+        *,
+        conversation: str | None = None,
+        on_text: Callable[[str], None] | None = None,
+    ) -> Answer:
+        """Questions that give the same `conversation` may refer to each other. `on_text` gets text as it is written."""
+        checked_question(question)
+        refs, notes = self._refs(documents)
+        answer = self._pipeline.ask(question, refs, conversation, on_text=on_text, on_progress=self._on_progress)
+        return replace(answer, notes=answer.notes + notes)
+
+    def check(self, documents: DocumentLike | Iterable[DocumentLike]) -> Check:
+        """Find conflicts, wrong sums and references to nothing within one set of documents."""
+        refs, notes = self._refs(documents)
+        check = self._pipeline.check(refs)
+        return replace(check, notes=check.notes + notes)
+
+    def boxes(self, document: DocumentLike, start: int, end: int, *, parse_id: str | None = None) -> tuple[Box, ...]:
+        """One box for each printed line of a span. A Word file needs LibreOffice."""
+        return self._pipeline.printed(self._ref(document, parse_id)).boxes((start, end))
+
+    def page_picture(
+        self, document: DocumentLike, page: int, *, highlight: Span | None = None, parse_id: str | None = None
+    ) -> bytes:
+        """A page as PNG, with a span marked. Pages count from 1."""
+        return self._pipeline.printed(self._ref(document, parse_id)).picture(page, highlight)
+
+    def documents(self) -> list[StoredDocument]:
+        """Newest first."""
+        with self._pipeline.database.read() as connection:
+            return [row.listed for row in document_rows.newest_first(connection, self._tenant)]
+
+    def delete(self, document: DocumentLike) -> None:
+        """Remove the stored copy, its indexes and every stored quote of it. A path stands for all its versions."""
+        if isinstance(given := _id_or_path(document), str):
+            ids = [given]
+        else:
+            with self._pipeline.database.read() as connection:
+                ids = [row.id for row in document_rows.from_origin(connection, self._tenant, origin_of((given,)))]
+        if not ids:
+            raise NotFoundError("document_not_found", f"No stored document came from {given}.", "Name it by its id.")
+        for document_id in ids:
+            self._pipeline.delete(self._tenant, document_id)
+
+    def close(self) -> None:
+        self._pipeline.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _add(self, paths: list[Path], name: str | None, again: bool = False) -> DocumentRef:
+        pages = [file for path in paths for file in files_in(path)[0]]
+        if not pages:
+            raise InputError("no_documents", "No file was named.", "Name at least one.")
+        source = source_of(pages, name and storable(name))
+        return self._pipeline.ingest.add_local(self._tenant, source, again=again, on_progress=self._on_progress)
+
+    def _ref(self, document: DocumentLike, parse_id: str | None = None, again: bool = False) -> DocumentRef:
+        given = _id_or_path(document)
+        if isinstance(given, Path):
+            ref = self._add([given], None, again)
+        elif parse_id:
+            ref = self._pipeline.ref(self._tenant, given)
+        else:
+            row = self._pipeline.row(self._tenant, given)
+            ref = self._pipeline.ingest.refresh(row, again=again, on_progress=self._on_progress)
+        if parse_id:
+            ref = self._pipeline.ref(self._tenant, ref.document_id, parse_id)
+        return replace(ref, name=document.name) if isinstance(document, DocumentInfo) else ref
+
+    def _refs(self, documents: DocumentLike | Iterable[DocumentLike]) -> tuple[list[DocumentRef], tuple[Note, ...]]:
+        """Each document once, with folders opened, and a note for the files in them that are not documents."""
+        named, notes = expand(documents)
+        refs: dict[str, DocumentRef] = {}
+        for document, name in named:
+            ref = self._add([document], name) if isinstance(document, Path) else self._ref(document)
+            refs.setdefault(ref.document_id, ref)
+        return list(refs.values()), notes
+
+
+def expand(
+    documents: DocumentLike | Iterable[DocumentLike],
+) -> tuple[list[tuple[DocumentLike, str]], tuple[Note, ...]]:
+    """The documents that arguments stand for, each with the name to report it under. Files come as `Path`."""
+    found: list[DocumentLike] = []
+    left_out: list[Path] = []
+    if isinstance(documents, str | os.PathLike | DocumentInfo | StoredDocument):
+        documents = [documents]
+    for document in documents:
+        if isinstance(given := _id_or_path(document), Path):
+            taken, others = files_in(given)
+            found += taken
+            left_out += others
+        else:
+            found.append(document)
+    if not found:
+        raise InputError("no_documents", "No document was named.", "Name at least one file or folder.")
+    names = iter(distinct_names([each for each in found if isinstance(each, Path)]))
+    named = [(each, next(names) if isinstance(each, Path) else getattr(each, "name", str(each))) for each in found]
+    listed = ", ".join(path.name for path in left_out[:10]) + (", …" if len(left_out) > 10 else "")
+    note = Note("files_left_out", storable(f"Files of other kinds were not read ({len(left_out)}): {listed}"))
+    return [(each, storable(name)) for each, name in named], (note,) if left_out else ()
+
+
+def _id_or_path(document: DocumentLike) -> str | Path:
+    if isinstance(document, DocumentInfo | StoredDocument):
+        return document.document_id
+    if isinstance(document, str) and is_id("doc", document):
+        return document
+    if not os.fspath(document):  # it would stand for the current folder
+        raise InputError("file_not_found", "A file name is empty.", "Name a file or a folder.")
+    return Path(document)

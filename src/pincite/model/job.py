@@ -1,0 +1,71 @@
+"""Work that the service has accepted, and the documents that it holds."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from pincite.model.answer import Answer, Check
+from pincite.model.comparison import Comparison, Grid
+from pincite.model.document import DocumentInfo
+from pincite.model.errors import ErrorInfo
+from pincite.model.progress import Progress
+
+JobType = Literal["upload", "ask", "check", "compare", "grid"]
+JobStatus = Literal["queued", "running", "succeeded", "failed", "cancelled"]
+DocumentStatus = Literal["reading", "ready", "failed"]
+JobResult = Answer | Check | Comparison | Grid | DocumentInfo
+
+OPEN_STATUSES: tuple[JobStatus, ...] = ("queued", "running")
+RESULT_TYPES: dict[str, type[JobResult]] = {
+    "upload": DocumentInfo,
+    "ask": Answer,
+    "check": Check,
+    "compare": Comparison,
+    "grid": Grid,
+}
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class JobRequest:
+    """What was asked for. Each type of job uses some of the fields."""
+
+    document_ids: tuple[str, ...] = ()
+    question: str | None = None
+    conversation_id: str | None = None
+    base_id: str | None = None
+    questions: tuple[str, ...] = ()
+    redo_ocr: bool = False
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Job:
+    """A batch has a `result` from the start, with its unfinished rows `pending`. Lists leave results out."""
+
+    id: str
+    type: JobType
+    status: JobStatus
+    document_id: str | None
+    progress: Progress
+    result: JobResult | None
+    error: ErrorInfo | None
+    request: JobRequest
+    created_at: datetime
+    finished_at: datetime | None
+
+    @property
+    def ended(self) -> bool:
+        return self.status not in OPEN_STATUSES
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class StoredDocument:
+    """A line in the list of documents."""
+
+    document_id: str
+    name: str
+    status: DocumentStatus
+    parse_id: str | None
+    job_id: str | None  # the job that reads it, if it was uploaded
+    error: ErrorInfo | None
+    size: int  # bytes
+    created_at: datetime

@@ -1,0 +1,144 @@
+"""The stages, wired to storage. The library, the workers and the API all stand on this one class."""
+
+import threading
+from collections.abc import Callable, Sequence
+from dataclasses import fields, replace
+from typing import TYPE_CHECKING
+
+from pincite.model.answer import Answer, Check, Turn
+from pincite.model.document import Document, DocumentInfo, DocumentRef
+from pincite.model.errors import InputError, NotFoundError
+from pincite.model.progress import OnProgress, ignore_progress
+from pincite.model.settings import Settings
+from pincite.pipeline.ingest import Ingest
+from pincite.pipeline.pages import Printed, Printer
+from pincite.store import conversations, documents, jobs, loose, schema
+from pincite.store.blobs import open_blobs
+from pincite.store.database import Database
+from pincite.store.documents import DocumentRow
+from pincite.store.values import storable
+
+if TYPE_CHECKING:
+    from pincite.pipeline.questions import Questions
+
+MAX_QUESTION_CHARACTERS = 8000
+
+
+class Pipeline:
+    """Thread-safe; a process needs one."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.database = Database(settings)
+        schema.ensure_current(self.database)
+        self.blobs = open_blobs(settings)
+        self.ingest = Ingest(settings, self.database, self.blobs)
+        self._printer = Printer(settings, self.blobs)
+        self._questions: Questions | None = None
+        self._loading = threading.Lock()
+
+    @property
+    def questions(self) -> "Questions":
+        with self._loading:
+            if self._questions is None:
+                from pincite.pipeline.questions import Questions
+
+                self._questions = Questions(self.settings, self.blobs)
+            return self._questions
+
+    @property
+    def has_questions(self) -> bool:
+        """Whether this process has loaded the ranking stages, and so may hold documents in memory."""
+        return self._questions is not None
+
+    def row(self, tenant: str, document_id: str) -> DocumentRow:
+        with self.database.read() as connection:
+            return documents.get(connection, tenant, document_id)
+
+    def ref(self, tenant: str, document_id: str, parse_id: str | None = None) -> DocumentRef:
+        """The document as it is now, or as an earlier parse that a citation names."""
+        row = self.row(tenant, document_id)
+        if parse_id in (None, row.parse_id):
+            return row.ref
+        ref = replace(row.ref, parse_id=parse_id or "")
+        self.info(ref)
+        return ref
+
+    def info(self, ref: DocumentRef) -> DocumentInfo:
+        with self.database.read() as connection:
+            row = documents.get(connection, ref.tenant, ref.document_id)
+            for parse in documents.parses_of(connection, ref.tenant, row.source.sha256):
+                if parse.id == ref.parse_id:
+                    return parse.info(ref)
+        raise NotFoundError("parse_not_found", f"{ref.name} has no parse {storable(ref.parse_id[:80])}.")
+
+    def document(self, ref: DocumentRef, *, fingerprints: bool = True) -> Document:
+        info, shards = self.info(ref), self.questions.shards
+        parse = shards.open([ref])[0].parse
+        described = {field.name: getattr(info, field.name) for field in fields(info)}
+        return Document(**described, text=parse.text, sections=shards.sections(ref) if fingerprints else parse.sections)
+
+    def printed(self, ref: DocumentRef) -> Printed:
+        files = self.ingest.source(self.row(ref.tenant, ref.document_id)).paths
+        return self._printer.printed(ref.tenant, ref.name, files, self.questions.shards.open([ref])[0].parse)
+
+    def history(self, tenant: str, conversation_id: str | None) -> list[Turn]:
+        if conversation_id is None:
+            return []
+        with self.database.read() as connection:
+            return conversations.recent(connection, tenant, conversation_id)
+
+    def ask(
+        self,
+        question: str,
+        refs: Sequence[DocumentRef],
+        conversation_id: str | None = None,
+        *,
+        on_text: Callable[[str], None] | None = None,
+        on_progress: OnProgress = ignore_progress,
+    ) -> Answer:
+        tenant, ids = refs[0].tenant, tuple(ref.document_id for ref in refs)
+        history = self.history(tenant, conversation_id)
+        answer = self.questions.ask(checked_question(question), refs, history, on_text=on_text, on_progress=on_progress)
+        with self.database.write(tenant) as connection:
+            documents.mark_used(connection, ids)
+            if conversation_id is not None:
+                documents.get_all(connection, tenant, ids)  # never keep a quote of what was deleted meanwhile
+                conversations.add(connection, tenant, conversation_id, Turn.of(answer, ids), history)
+        return answer
+
+    def check(self, refs: Sequence[DocumentRef]) -> Check:
+        return self.questions.check(refs)
+
+    def delete(self, tenant: str, document_id: str) -> None:
+        """Remove a document and every stored quote of it. Its files go with the last document that uses them."""
+        with self.database.write(tenant) as connection:
+            row = documents.get(connection, tenant, document_id)
+            jobs.forget_document(connection, document_id)
+            conversations.forget_document(connection, document_id)
+            parse_ids = documents.remove(connection, row)
+            orphans = [] if parse_ids is None else [None, *parse_ids]
+            folders = [loose.Folder(tenant, row.source.sha256, parse_id) for parse_id in orphans]
+            for folder in folders:
+                loose.note(connection, folder, deleted=True)
+        self.forget(folders)
+        loose.remove_unused(self.database, self.blobs, folders)
+        self.database.scrub()
+
+    def forget(self, folders: Sequence[loose.Folder]) -> None:
+        for folder in folders:
+            if folder.parse_id and self._questions:
+                self._questions.shards.forget(folder.tenant, folder.parse_id)
+            self.blobs.drop_copies(folder.prefix)
+
+    def close(self) -> None:
+        self.database.close()
+
+
+def checked_question(question: str) -> str:
+    if not question.strip():
+        raise InputError("empty_question", "The question is empty.", "Write what you want to know.")
+    if len(question) > MAX_QUESTION_CHARACTERS:
+        message = f"The question has {len(question):,} characters; the limit is {MAX_QUESTION_CHARACTERS:,}."
+        raise InputError("question_too_long", message, "Add long text as a document instead.")
+    return storable(question)

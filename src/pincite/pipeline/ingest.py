@@ -1,0 +1,187 @@
+"""From a source file to a stored parse. Bytes that a tenant has sent before are not parsed again."""
+
+import hashlib
+import re
+from dataclasses import replace
+from pathlib import Path
+
+from sqlalchemy import Connection
+
+from pincite.docparser.parser import DocParser, Source
+from pincite.model.document import DocumentInfo, DocumentRef
+from pincite.model.errors import UnavailableError
+from pincite.model.parse import Parse
+from pincite.model.progress import OnProgress
+from pincite.model.settings import Settings
+from pincite.store import documents, loose
+from pincite.store.blobs import BlobStore
+from pincite.store.database import Database
+from pincite.store.documents import DocumentRow, StoredParse, StoredSource
+from pincite.store.parse_file import encode_parse, parse_key, read_parse
+from pincite.store.values import storable
+
+
+class _Checkpoints:
+    """Pages that OCR has finished, kept until their parse is stored."""
+
+    def __init__(self, blobs: BlobStore, folder: str) -> None:
+        self._blobs, self._folder, self._used = blobs, folder, False
+
+    def get(self, page: int) -> bytes | None:
+        self._used = True
+        try:
+            return self._blobs.local_path(f"{self._folder}/{page}").read_bytes()
+        except FileNotFoundError:
+            return None
+
+    def put(self, page: int, data: bytes) -> None:
+        self._used = True
+        self._blobs.write(f"{self._folder}/{page}", data)
+
+    def clear(self) -> None:
+        if self._used:
+            self._blobs.delete_folder(self._folder)
+
+
+class Ingest:
+    def __init__(self, settings: Settings, database: Database, blobs: BlobStore) -> None:
+        self._settings, self._database, self._blobs = settings, database, blobs
+
+    def add_local(self, tenant: str, source: Source, *, again: bool, on_progress: OnProgress) -> DocumentRef:
+        """Read a file of this machine. The same path with the same bytes stays one document."""
+        origin = origin_of(source.paths)
+        parse = self.parse(tenant, source, again=again, on_progress=on_progress)
+        with self._database.read() as connection:
+            known = documents.from_origin(connection, tenant, origin, source.sha256)
+        if known and known[0].parse_id == parse.id and all(map(self._blobs.exists, known[0].source.files)):
+            return DocumentRef(known[0].id, storable(source.name), parse.id, tenant)
+        stored = self.keep_source(tenant, source)
+        with self._database.write(tenant) as connection:
+            known = documents.from_origin(connection, tenant, origin, source.sha256)
+            document_id = known[0].id if known else self.add_document(connection, tenant, stored, origin)
+            self.attach(connection, documents.get(connection, tenant, document_id), parse)
+            documents.change(connection, document_id, status="ready")
+        loose.remove_unused(self._database, self._blobs, self._due_folders())
+        return DocumentRef(document_id, storable(source.name), parse.id, tenant)
+
+    def refresh(self, document: DocumentRow, *, again: bool, on_progress: OnProgress) -> DocumentRef:
+        """Read a stored document anew if asked to, or if what it lacked is now installed."""
+        if not again and not self.can_improve(document):
+            return document.ref
+        parse = self.parse(document.tenant, self.source(document), again=again, on_progress=on_progress)
+        with self._database.write(document.tenant) as connection:
+            self.attach(connection, documents.get(connection, document.tenant, document.id), parse)
+            documents.change(connection, document.id, status="ready", error=None)
+        return DocumentRef(document.id, document.source.name, parse.id, document.tenant)
+
+    def keep_source(self, tenant: str, source: Source) -> StoredSource:
+        folder = loose.Folder(tenant, source.sha256)
+        self._note(folder)
+        keys = tuple(f"{folder.prefix}/{index}{safe_suffix(path.name)}" for index, path in enumerate(source.paths))
+        for key, path in zip(keys, source.paths, strict=True):
+            self._blobs.write_file(key, path)
+        size = sum(path.stat().st_size for path in source.paths)
+        return StoredSource(name=source.name, sha256=source.sha256, files=keys, size=size)
+
+    def add_document(self, connection: Connection, tenant: str, source: StoredSource, origin: str | None = None) -> str:
+        self._require(source.files[0], source.name)
+        return documents.add(connection, tenant, source, origin)
+
+    def source(self, document: DocumentRow) -> Source:
+        try:
+            paths = tuple(self._blobs.local_path(key) for key in document.source.files)
+        except FileNotFoundError as error:
+            message = f"The stored copy of {document.source.name} is missing."
+            raise UnavailableError("damaged_store", message, "Check PINCITE_BLOB_URL, or add it again.") from error
+        return Source(document.source.name, paths, document.source.sha256)
+
+    def parse(
+        self,
+        tenant: str,
+        source: Source,
+        *,
+        on_progress: OnProgress,
+        again: bool = False,
+        allow_ocr: bool = True,
+        redo_ocr: bool = False,
+    ) -> StoredParse:
+        """Make sure that a parse file exists. No document uses it until `attach` is committed."""
+        parser = DocParser(replace(self._settings, redo_ocr=True) if redo_ocr else self._settings)
+        recipe = parser.parse_id(source.sha256)
+        if not again and (known := self._reusable(tenant, source.sha256, recipe, parser)):
+            return known
+        folder = loose.Folder(tenant, source.sha256)
+        self._note(folder)
+        checkpoints = _Checkpoints(self._blobs, f"{folder.prefix}/pages-{recipe}")
+        made = parser.parse(source, on_progress=on_progress, allow_ocr=allow_ocr, checkpoints=checkpoints)
+        # The id covers the outcome too, so neither a redone parse nor a late writer can change cited text.
+        parse = replace(made, parse_id=hashlib.sha256(recipe.encode() + encode_parse(made)).hexdigest()[:32])
+        self._note(replace(folder, parse_id=parse.parse_id))
+        self._blobs.write(parse_key(tenant, parse.parse_id), encode_parse(parse))
+        checkpoints.clear()
+        return StoredParse(recipe=recipe, summary=_summary(parse))
+
+    def attach(self, connection: Connection, document: DocumentRow, parse: StoredParse) -> None:
+        self._require(parse_key(document.tenant, parse.id), document.source.name)
+        documents.save_parse(connection, document.tenant, document.source.sha256, parse)
+        documents.change(connection, document.id, parse_id=parse.id)
+
+    def can_improve(self, document: DocumentRow) -> bool:
+        with self._database.read() as connection:
+            known = documents.parses_of(connection, document.tenant, document.source.sha256)
+        current = (parse for parse in known if parse.id == document.parse_id)
+        return any(self._improvable(document.tenant, parse, DocParser(self._settings)) for parse in current)
+
+    def _reusable(self, tenant: str, sha256: str, recipe: str, parser: DocParser) -> StoredParse | None:
+        with self._database.read() as connection:
+            known = documents.parses_of(connection, tenant, sha256)
+        parse = next((parse for parse in known if parse.recipe == recipe), None)
+        if parse and self._blobs.exists(parse_key(tenant, parse.id)) and not self._improvable(tenant, parse, parser):
+            return parse
+        return None
+
+    def _improvable(self, tenant: str, parse: StoredParse, parser: DocParser) -> bool:
+        if not parse.summary.warnings:  # an unread page always leaves one, and this spares opening the file
+            return False
+        try:
+            return parser.can_improve(read_parse(self._blobs.local_path(parse_key(tenant, parse.id))))
+        except FileNotFoundError:
+            return True
+
+    def _require(self, key: str, name: str) -> None:
+        """Deleting holds the tenant's lock too, so a file seen from inside the transaction is safe."""
+        if not self._blobs.exists(key):
+            message = f"A copy of {name} was deleted while it was being added."
+            raise UnavailableError("storage_unavailable", message, "Try again.")
+
+    def _note(self, folder: loose.Folder) -> None:
+        with self._database.write(folder.tenant) as connection:
+            loose.note(connection, folder)
+
+    def _due_folders(self) -> list[loose.Folder]:
+        with self._database.read() as connection:
+            return loose.due(connection)
+
+
+def origin_of(paths: tuple[Path, ...]) -> str:
+    return hashlib.sha256(b"\0".join(bytes(path.resolve()) for path in paths)).hexdigest()
+
+
+def safe_suffix(name: str) -> str:
+    """All that a stored file keeps of its name."""
+    found = re.search(r"\.[a-z0-9]{1,10}\Z", name.lower())
+    return found[0] if found else ""
+
+
+def _summary(parse: Parse) -> DocumentInfo:
+    return DocumentInfo(
+        document_id="",
+        name="",
+        parse_id=parse.parse_id,
+        format=parse.format,
+        title=parse.profile.title,
+        date=parse.profile.date,
+        parties=parse.profile.parties,
+        warnings=parse.warnings,
+        pages=parse.pages,
+    )

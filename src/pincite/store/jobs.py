@@ -1,0 +1,210 @@
+"""Rows of jobs. Whatever changes more than one row here runs in a transaction that names the tenant."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, Row, case, delete, func, insert, select, tuple_, update
+
+from pincite.model.errors import ErrorInfo, NotFoundError
+from pincite.model.job import OPEN_STATUSES, JobRequest, JobStatus, JobType
+from pincite.model.progress import Progress
+from pincite.store import documents
+from pincite.store.database import NOW
+from pincite.store.tables import job_documents, job_events, jobs
+from pincite.store.values import dump, is_id, load, new_id, storable
+
+QUEUES = ("questions", "parse", "ocr", "batches")
+QUEUE_OF_STEP = {
+    "parse": "parse",
+    "ocr": "ocr",
+    "index": "parse",
+    "ask": "questions",
+    "check": "questions",
+    "compare": "batches",
+    "grid": "batches",
+}
+IS_OPEN = jobs.c.status.in_(OPEN_STATUSES)
+CANCELLED = ErrorInfo("cancelled", "The job was cancelled.")
+_DELETED = ErrorInfo("document_deleted", "A document of this job was deleted, and its result with it.")
+_WITHOUT_RESULT = [column for column in jobs.c if column is not jobs.c.result]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class JobRow:
+    id: str
+    tenant: str
+    type: JobType
+    status: JobStatus
+    parent_id: str | None
+    document_id: str | None
+    request: JobRequest
+    progress: Progress
+    result: str | None
+    error: ErrorInfo | None
+    step: str | None
+    attempts: int
+    lease: str | None
+    last_event: int
+    created_at: float
+    finished_at: float | None
+
+    @classmethod
+    def of(cls, row: Row[Any]) -> "JobRow":
+        values = {name: row._mapping.get(name) for name in cls.__slots__}
+        values["request"], values["progress"] = load(row.request, JobRequest), load(row.progress, Progress)
+        values["error"] = load(row.error, ErrorInfo) if row.error else None
+        return cls(**values)  # type: ignore[arg-type]
+
+    @property
+    def ended(self) -> bool:
+        return self.status not in OPEN_STATUSES
+
+
+def add(
+    connection: Connection,
+    tenant: str,
+    job_type: JobType,
+    request: JobRequest,
+    *,
+    step: str | None,
+    document_id: str | None = None,
+    parent_id: str | None = None,
+    webhook_url: str | None = None,
+) -> str:
+    """A job with a step waits for its documents. A batch has none: it stands for the rows that name it as parent."""
+    job_id = new_id("job")
+    values = {
+        "id": job_id,
+        "tenant": tenant,
+        "type": job_type,
+        "status": "queued",
+        "parent_id": parent_id,
+        "document_id": document_id,
+        "conversation_id": request.conversation_id and storable(request.conversation_id),
+        "request": dump(request),
+        "progress": dump(Progress(step) if step else Progress(job_type, 0, len(request.document_ids))),
+        "step": step,
+        "queue": step and QUEUE_OF_STEP[step],
+        "webhook_url": webhook_url,
+    }
+    zeros = dict.fromkeys(("attempts", "free_at", "last_event", "webhook_attempts"), 0)
+    connection.execute(insert(jobs).values(created_at=NOW), values | zeros)
+    if step:
+        link(connection, job_id, {*request.document_ids, *filter(None, [request.base_id])})
+    return job_id
+
+
+def link(connection: Connection, job_id: str, document_ids: Iterable[str]) -> None:
+    if rows := [{"job_id": job_id, "document_id": document_id} for document_id in document_ids]:
+        connection.execute(insert(job_documents), rows)
+
+
+def get(connection: Connection, tenant: str, job_id: str) -> JobRow:
+    query = select(jobs).where(jobs.c.tenant == tenant, jobs.c.id == job_id, jobs.c.parent_id.is_(None))
+    if not is_id("job", job_id) or not (row := connection.execute(query).first()):
+        raise NotFoundError("job_not_found", f"There is no job {storable(job_id[:80])}.")
+    return JobRow.of(row)
+
+
+def rows_of(connection: Connection, batch_id: str) -> list[JobRow]:
+    query = select(jobs).where(jobs.c.parent_id == batch_id).order_by(jobs.c.number)
+    return [JobRow.of(row) for row in connection.execute(query)]
+
+
+def newest_first(
+    connection: Connection, tenant: str, limit: int, after: documents.Cursor | None, **equal: str | None
+) -> list[JobRow]:
+    query = select(*_WITHOUT_RESULT).where(jobs.c.tenant == tenant, jobs.c.parent_id.is_(None))
+    query = query.where(*(jobs.c[name] == storable(value) for name, value in equal.items() if value is not None))
+    if after:
+        query = query.where(tuple_(jobs.c.created_at, jobs.c.id) < after)
+    query = query.order_by(jobs.c.created_at.desc(), jobs.c.id.desc()).limit(limit)
+    return [JobRow.of(row) for row in connection.execute(query)]
+
+
+def count_open(connection: Connection, tenant: str) -> int:
+    return connection.execute(select(func.count()).where(jobs.c.tenant == tenant, IS_OPEN)).scalar_one()
+
+
+def states(connection: Connection, ids: Sequence[str]) -> dict[str, tuple[bool, int]]:
+    """For each job that exists: whether it has ended, and the number of its last event."""
+    query = select(jobs.c.id, jobs.c.status, jobs.c.last_event).where(jobs.c.id.in_(ids))
+    return {row.id: (row.status not in OPEN_STATUSES, row.last_event) for row in connection.execute(query)}
+
+
+def add_event(connection: Connection, job_id: str, kind: str, data: object) -> None:
+    changes: dict[str, Any] = {"progress": dump(data)} if kind == "progress" else {}
+    counted = update(jobs).where(jobs.c.id == job_id).values(last_event=jobs.c.last_event + 1, **changes)
+    number = connection.scalar(counted.returning(jobs.c.last_event))
+    connection.execute(insert(job_events), {"job_id": job_id, "number": number, "kind": kind, "data": dump(data)})
+
+
+def events(connection: Connection, job: JobRow, after: int) -> list[tuple[int, str, str]]:
+    c = job_events.c
+    query = select(c.number, c.kind, c.data).where(c.job_id == job.id, c.number > after, c.number <= job.last_event)
+    return [(row.number, row.kind, row.data) for row in connection.execute(query.order_by(c.number))]
+
+
+def end(
+    connection: Connection, job: JobRow, status: JobStatus, *, result: object = None, error: ErrorInfo | None = None
+) -> None:
+    """The one way out for a job. Only the first call counts, so no job has two results."""
+    if not _close(connection, jobs.c.id == job.id, status, result, error):
+        return
+    if job.type == "upload" and job.document_id:
+        document = documents.get(connection, job.tenant, job.document_id)
+        # A document that was read before stays usable when reading it again fails.
+        usable = status == "succeeded" or document.status == "ready"
+        failure = None if usable else dump(error or CANCELLED)
+        documents.change(connection, document.id, status="ready" if usable else "failed", error=failure)
+    if job.parent_id:
+        _count_rows(connection, job.parent_id, job.type)
+
+
+def cancel(connection: Connection, job: JobRow) -> None:
+    _close(connection, jobs.c.parent_id == job.id, "cancelled", None, None)
+    end(connection, job, "cancelled")
+
+
+def forget_document(connection: Connection, document_id: str) -> None:
+    """End the jobs that use a document, and wipe whatever they quoted. A batch loses only the rows that used it."""
+    using = select(job_documents.c.job_id).where(job_documents.c.document_id == document_id)
+    for row in connection.execute(select(*_WITHOUT_RESULT).where(jobs.c.id.in_(using), IS_OPEN)).all():
+        end(connection, JobRow.of(row), "failed", error=_DELETED)
+    wiped = {"status": "failed", "result": None, "error": dump(_DELETED), "request": dump(JobRequest())}
+    connection.execute(update(jobs).where(jobs.c.id.in_(using)).values(wiped))
+    connection.execute(delete(job_events).where(job_events.c.job_id.in_(using)))
+    connection.execute(delete(job_documents).where(job_documents.c.document_id == document_id))
+
+
+def expire(connection: Connection, seconds: float) -> None:
+    connection.execute(delete(jobs).where(jobs.c.finished_at < NOW - seconds, jobs.c.parent_id.is_(None)))
+
+
+def _close(
+    connection: Connection, which: ColumnElement[bool], status: JobStatus, result: object, error: ErrorInfo | None
+) -> bool:
+    closing = (
+        update(jobs)
+        .where(which, IS_OPEN)
+        .values(
+            status=status,
+            result=None if result is None else dump(result),
+            error=error and dump(error),
+            step=None,
+            queue=None,
+            lease=None,
+            finished_at=NOW,
+            webhook_due_at=case((jobs.c.webhook_url.is_not(None), NOW)),
+        )
+    )
+    return connection.execute(closing).rowcount > 0
+
+
+def _count_rows(connection: Connection, batch_id: str, stage: str) -> None:
+    counts = select(func.count(jobs.c.finished_at), func.count()).where(jobs.c.parent_id == batch_id)
+    done, total = connection.execute(counts).one()
+    add_event(connection, batch_id, "progress", Progress(stage, done, total))
+    if done == total:
+        _close(connection, jobs.c.id == batch_id, "succeeded", None, None)
