@@ -29,8 +29,8 @@ _POINTS = {"pt": 1.0, "in": 72.0, "cm": 28.35, "mm": 2.835, "px": 0.75}
 _EMU_PER_POINT = 12700
 
 
-def read_docx(path: Path, settings: Settings) -> Flow:
-    with Package(path, settings) as package:
+def read_docx(path: Path, settings: Settings, name: str | None = None) -> Flow:
+    with Package(path, settings, name) as package:
         return _DocumentReader(package).read()
 
 
@@ -53,7 +53,7 @@ class _DocumentReader:
     def read(self) -> Flow:
         body = self._part(self._main).find(W + "body")
         if body is None:
-            raise damaged("it holds no Word document")
+            raise damaged(self._package.name, "it holds no Word document")
         blocks = self._story(body, "body") + self._headers_and_footers(body)
         self._counts["comments_not_read"] = sum(1 for _ in body.iter(W + "commentReference"))
         counts = self._counts

@@ -1,10 +1,8 @@
 """Converts with LibreOffice: older formats to DOCX, and DOCX to PDF."""
 
-import contextlib
 import mmap
 import os
 import shutil
-import signal
 import subprocess
 import tempfile
 from pathlib import Path
@@ -31,6 +29,8 @@ _PROFILE = {
     },
     "Writer/Content/Update": {"Link": "2", "Field": "false", "Chart": "false"},
 }
+# LibreOffice forks. This ends its whole process group when our pipe closes, even if we are killed outright.
+_WATCHDOG = 'exec 3<&0; (read -r _ <&3; kill -KILL 0) & exec "$@" </dev/null 3<&-'
 
 
 def _program() -> str | None:
@@ -44,23 +44,23 @@ def libreoffice_available() -> bool:
 def read_legacy(path: Path, settings: Settings) -> Flow:
     """A .doc, .wps, .rtf or .odt file."""
     with tempfile.TemporaryDirectory(prefix="pincite-word-") as folder:
-        return read_docx(legacy_to_docx(path, Path(folder), settings), settings)
+        return read_docx(legacy_to_docx(path, Path(folder), settings), settings, path.name)
 
 
 def legacy_to_docx(path: Path, folder: Path, settings: Settings) -> Path:
     source = folder / f"legacy.{_checked_extension(path, settings)}"
     shutil.copyfile(path, source)
-    return convert(source, "docx:MS Word 2007 XML", settings)
+    return convert(source, "docx:MS Word 2007 XML", path.name, settings)
 
 
 def _checked_extension(path: Path, settings: Settings) -> str:
     if not path.stat().st_size:
-        raise damaged("it is empty")
+        raise damaged(path.name, "it is empty")
     with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
         if data[:2] == b"PK":
             with Package(path, settings) as package:
                 if b"encryption-data" in package.read("META-INF/manifest.xml"):
-                    raise encrypted()
+                    raise encrypted(path.name)
                 for part in (name for name in package.archive.namelist() if name.endswith(".xml")):
                     if "/" not in part:
                         package.refuse_entities(part)
@@ -70,29 +70,29 @@ def _checked_extension(path: Path, settings: Settings) -> str:
         # The main stream of a .doc begins a sector with EC A5, and bit 8 of its flags means encrypted.
         start = next((at for at in range(512, len(data) - 12, 512) if data[at : at + 2] == b"\xec\xa5"), None)
         if (start and data[start + 11] & 1) or data.find("EncryptedPackage".encode("utf-16-le")) >= 0:
-            raise encrypted()
+            raise encrypted(path.name)
         if data[:4] != b"\xd0\xcf\x11\xe0":
-            raise damaged("it is no Word, RTF or OpenDocument file")
+            raise damaged(path.name, "it is no Word, RTF or OpenDocument file")
         return "doc"
 
 
-def convert(source: Path, target: str, settings: Settings) -> Path:
+def convert(source: Path, target: str, name: str, settings: Settings) -> Path:
     """Writes beside `source`, which must be in a temporary folder. `target` is `extension:filter`."""
     program = _program()
     if program is None:
         raise SetupError(
             "missing_libreoffice",
-            "The file needs LibreOffice, which is not installed.",
+            f"Opening {name} needs LibreOffice, which is not installed.",
             "Install it (on Debian: apt install libreoffice-writer), or save the file as DOCX or PDF.",
         )
     folder = source.parent.absolute()
     # Runs that share a profile hand their work to the first one, and fail with it.
     profile = _new_profile(folder / "profile")
     command = [program, f"-env:UserInstallation={profile.as_uri()}", "--headless", "--norestore", "--nolockcheck"]
-    _run([*command, "--convert-to", target, "--outdir", str(folder), str(source.absolute())], folder, settings)
+    _run([*command, "--convert-to", target, "--outdir", str(folder), str(source.absolute())], folder, name, settings)
     result = source.with_suffix("." + target.partition(":")[0])
     if not result.exists():
-        message = "The file could not be opened by LibreOffice: it is damaged, or is no text document."
+        message = f"LibreOffice could not open {name}: it is damaged, or is no text document."
         raise InputError("damaged_file", message, "Open it and save it as DOCX or PDF.")
     return result
 
@@ -110,18 +110,18 @@ def _new_profile(profile: Path) -> Path:
     return profile
 
 
-def _run(command: list[str], folder: Path, settings: Settings) -> None:
-    quiet = subprocess.DEVNULL
-    environment = os.environ | {"TMPDIR": str(folder)}
-    process = subprocess.Popen(
-        command, stdin=quiet, stdout=quiet, stderr=quiet, env=environment, start_new_session=True
-    )
-    try:
-        process.wait(settings.libreoffice_timeout)
-    except subprocess.TimeoutExpired:
-        message = f"The file took LibreOffice more than {settings.libreoffice_timeout:g} seconds to convert."
-        raise InputError("parse_timeout", message, "Save it as PDF, or raise PINCITE_LIBREOFFICE_TIMEOUT.") from None
-    finally:
-        with contextlib.suppress(ProcessLookupError):
-            os.killpg(process.pid, signal.SIGKILL)
-        process.wait()
+def _run(command: list[str], folder: Path, name: str, settings: Settings) -> None:
+    quiet, environment = subprocess.DEVNULL, os.environ | {"TMPDIR": str(folder)}
+    if os.name == "posix":
+        command = ["/bin/sh", "-c", _WATCHDOG, "sh", *command]
+    with subprocess.Popen(
+        command, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet, env=environment, start_new_session=True
+    ) as process:
+        try:
+            process.wait(settings.libreoffice_timeout)
+        except subprocess.TimeoutExpired:
+            message = f"LibreOffice took more than {settings.libreoffice_timeout:g} seconds to convert {name}."
+            remedy = "Save it as PDF, or raise PINCITE_LIBREOFFICE_TIMEOUT."
+            raise InputError("parse_timeout", message, remedy) from None
+        finally:
+            process.kill()

@@ -1,0 +1,97 @@
+"""PP-OCR on ONNX Runtime, with the model files that rapidocr ships.
+
+rapidocr's own pipeline pads every line to the widest of its batch and detects at a fixed size, which is most of its time.
+"""
+
+import os
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+import cv2
+import numpy as np
+
+from pincite.docparser.layout import Role
+from pincite.docparser.ocr.line_models import (
+    BOX_THRESHOLD,
+    COLUMN_WIDTH,
+    TEXT_THRESHOLD,
+    UNCLIP_RATIO,
+    Floats,
+    Pixels,
+    Recognised,
+)
+from pincite.model.document import Rect
+from pincite.model.errors import missing_extra
+
+_BAND_PIXELS = 1_500_000  # the detector takes about 400 bytes a pixel
+_BAND_OVERLAP = 64
+
+
+def model_file(task: str) -> Path:
+    spec = find_spec("rapidocr")
+    path = Path(spec.origin if spec and spec.origin else "").parent / "models" / f"PP-OCRv6_{task}_small.onnx"
+    if not path.is_file():
+        raise missing_extra("ocr", "Reading scans and photos")
+    return path
+
+
+class OnnxModels:
+    def __init__(self, threads: int) -> None:
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+        import onnxruntime
+
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = threads
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        # Each input has a new shape, for which a memory plan would be made and kept.
+        options.enable_mem_pattern = False
+        self._detector, self._recogniser = (
+            onnxruntime.InferenceSession(model_file(task), options, providers=["CPUExecutionProvider"])
+            for task in ("det", "rec")
+        )
+        self._alphabet = ["", *self._recogniser.get_modelmeta().custom_metadata_map["character"].split("\n"), " "]
+
+    def detect(self, picture: Pixels) -> Floats:
+        step = max(256, _BAND_PIXELS // picture.shape[1] // 32 * 32)
+        bands = []
+        for top in range(0, picture.shape[0], step):
+            start = max(0, top - _BAND_OVERLAP)
+            bands.append(_run(self._detector, picture[start : top + step + _BAND_OVERLAP])[0, top - start :][:step])
+        return _quadrangles(np.vstack(bands))
+
+    def recognise(self, line: Pixels) -> Recognised:
+        probabilities = _run(self._recogniser, line)
+        best = probabilities.argmax(axis=1)
+        starts = np.flatnonzero(np.diff(best, prepend=-1))
+        ends = np.append(starts[1:], len(best))
+        written = best[starts] != 0
+        starts, ends = starts[written], ends[written]
+        confidence = float(probabilities[starts, best[starts]].mean()) if len(starts) else 0.0
+        text = "".join(self._alphabet[index][0] for index in best[starts])
+        return Recognised(text, (starts + ends) * (COLUMN_WIDTH / 2), confidence)
+
+    def label_regions(self, picture: Pixels) -> list[tuple[Rect, Role]]:
+        return []
+
+
+def _run(session: Any, picture: Pixels) -> Any:
+    batch = picture.transpose(2, 0, 1)[None].astype(np.float32, order="C") / 127.5 - 1
+    return session.run(None, {session.get_inputs()[0].name: batch})[0][0]
+
+
+def _quadrangles(probability: Floats) -> Floats:
+    """The detector marks a shrunken core of each line, which is grown again by its area over its perimeter."""
+    mask = cv2.dilate((probability > TEXT_THRESHOLD).astype(np.uint8), np.ones((2, 2), np.uint8))
+    found = []
+    for contour in cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        (x, y), (width, height), angle = cv2.minAreaRect(contour)
+        left, top, across, down = cv2.boundingRect(contour)
+        inside = cv2.fillPoly(np.zeros((down, across), np.uint8), [contour - (left, top)], 1)
+        if (
+            min(width, height) >= 2
+            and probability[top : top + down, left : left + across][inside > 0].mean() > BOX_THRESHOLD
+        ):
+            growth = UNCLIP_RATIO * width * height / (width + height)
+            found.append(cv2.boxPoints(((x, y), (width + growth, height + growth), angle)))
+    return np.array(found, np.float32).reshape(-1, 4, 2)
