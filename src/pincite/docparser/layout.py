@@ -36,6 +36,8 @@ class Paragraph:
     role: Role = "body"
     level_hint: int | None = None  # a heading style, outline level or Markdown depth, from 1
     centred: bool = False
+    spaced_lines: int = 0  # a space follows this many lines even in Chinese, as after a label on its own line
+    bookmarked: bool = False  # a PDF bookmark has the same words
 
 
 @dataclass(slots=True)

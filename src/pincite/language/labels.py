@@ -85,7 +85,7 @@ def label_number(folded: str) -> str:
     elif len(head) == 1 and head not in "ivx":
         value = None
     elif (whole := parse_english(folded)) is not None:
-        return str(whole)
+        return str(int(whole))
     else:
         value = parse_roman(head)
     return folded if value is None else f"{value}{dash}{tail}"

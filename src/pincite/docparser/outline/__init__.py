@@ -1,0 +1,1 @@
+"""From paragraphs and tables to the section tree, by the same rules for every format."""

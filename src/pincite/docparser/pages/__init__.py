@@ -1,0 +1,1 @@
+"""From positioned lines to paragraphs and tables, by the same rules for text PDFs and for OCR."""

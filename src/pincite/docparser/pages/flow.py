@@ -1,0 +1,144 @@
+"""Pages into one flow of paragraphs and tables, whole across line, column and page breaks."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from statistics import median
+
+from pincite.docparser.layout import Block, Flow, PageLayout, Paragraph, Table, TableCell
+from pincite.docparser.pages import continued
+from pincite.docparser.pages.columns import regions_of
+from pincite.docparser.pages.furniture import frame_of, mark_footnotes, mark_furniture
+from pincite.docparser.pages.grid import Grid, GridCell, find_grids
+from pincite.docparser.pages.paragraphs import USUAL_LEADING, continues, leading_of, paragraph_of, paragraphs_of
+from pincite.docparser.pages.rows import Row, em, middle, rows_of
+from pincite.docparser.pages.unruled import with_unruled_tables
+
+Item = Row | Grid | Table
+
+
+def flow_of(layouts: Sequence[PageLayout]) -> Flow:
+    grids = []
+    for layout in layouts:
+        layout.lines = [line for line in layout.lines if line.text.strip()]
+        aside = [line for line in layout.lines if line.role in ("furniture", "footnote")]
+        found, rest = find_grids(
+            layout.rules, [line for line in layout.lines if line.role not in ("furniture", "footnote")]
+        )
+        grids.append(found)
+        layout.lines = rest + aside
+    mark_furniture(layouts)
+    sizes: Counter[float] = Counter()
+    for line in (line for layout in layouts for line in layout.lines):
+        sizes[round(em(line) * 2) / 2] += len(line.text)
+    body_size = max(sizes, key=sizes.__getitem__, default=10.0)
+    composer = _Composer()
+    for layout, found, margins in zip(layouts, grids, _margins(layouts), strict=True):
+        mark_footnotes(layout, body_size)
+        composer.add_page(layout, _items(layout, [*found, *layout.tables], *margins), margins)
+    composer.close()
+    return Flow(composer.blocks, [note for layout in layouts for note in layout.warnings])
+
+
+def _margins(layouts: Sequence[PageLayout]) -> list[tuple[float, float]]:
+    """Where the text of each page could start and end. A page of short lines borrows from pages of its width."""
+    own: list[tuple[float, float] | None] = []
+    by_width = defaultdict(list)
+    for layout in layouts:
+        width = frame_of(layout)[0]
+        long = [line.bbox for line in layout.lines if line.role != "furniture" and line.bbox[2] > 0.7 * width]
+        ends = sorted(bbox[2] for bbox in long if bbox[2] - bbox[0] > 0.25 * width)
+        if len(ends) >= 4 and ends[-2] - ends[-4] < 0.03 * width:
+            own.append((min(line.bbox[0] for line in layout.lines if line.role != "furniture"), ends[-2]))
+            by_width[round(width / 20)].append(own[-1])
+        else:
+            own.append(None)
+    usual = {key: tuple(median(side) for side in zip(*found, strict=True)) for key, found in by_width.items()}
+    margins = []
+    for layout, known in zip(layouts, own, strict=True):
+        width = frame_of(layout)[0]
+        boxes = [line.bbox for line in layout.lines if line.role != "furniture"] or [(0.0, 0.0, width, 0.0)]
+        left, right = min(bbox[0] for bbox in boxes), max(bbox[2] for bbox in boxes)
+        inset = min(left, width - right, 0.15 * width)
+        usual_left, usual_right = usual.get(round(width / 20), (inset, width - max(inset, min(left, 0.15 * width))))
+        if known and known[0] - usual_left < 0.1 * width:
+            margins.append(known)
+        else:
+            margins.append((min(left, usual_left), known[1] if known else max(usual_right, right - 0.02 * width)))
+    return margins
+
+
+def _items(layout: PageLayout, tables: list[Grid | Table], left: float, right: float) -> list[Item]:
+    """The rows and tables of a page in reading order."""
+    lines = [line for line in layout.lines if line.role not in ("furniture", "footnote")]
+    regions = [(rows_of(*region), region[1], region[2]) for region in regions_of(lines, left, right)]
+    placed: list[list[Item]] = [list(with_unruled_tables(rows)) for rows, _, _ in regions]
+    for table in tables:
+        x0, y0, x1, _ = table.bbox or (left, 0.0, right, 0.0)
+        # The last region that starts above the table and reaches across it.
+        above = [at for at, (rows, a, b) in enumerate(regions) if rows and rows[0].middle < y0 and a < x1 and x0 < b]
+        placed[above[-1] if above else 0].append(table)
+    return [item for items in placed for item in sorted(items, key=_top)]
+
+
+def _top(item: Item) -> float:
+    return item.middle if isinstance(item, Row) else item.bbox[1] if item.bbox else 0.0
+
+
+class _Composer:
+    """Keeps the last paragraph or table open, and holds back what interrupts it until it ends."""
+
+    def __init__(self) -> None:
+        self.blocks: list[Block] = []
+        self._rows: list[Row] = []
+        self._grid: Grid | None = None
+        self._held: list[Paragraph] = []
+        self._leading = USUAL_LEADING
+
+    def add_page(self, layout: PageLayout, items: list[Item], margins: tuple[float, float]) -> None:
+        self._leading = leading_of([item for item in items if isinstance(item, Row)]) or self._leading
+        furniture = [line for line in layout.lines if line.role == "furniture"]
+        top = _top(items[0]) if items else 0.0
+        self._hold(rows_of([line for line in furniture if middle(line) < top], *margins))
+        if not items or layout.page.source == "failed":
+            self.close()
+        for at, item in enumerate(items):
+            self._add(item, first_on_page=at == 0)
+        footnotes = rows_of([line for line in layout.lines if line.role == "footnote"], *margins)
+        self._held += paragraphs_of(footnotes, self._leading, "footnote")
+        self._hold(rows_of([line for line in furniture if middle(line) >= top], *margins))
+
+    def _hold(self, furniture: list[Row]) -> None:
+        self._held += [Paragraph([row.line], "furniture") for row in furniture]
+
+    def _add(self, item: Item, first_on_page: bool) -> None:
+        if isinstance(item, Row) and self._rows and continues(self._rows, item, self._leading):
+            self._rows.append(item)
+            return
+        if isinstance(item, Grid) and self._grid and first_on_page:
+            header = continued.extend(self._grid, item)
+            if header is not None:
+                self._held += [Paragraph([row.line for row in header], "furniture")] * bool(header)
+                return
+        self.close()
+        if isinstance(item, Row):
+            self._rows = [item]
+        elif isinstance(item, Grid):
+            self._grid = item
+        else:
+            self.blocks.append(item)
+
+    def close(self) -> None:
+        if self._rows:
+            self.blocks.append(paragraph_of(self._rows))
+        if grid := self._grid:
+            rows = [[self._cell(cell, grid.ruled) for cell in cells] for cells in grid.cells]
+            self.blocks.append(Table(rows, bbox=grid.bbox))
+        self.blocks += self._held
+        self._rows, self._grid, self._held = [], None, []
+
+    def _cell(self, cell: GridCell, ruled: bool) -> TableCell:
+        if len(cell.rows) < 2 or not ruled:
+            paragraphs = [Paragraph([row.line for row in cell.rows])] if cell.rows else []
+        else:
+            paragraphs = paragraphs_of(cell.rows, leading_of(cell.rows) or 2.0, in_cell=True)
+        return TableCell(paragraphs, cell.column, cell.column_span, cell.row_span)

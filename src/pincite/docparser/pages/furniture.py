@@ -1,0 +1,97 @@
+"""Running headers, footers, page numbers, watermarks and footnotes."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from statistics import median
+
+from pincite.docparser.layout import Line, PageLayout
+from pincite.docparser.pages.rows import em, middle, side_by_side
+from pincite.language.labels import leading_label
+
+_EDGE_ROWS = 4
+_MARGIN = 0.13  # of the page's height
+_NUMBER = r"(?:\d{1,4}|[ivxIVX]{1,6}|[A-Z]-\d{1,3})"
+_PAGE_NUMBER = re.compile(
+    rf"[-—–·]?{_NUMBER}[-—–·]?|(?:[Pp]age\|?)?{_NUMBER}(?:(?:of|/)\d{{1,4}})?|第\d+页(?:[,，/]?共\d+页)?|共\d+页[,，]?第\d+页"
+)
+_FOOTNOTE_MARK = re.compile(r"[①-⑳*†]|\[?\d{1,3}(?![\d.,])")
+
+
+def frame_of(layout: PageLayout) -> tuple[float, float]:
+    return layout.upright_size or (layout.page.width, layout.page.height)
+
+
+def mark_furniture(layouts: Sequence[PageLayout]) -> None:
+    """Sets the role of lines that repeat in the margins. Call it once ruled tables have taken their lines."""
+    edges = [edge for layout in layouts for edge in _edges(layout)]
+    places: dict[tuple[bool, str], dict[int, Line]] = defaultdict(dict)
+    for layout, at_top, rows in edges:
+        for line in (line for row in rows for line in row):
+            for key in _keys(line):
+                places[at_top, key][layout.page.number] = line
+    fewest = 2 if len(layouts) < 5 else 3
+    running = {id(line) for found in places.values() if len(found) >= fewest for line in _running(found)}
+    for layout, at_top, rows in edges:
+        height = frame_of(layout)[1]
+        for depth, row in enumerate(rows):
+            in_margin = (middle(row[0]) if at_top else height - middle(row[0])) < _MARGIN * height
+            numbered = _PAGE_NUMBER.fullmatch("".join(line.text for line in row).replace(" ", ""))
+            repeats = sum(len(line.text) for line in row if id(line) in running) / sum(len(line.text) for line in row)
+            # Pages printed from a web page end anywhere, so a number that counts the pages may too.
+            if not ((in_margin and (repeats > 0.5 or (numbered and depth < 2))) or (numbered and repeats)):
+                break
+            for line in row:
+                line.role = "furniture"
+    _mark_watermarks(layouts)
+
+
+def _edges(layout: PageLayout) -> Iterator[tuple[PageLayout, bool, list[list[Line]]]]:
+    lines = sorted((line for line in layout.lines if line.role in (None, "body")), key=middle)
+    yield layout, True, side_by_side(lines[:12])[:_EDGE_ROWS]
+    yield layout, False, side_by_side(lines[-12:])[::-1][:_EDGE_ROWS]
+
+
+def _keys(line: Line) -> Iterator[str]:
+    """The text, and the text with each number taken as a count of pages."""
+    text = line.text.replace(" ", "")
+    yield text
+    if len(text) < 160 and (text.isdigit() or not leading_label(line.text)):
+        for number in re.finditer(r"\d{1,4}", text):
+            yield f"{text[: number.start()]}\0{int(number[0]) - (line.page or 0)}\0{text[number.end() :]}"
+
+
+def _running(found: dict[int, Line]) -> list[Line]:
+    size = median(em(line) for line in found.values())
+    pages = [page for page, line in found.items() if em(line) < 1.3 * size]
+    near = {
+        page for page in pages if sum(page + step in found for step in (-4, -2, -1, 1, 2, 4)) >= min(2, len(found) - 1)
+    }
+    # A short last line of a paragraph may recur by chance, but a header is no sentence.
+    by_chance = next(iter(found.values())).text[-1] in "。；." and len(near) < 0.6 * (max(found) - min(found) + 1)
+    return [] if by_chance or len(near) < len(pages) / 2 else [found[page] for page in pages]
+
+
+def _mark_watermarks(layouts: Sequence[PageLayout]) -> None:
+    large: dict[tuple[str, int], list[Line]] = defaultdict(list)
+    for line in (line for layout in layouts for line in layout.lines if line.size > 26):
+        large[line.text, round(middle(line) / 20)].append(line)
+    for lines in large.values():
+        if len({line.page for line in lines}) >= max(2, len(layouts) / 2):
+            for line in lines:
+                line.role = "furniture"
+
+
+def mark_footnotes(layout: PageLayout, body_size: float) -> None:
+    """Small print at the foot of the page, under a short rule and led by a mark."""
+    width, height = frame_of(layout)
+    for x0, y, x1, _ in layout.rules:
+        if y > height / 2 and x0 < width / 4 and 0.08 * width < x1 - x0 < 0.4 * width:
+            below = [line for line in layout.lines if not line.role and middle(line) > y]
+            if not below or any(em(line) > 0.93 * body_size for line in below):
+                continue
+            first = side_by_side(below)[0][0]
+            if _FOOTNOTE_MARK.match(first.text) and first.bbox[1] - y < 2 * body_size:
+                for line in below:
+                    line.role = "footnote"
+                return

@@ -1,0 +1,164 @@
+"""Tables without upright rules, such as financial statements: columns from the gaps that rows share."""
+
+import re
+from bisect import bisect_right
+from itertools import pairwise
+
+from pincite.docparser.layout import Line
+from pincite.docparser.pages.grid import Grid, GridCell
+from pincite.docparser.pages.rows import Row, em, merged, row_of, sliced
+from pincite.docparser.wrapping import ends_sentence, starts_with_bullet, starts_with_field
+from pincite.language.labels import leading_label
+
+_FIGURE = re.compile(r"[$€£¥￥]? ?[(\-−+]? ?[$€£¥￥]? ?(?:[\d.,]*\d|[—–-]+) ?\)? ?%? ?\)?")
+_CURRENCY_AFTER_FIGURE = re.compile(r"(?<=[\d)—%]) (?=[$€£])")
+_SIGNS_BEFORE, _SIGNS_AFTER = ("$", "€", "£", "¥", "￥", "(", "$(", "$ ("), ("%", ")", ")%", "%)", ") %")
+_MOST_ROWS_BETWEEN = 4  # captions and wrapped labels between two rows of figures
+
+
+def with_unruled_tables(rows: list[Row]) -> list[Row | Grid]:
+    fields = [_fields(row) if len(row.parts) > 1 else row.parts for row in rows]
+    items: list[Row | Grid] = []
+    at = 0
+    while at < len(rows):
+        end = _end_of_table(rows, fields, at) if len(fields[at]) > 1 else at
+        grid = _grid(rows[at:end], fields[at:end]) if end - at > 1 else None
+        items.append(grid or rows[at])
+        at = end if grid else at + 1
+    return items
+
+
+def _fields(row: Row) -> list[Line]:
+    """A row's cells. A label or bullet goes with its text, and a currency sign with its figure."""
+    parts = [piece for part in row.parts for piece in _split_at_currency(part)]
+    groups = [[parts[0]]]
+    for before, part in pairwise(parts):
+        gap = (part.bbox[0] - before.bbox[2]) / em(part)
+        figure = _FIGURE.fullmatch(part.text) or part.text in _SIGNS_BEFORE
+        hangs = before is parts[0] and not figure and _is_marker(before.text) and (len(parts) == 2 or gap < 2.5)
+        spaced_out = len(before.text) == 1 and before.text.isalpha() and not before.text.isascii() and gap < 3
+        if (
+            before.text in _SIGNS_BEFORE
+            or part.text in _SIGNS_AFTER
+            or hangs
+            or spaced_out
+            or (gap < 1.4 and not figure)
+        ):
+            groups[-1].append(part)
+        else:
+            groups.append([part])
+    return [row.line] if len(groups) == 1 else [merged(group) for group in groups]
+
+
+def _split_at_currency(line: Line) -> list[Line]:
+    marks = [0, *(match.start() for match in _CURRENCY_AFTER_FIGURE.finditer(line.text)), len(line.text)]
+    if len(marks) == 2 or not _FIGURE.fullmatch(line.text[: marks[1]]):
+        return [line]
+    return [piece for start, end in pairwise(marks) if (piece := sliced(line, start, end))]
+
+
+def _is_marker(text: str) -> bool:
+    label = leading_label(text)
+    return label.end >= len(text) - 1 if label else len(text) == 1 and (starts_with_bullet(text) or text in "o-–*")
+
+
+def _end_of_table(rows: list[Row], fields: list[list[Line]], start: int) -> int:
+    end = start + 1
+    for at in range(start + 1, len(rows)):
+        row, line = rows[at], rows[at].line
+        step = (row.middle - rows[at - 1].middle) / em(line)
+        if step > 4.2 or at - end >= _MOST_ROWS_BETWEEN:
+            break
+        if len(fields[at]) > 1:
+            end = at + 1
+            continue
+        second = fields[end - 1][1].bbox[0] if len(fields[end - 1]) > 1 else fields[end - 1][0].bbox[0]
+        if at == end and step < 1.5 and line.bbox[0] > second - em(line):
+            end = at + 1
+        elif line.bbox[2] - line.bbox[0] > 0.72 * (row.right - row.left) or (leading_label(line.text) and line.bold):
+            break
+    return end
+
+
+def _grid(rows: list[Row], fields: list[list[Line]]) -> Grid | None:
+    split = [parts for parts in fields if len(parts) > 1]
+    if len(split) < 2:
+        return None
+    figures = sum(any(_FIGURE.fullmatch(part.text) for part in parts[1:]) for parts in split)
+    # The blanks of a form leave gaps too.
+    if not figures and sum(starts_with_field(parts[0].text) for parts in split) > len(split) / 2:
+        return None
+    if not figures and len(split) < 3 and max(map(len, split)) < 3:
+        return None
+    edges = _edges(split)
+    if len(edges) < 3:
+        return None
+    cells: list[list[GridCell]] = []
+    for at, parts in enumerate(fields):
+        new = _row_cells(parts, edges)
+        close = at > 0 and rows[at].middle - rows[at - 1].middle < 1.6 * em(rows[at].line)
+        if not (close and _joined_to(cells[-1], new)):
+            cells.append(new)
+    top, bottom = rows[0].line.bbox[1], rows[-1].line.bbox[3]
+    return Grid(cells, edges, (edges[0], top, edges[-1], bottom), ruled=False)
+
+
+def _edges(split: list[list[Line]]) -> list[float]:
+    """Column edges, in the gaps that the fullest rows leave open."""
+    counts = sorted(map(len, split))
+    fullest = [parts for parts in split if len(parts) >= counts[len(counts) // 2]]
+    marks = sorted(mark for parts in fullest for part in parts for mark in ((part.bbox[0], 1), (part.bbox[2], -1)))
+    tolerated = len(fullest) // 6
+    edges, depth, opened = [min(parts[0].bbox[0] for parts in split)], 0, None
+    for x, change in marks:
+        depth += change
+        if change < 0 and depth <= tolerated and (opened is None or depth == 0):
+            opened = x if depth == tolerated or opened is not None else None
+        elif change > 0 and depth == tolerated + 1 and opened is not None:
+            if x - opened > 2:
+                edges.append(max((x + opened) / 2, x - 6))
+            opened = None
+    return [*edges, max(parts[-1].bbox[2] for parts in split)]
+
+
+def _row_cells(parts: list[Line], edges: list[float]) -> list[GridCell]:
+    placed: list[tuple[int, int, list[Line]]] = []
+    for part in parts:
+        x0, _, x1, _ = part.bbox
+        inset = (x1 - x0) * (0.5 if _FIGURE.fullmatch(part.text) else 0.15)
+        first, last = (bisect_right(edges, x, 1, len(edges) - 1) - 1 for x in (x0 + inset, x1 - inset))
+        if placed and first <= placed[-1][1]:
+            start, _, held = placed.pop()
+            if first > start:
+                placed += [(start, first - 1, held), (first, last, [part])]
+            else:
+                placed.append((start, last, [*held, part]))
+        else:
+            placed.append((first, last, [part]))
+    cells: list[GridCell] = []
+    free = 0
+    for first, last, held in placed:
+        cells += [GridCell(column) for column in range(free, first)]
+        cells.append(GridCell(first, last - first + 1, rows=[row_of(held, held[0].bbox[0], held[-1].bbox[2])]))
+        free = last + 1
+    return cells + [GridCell(column) for column in range(free, len(edges) - 1)]
+
+
+def _joined_to(above: list[GridCell], cells: list[GridCell]) -> bool:
+    """Adds `cells` to the row above, if they only continue its wrapped text."""
+    filled = [cell for cell in cells if cell.rows]
+    by_column = {cell.column: cell for cell in above}
+    if any(cell.column not in by_column for cell in filled):
+        return False
+    text = filled[0].rows[0].line.text
+    if cells[0].rows:
+        only_label = above[0].rows and not any(cell.rows for cell in above[1:])
+        before = above[0].rows[-1].line.text if above[0].rows else "."
+        wrapped = (only_label or len(filled) == 1) and not ends_sentence(before)
+        if not (wrapped and (text[0].islower() or before.endswith((",", " and", " of", " for", " to", "-")))):
+            return False
+    elif any(_FIGURE.fullmatch(cell.rows[0].line.text) for cell in filled):
+        return False
+    for cell in filled:
+        by_column[cell.column].rows += cell.rows
+    return True

@@ -1,0 +1,1 @@
+"""The PDF reader. Only child processes import these modules."""

@@ -1,0 +1,89 @@
+"""A document's title, date and parties, from its first pages."""
+
+import re
+from collections.abc import Sequence
+from datetime import date
+
+from pincite.docparser.outline.entries import Entry, width
+from pincite.docparser.outline.words import WORDS, pattern
+from pincite.language.numerals import parse_number
+from pincite.model.document import Profile
+
+_OPENING_CHARACTERS = 5000
+_KIND = pattern("profile", "kind")
+_MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
+_MONTH = r"(?P<month>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)"  # noqa: E501
+_YEAR, _DAY = r"(?P<year>(?:19|20)\d\d)(?!\d)", r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
+_ZH = "[\\d〇○零一二三四五六七八九十]"
+_DATES = [
+    re.compile(expression, re.IGNORECASE)
+    for expression in (
+        rf"(?P<year>{_ZH}{{4}}) ?年 ?(?P<month>{_ZH}{{1,2}}) ?月(?: ?(?P<day>{_ZH}{{1,3}}) ?日)?",
+        rf"\b{_MONTH}\.? (?:{_DAY} ?,? ?)?{_YEAR}",
+        rf"\b{_DAY} (?:day )?(?:of )?{_MONTH},? {_YEAR}",
+        rf"(?<![\w-]){_YEAR}[-/.](?P<month>\d\d?)[-/.]{_DAY}(?![\w-])",
+    )
+]
+_PARTY_FIELD = re.compile(
+    rf"(?:^|[\t ])(?:{WORDS['profile']['party_role']})(?:名称)? ?(?:[（(][^）)]{{0,12}}[）)])? ?[：:][ \t]*"
+    r"(?P<name>[\u4e00-\u9fff][\u4e00-\u9fff（）]{2,38}[\u4e00-\u9fff]|(?-i:[A-Z])[^\t\n(:]{3,60})",
+    re.IGNORECASE | re.MULTILINE,
+)
+_COMPANY = re.compile(
+    rf"\b(?!(?i:the|this|and|between|by|of|each|a|an)\b)(?:[A-Z\d][\w&'’.-]*,? (?:& )?){{1,5}}"
+    rf"(?=[A-Z])(?i:{WORDS['profile']['company_suffix']})\b(?:\.?,? (?i:Inc|Ltd|LLC)\b)?"
+)
+
+
+def profile_of(entries: Sequence[Entry]) -> Profile:
+    opening, length = [], 0
+    for entry in (entry for entry in entries if not entry.is_aside):
+        opening.append(entry)
+        length += len(entry.text)
+        if length > _OPENING_CHARACTERS:
+            break
+    text = "\n".join(entry.text for entry in opening)[: 2 * _OPENING_CHARACTERS]
+    return Profile(_title(opening[:25]), _first_date(text), _parties(text))
+
+
+def _title(entries: Sequence[Entry]) -> str | None:
+    candidates = []
+    for entry in entries:
+        if (entry.label and entry.label.kind != "attachment") or (entry.page or 0) > (entries[0].page or 0):
+            break
+        is_phrase = 3 < width(entry.text) < 200 and not re.search(r"[：:。]|[a-z]{3}\.$", entry.text)
+        if entry.type != "table" and is_phrase and any(char.isalpha() for char in entry.text):
+            candidates.append(entry)
+    if not candidates:
+        return None
+    best = max(
+        candidates, key=lambda entry: (bool(_KIND.search(entry.text.replace(" ", "") + " " + entry.text)), entry.size)
+    )
+    at, words = candidates.index(best), best.text
+    # A cover often names the project on one line and the kind of document, in large type, on the next.
+    if not words.isascii() and len(words.replace(" ", "")) <= 6:
+        others = [entry for entry in candidates[max(0, at - 3) : at + 3] if entry is not best and len(entry.text) > 5]
+        name = max(others, key=lambda entry: entry.size).text + " " if others else ""
+        return name + words.replace(" ", "")
+    return words
+
+
+def _first_date(text: str) -> str | None:
+    for match in sorted((match for each in _DATES for match in each.finditer(text)), key=lambda match: match.start()):
+        name = match["month"][:3].lower()
+        month = _MONTHS.index(name) + 1 if name in _MONTHS else parse_number(match["month"])
+        year, day = parse_number(match["year"]), parse_number(match["day"] or "1")
+        try:
+            found = date(int(year or 0), int(month or 0), int(day or 0)).isoformat()
+        except ValueError:
+            continue
+        return found if match["day"] else found[:7]
+    return None
+
+
+def _parties(text: str) -> tuple[str, ...]:
+    names = [match["name"] for match in _PARTY_FIELD.finditer(text)] + _COMPANY.findall(text)
+    unique: dict[str, str] = {}
+    for name in names:
+        unique.setdefault(re.sub(r"\W", "", name).lower(), name.strip(" ,.;"))
+    return tuple(unique.values())[:6]

@@ -1,0 +1,152 @@
+"""The work of the child process: from a file to a parse, or to the list of pages that need OCR first."""
+
+import gc
+import pickle
+import time
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from pincite.docparser.assembly import assemble, check_length
+from pincite.docparser.formats import decode
+from pincite.docparser.layout import Flow, PageLayout, Paragraph
+from pincite.docparser.pages.flow import flow_of
+from pincite.docparser.unread import OcrOrder, Unread, mark_unread, with_recognised
+from pincite.docparser.wrapping import joined
+from pincite.model.document import Note, Page
+from pincite.model.errors import InputError, missing_extra
+from pincite.model.parse import Parse
+from pincite.model.progress import Progress
+from pincite.model.settings import Settings
+
+_REPORT_SECONDS = 0.2
+
+
+@dataclass(slots=True)
+class _Pages:
+    format: str
+    layouts: list[PageLayout] = field(default_factory=list)
+    unread: list[Unread] = field(default_factory=list)
+    bookmarks: list[tuple[str, int]] = field(default_factory=list)
+
+
+def read(paths: Sequence[Path], file_format: str, settings: Settings) -> Iterator[Progress | OcrOrder | Parse]:
+    # This process is short-lived, and collecting would walk over millions of live objects.
+    gc.disable()
+    pages = _Pages(file_format)
+    if file_format == "pdf":
+        yield from _read_pdf(paths[0], pages, settings)
+    elif file_format == "image":
+        from pincite.docparser.ocr.images import image_pages
+
+        for page in image_pages(paths, settings):
+            pages.layouts.append(PageLayout(page, []))
+            pages.unread.append(Unread(page, "scan"))
+    else:
+        yield assemble(*_read_flow(paths[0], file_format, settings), settings)
+        return
+    if pages.unread and _engine_available(settings):
+        yield OcrOrder(tuple(pages.unread), pickle.dumps(pages))
+        return
+    for unread in pages.unread:
+        mark_unread(pages.layouts[unread.page.number - 1], unread)
+    if pages.unread and not any(layout.lines for layout in pages.layouts if layout.page.source != "failed"):
+        raise missing_extra("ocr", "The file is a scan or photo, and reading it")
+    yield _finished(pages, settings)
+
+
+def finish(order: OcrOrder, recognised: Sequence[PageLayout], settings: Settings) -> Parse:
+    gc.disable()
+    pages: _Pages = pickle.loads(order.state)
+    unread = {each.page.number: each for each in order.unread}
+    for layout in recognised:
+        number = layout.page.number
+        pages.layouts[number - 1] = with_recognised(pages.layouts[number - 1], unread[number], layout)
+    return _finished(pages, settings)
+
+
+def _engine_available(settings: Settings) -> bool:
+    from pincite.docparser.ocr.pages import engine_available
+
+    return engine_available(settings)
+
+
+def _read_pdf(path: Path, pages: _Pages, settings: Settings) -> Iterator[Progress]:
+    import pymupdf
+
+    from pincite.docparser.pdf.opening import damaged, open_pdf
+    from pincite.docparser.pdf.page import read_page
+
+    pdf = open_pdf(path)
+    total, characters, reported = pdf.page_count, 0, 0.0
+    if total > settings.max_pages:
+        message = f"The file has {total:,} pages, and the limit is {settings.max_pages:,}."
+        raise InputError("too_many_pages", message, "Split it, or raise PINCITE_MAX_PAGES.")
+    for index in range(total):
+        if time.monotonic() - reported > _REPORT_SECONDS:
+            reported = time.monotonic()
+            yield Progress("parse", index, total)
+        try:
+            layout, unread = read_page(pdf[index], settings.redo_ocr)
+        except (RuntimeError, ValueError, IndexError, pymupdf.mupdf.FzErrorBase) as error:
+            if "alloc" in str(error):
+                raise MemoryError from error
+            note = Note("page_damaged", f"Page {index + 1} is damaged, and was not read.", index + 1)
+            layout, unread = PageLayout(Page(index + 1, 595, 842, "failed"), [], warnings=[note]), None
+        pages.layouts.append(layout)
+        pages.unread += [unread] if unread else []
+        characters += sum(len(line.text) for line in layout.lines)
+        check_length(characters, settings)
+    if not characters and not pages.unread and (pdf.is_repaired or pages.layouts[0].warnings):
+        raise damaged()
+    if pdf.is_repaired:
+        message = "The PDF is damaged. It was repaired for reading, but pages or text may be missing."
+        pages.layouts[0].warnings.append(Note("file_repaired", message))
+    pages.bookmarks = [(title, page) for _, title, page in pdf.get_toc()]
+    pdf.close()
+    yield Progress("parse", total, total)
+
+
+def _finished(pages: _Pages, settings: Settings) -> Parse:
+    flow = flow_of(pages.layouts)
+    titles = defaultdict(set)
+    for title, page in pages.bookmarks:
+        titles[page].add("".join(title.split()))
+    for block in flow.blocks:
+        if isinstance(block, Paragraph) and (page := block.lines[0].page or 0) in titles:
+            block.bookmarked = joined(block.lines).replace(" ", "") in titles[page]
+    return assemble(flow, pages.format, settings, [layout.page for layout in pages.layouts])
+
+
+def _read_flow(path: Path, file_format: str, settings: Settings) -> tuple[Flow, str]:
+    if file_format == "docx":
+        from pincite.docparser.word.docx import read_docx
+
+        return read_docx(path, settings), file_format
+    if file_format == "xlsx":
+        from pincite.docparser.sheets import read_xlsx
+
+        return read_xlsx(path, settings), file_format
+    if file_format != "text":
+        from pincite.docparser.word.libreoffice import read_legacy
+
+        return read_legacy(path, settings), file_format
+    # No encoding takes more than four bytes a character.
+    check_length(path.stat().st_size // 4, settings)
+    text, lossy = decode(path.read_bytes())
+    check_length(len(text), settings)
+    flow, file_format = _read_text(text)
+    if lossy:
+        flow.warnings.append(Note("bad_encoding", "Some bytes fit no character, and are shown as \ufffd."))
+    return flow, file_format
+
+
+def _read_text(text: str) -> tuple[Flow, str]:
+    from pincite.docparser.markdown import looks_like_markdown, read_markdown
+    from pincite.docparser.plain import read_plain
+    from pincite.docparser.sheets import looks_like_csv, read_csv
+
+    if looks_like_markdown(text):
+        return read_markdown(text), "markdown"
+    return (read_csv(text), "csv") if looks_like_csv(text) else (read_plain(text), "text")
