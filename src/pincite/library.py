@@ -112,7 +112,8 @@ class Library:
         pages = [file for path in paths for file in files_in(path)[0]]
         if not pages:
             raise InputError("no_documents", "No file was named.", "Name at least one.")
-        source = source_of(pages, name and storable(name))
+        source = source_of(pages, None, self._pipeline.settings)
+        source = replace(source, name=storable(name or (paths[0].name if len(paths) == 1 else "") or source.name))
         return self._pipeline.ingest.add_local(self._tenant, source, again=again, on_progress=self._on_progress)
 
     def _ref(self, document: DocumentLike, parse_id: str | None = None, again: bool = False) -> DocumentRef:

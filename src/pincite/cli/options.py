@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from pincite.cli.progress import ProgressDisplay
 
@@ -33,7 +33,7 @@ def open_library(arguments: argparse.Namespace) -> Iterator[tuple["Library", Pro
     from pincite.library import Library
 
     progress = ProgressDisplay()
-    settings = {"redo_ocr": True} if getattr(arguments, "redo_ocr", False) else {}
+    settings: dict[str, Any] = {"redo_ocr": True} if getattr(arguments, "redo_ocr", False) else {}
     try:
         with Library(tenant=getattr(arguments, "tenant", "default"), on_progress=progress, **settings) as library:
             yield library, progress

@@ -34,6 +34,7 @@ class JobRequest:
     conversation_id: str | None = None
     base_id: str | None = None
     questions: tuple[str, ...] = ()
+    reparse: bool = False
     redo_ocr: bool = False
 
 

@@ -12,10 +12,11 @@ from pincite.model.progress import OnProgress, ignore_progress
 from pincite.model.settings import Settings
 from pincite.pipeline.ingest import Ingest
 from pincite.pipeline.pages import Printed, Printer
-from pincite.store import conversations, documents, jobs, loose, schema
+from pincite.store import audit, conversations, documents, jobs, loose, schema
 from pincite.store.blobs import open_blobs
 from pincite.store.database import Database
 from pincite.store.documents import DocumentRow
+from pincite.store.keys import Caller
 from pincite.store.values import storable
 
 if TYPE_CHECKING:
@@ -110,10 +111,11 @@ class Pipeline:
     def check(self, refs: Sequence[DocumentRef]) -> Check:
         return self.questions.check(refs)
 
-    def delete(self, tenant: str, document_id: str) -> None:
+    def delete(self, tenant: str, document_id: str, actor: str = "local") -> None:
         """Remove a document and every stored quote of it. Its files go with the last document that uses them."""
         with self.database.write(tenant) as connection:
             row = documents.get(connection, tenant, document_id)
+            audit.record(connection, Caller(tenant, actor), "document.delete", document_id)
             jobs.forget_document(connection, document_id)
             conversations.forget_document(connection, document_id)
             parse_ids = documents.remove(connection, row)

@@ -18,7 +18,6 @@ from pincite.store.blobs import BlobStore
 from pincite.store.database import Database
 from pincite.store.documents import DocumentRow, StoredParse, StoredSource
 from pincite.store.parse_file import encode_parse, parse_key, read_parse
-from pincite.store.values import storable
 
 
 class _Checkpoints:
@@ -50,11 +49,12 @@ class Ingest:
     def add_local(self, tenant: str, source: Source, *, again: bool, on_progress: OnProgress) -> DocumentRef:
         """Read a file of this machine. The same path with the same bytes stays one document."""
         origin = origin_of(source.paths)
-        parse = self.parse(tenant, source, again=again, on_progress=on_progress)
         with self._database.read() as connection:
             known = documents.from_origin(connection, tenant, origin, source.sha256)
+        redo_ocr = not again and bool(known) and self._had_ocr_redone(known[0])
+        parse = self.parse(tenant, source, again=again, redo_ocr=redo_ocr, on_progress=on_progress)
         if known and known[0].parse_id == parse.id and all(map(self._blobs.exists, known[0].source.files)):
-            return DocumentRef(known[0].id, storable(source.name), parse.id, tenant)
+            return DocumentRef(known[0].id, source.name, parse.id, tenant)
         stored = self.keep_source(tenant, source)
         with self._database.write(tenant) as connection:
             known = documents.from_origin(connection, tenant, origin, source.sha256)
@@ -62,11 +62,11 @@ class Ingest:
             self.attach(connection, documents.get(connection, tenant, document_id), parse)
             documents.change(connection, document_id, status="ready")
         loose.remove_unused(self._database, self._blobs, self._due_folders())
-        return DocumentRef(document_id, storable(source.name), parse.id, tenant)
+        return DocumentRef(document_id, source.name, parse.id, tenant)
 
     def refresh(self, document: DocumentRow, *, again: bool, on_progress: OnProgress) -> DocumentRef:
         """Read a stored document anew if asked to, or if what it lacked is now installed."""
-        if not again and not self.can_improve(document):
+        if not again and not self.can_improve(document) and not (self._settings.redo_ocr and document.parse_id):
             return document.ref
         parse = self.parse(document.tenant, self.source(document), again=again, on_progress=on_progress)
         with self._database.write(document.tenant) as connection:
@@ -127,10 +127,18 @@ class Ingest:
         documents.change(connection, document.id, parse_id=parse.id)
 
     def can_improve(self, document: DocumentRow) -> bool:
+        parse = self._current(document)
+        return parse is not None and self._improvable(document.tenant, parse, DocParser(self._settings))
+
+    def _had_ocr_redone(self, document: DocumentRow) -> bool:
+        """Then its hidden text layer stays distrusted, until a plain reparse."""
+        recipe = DocParser(replace(self._settings, redo_ocr=True)).parse_id(document.source.sha256)
+        return (parse := self._current(document)) is not None and parse.recipe == recipe
+
+    def _current(self, document: DocumentRow) -> StoredParse | None:
         with self._database.read() as connection:
             known = documents.parses_of(connection, document.tenant, document.source.sha256)
-        current = (parse for parse in known if parse.id == document.parse_id)
-        return any(self._improvable(document.tenant, parse, DocParser(self._settings)) for parse in current)
+        return next((parse for parse in known if parse.id == document.parse_id), None)
 
     def _reusable(self, tenant: str, sha256: str, recipe: str, parser: DocParser) -> StoredParse | None:
         with self._database.read() as connection:

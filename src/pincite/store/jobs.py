@@ -100,6 +100,22 @@ def link(connection: Connection, job_id: str, document_ids: Iterable[str]) -> No
         connection.execute(insert(job_documents), rows)
 
 
+def linked(connection: Connection, job_id: str) -> set[str]:
+    return set(connection.scalars(select(job_documents.c.document_id).where(job_documents.c.job_id == job_id)))
+
+
+def waiting_for(connection: Connection, document_id: str) -> dict[str, int]:
+    """How many jobs in each queue use a document."""
+    using = select(job_documents.c.job_id).where(job_documents.c.document_id == document_id)
+    query = select(jobs.c.queue, func.count()).where(jobs.c.id.in_(using), jobs.c.queue.is_not(None))
+    return {row[0]: row[1] for row in connection.execute(query.group_by(jobs.c.queue))}
+
+
+def open_upload(connection: Connection, document: documents.DocumentRow) -> str | None:
+    is_open = connection.scalar(select(jobs.c.id).where(jobs.c.id == document.job_id, IS_OPEN))
+    return document.job_id if is_open else None
+
+
 def get(connection: Connection, tenant: str, job_id: str) -> JobRow:
     query = select(jobs).where(jobs.c.tenant == tenant, jobs.c.id == job_id, jobs.c.parent_id.is_(None))
     if not is_id("job", job_id) or not (row := connection.execute(query).first()):

@@ -1,0 +1,132 @@
+"""Uploading, listing, reading and deleting documents."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Request, Response
+from starlette.concurrency import run_in_threadpool
+
+from pincite.api import schemas
+from pincite.api.accepting import accepted, attempt_of
+from pincite.api.problems import documented
+from pincite.api.service import JsonReply, Service, TheCaller, TheService
+from pincite.api.uploads import Upload, receiving
+from pincite.docparser.parser import source_of
+from pincite.model.document import Document
+from pincite.model.errors import UnavailableError
+from pincite.model.job import Job
+from pincite.store import documents, idempotency
+from pincite.store.keys import Caller
+from pincite.workers.desk import Envelope
+
+router = APIRouter(prefix="/v1/documents", tags=["documents"], responses=documented(401, 404, 409, 422, 429, 503))
+_REDO_OCR = "Read scans again instead of trusting their hidden text layer."
+_FORM = {
+    "type": "object",
+    "required": ["file"],
+    "properties": {
+        "file": {
+            "type": "array",
+            "items": {"type": "string", "format": "binary"},
+            "description": "One file, or the pictures of one document's pages in order.",
+        },
+        "name": {"type": "string", "description": "Default: the first file's name."},
+        "redo_ocr": {"type": "boolean", "description": _REDO_OCR},
+        "webhook_url": {"type": "string", "description": "Called when the job ends."},
+    },
+}
+
+
+@router.post(
+    "",
+    status_code=202,
+    response_model=Job,
+    responses=documented(413, 507),
+    openapi_extra={"requestBody": {"required": True, "content": {"multipart/form-data": {"schema": _FORM}}}},
+)
+async def upload_document(
+    service: TheService, caller: TheCaller, request: Request, idempotency_key: schemas.IdempotencyKey = None
+) -> Response:
+    """Store a document and start reading it. The job's `document_id` can be used at once."""
+
+    def accept(upload: Upload) -> Response:
+        source = source_of(upload.paths, upload.name, service.settings)
+        webhook_url = upload.fields.get("webhook_url") or None
+        redo_ocr = upload.fields.get("redo_ocr", "").lower() in ("true", "1", "on", "yes")
+        attempt = attempt_of(idempotency_key, source.sha256, source.name, redo_ocr, webhook_url)
+        receipt = service.desk.upload(Envelope(caller, attempt, webhook_url), source, redo_ocr=redo_ocr)
+        return accepted(service, caller, receipt)
+
+    async with _reserving(service, caller, idempotency_key) as is_new:
+        if is_new:  # refuse before the body is sent; a repeat needs no room
+            await run_in_threadpool(service.desk.check_room, caller.tenant)
+        async with receiving(request, service.settings) as upload:
+            return await run_in_threadpool(accept, upload)
+
+
+@router.get("", response_model=schemas.DocumentPage)
+def list_documents(
+    service: TheService, caller: TheCaller, limit: schemas.Limit = 50, after: schemas.After = None
+) -> Response:
+    """Newest first."""
+    with service.database.read() as connection:
+        rows = documents.newest_first(connection, caller.tenant, limit + 1, schemas.cursor_of(after))
+    return JsonReply(schemas.DocumentPage([row.listed for row in rows[:limit]], schemas.next_cursor(rows, limit)))
+
+
+@router.get("/{document_id}", response_model=Document)
+async def get_document(
+    service: TheService,
+    caller: TheCaller,
+    document_id: str,
+    parse_id: schemas.ParseId = None,
+    fingerprints: Annotated[bool, Query(description="False leaves them out, which is far smaller.")] = True,
+) -> Response:
+    """The text and its sections."""
+
+    def read() -> Response:
+        ref = service.pipeline.ref(caller.tenant, document_id, parse_id)
+        service.note_reading(caller, "document.read", document_id)
+        return JsonReply(service.pipeline.document(ref, fingerprints=fingerprints))
+
+    return await service.slowly(read)
+
+
+@router.delete("/{document_id}", status_code=204)
+def delete_document(service: TheService, caller: TheCaller, document_id: str) -> Response:
+    """Remove the document, its files, its indexes and every stored quote of it, and end the jobs that use it."""
+    service.pipeline.delete(caller.tenant, document_id, caller.actor)
+    return Response(status_code=204)
+
+
+@router.post("/{document_id}/reparse", status_code=202, response_model=Job)
+def reparse_document(
+    service: TheService,
+    caller: TheCaller,
+    document_id: str,
+    redo_ocr: Annotated[bool, Query(description=_REDO_OCR)] = False,
+) -> Response:
+    """Read the document again. Earlier citations stay valid. If it is being read now, that job is returned."""
+    return accepted(service, caller, service.desk.reparse(Envelope(caller), document_id, redo_ocr=redo_ocr))
+
+
+@asynccontextmanager
+async def _reserving(service: Service, caller: Caller, key: str | None) -> AsyncIterator[bool]:
+    """Holds an idempotency key while a body arrives. Yields False if the key already has a job."""
+
+    def reserve(key: str) -> bool:
+        with service.database.write(caller.tenant) as connection:
+            return idempotency.reserve(connection, caller.tenant, key, 2 * service.settings.lease_seconds)
+
+    def release(key: str) -> None:
+        with suppress(UnavailableError), service.database.write(caller.tenant) as connection:
+            idempotency.release(connection, caller.tenant, key)
+
+    reserved = await run_in_threadpool(reserve, key) if key else False
+    try:
+        yield reserved or not key
+    except Exception:
+        if key and reserved:
+            await run_in_threadpool(release, key)
+        raise

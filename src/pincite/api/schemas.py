@@ -1,0 +1,150 @@
+"""Bodies and parameters of the API. Results are the model's own dataclasses."""
+
+import base64
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Annotated, Literal, Protocol
+
+import msgspec
+from fastapi import Header, Query
+from pydantic import BaseModel, ConfigDict, Field
+
+from pincite.model.document import Box, Page, Span
+from pincite.model.errors import InputError
+from pincite.model.job import Job, JobRequest, StoredDocument
+from pincite.model.shard import Tier
+from pincite.store.documents import Cursor
+
+MAX_DOCUMENTS = 1000
+MAX_CHECKLIST = 500
+_SPAN = r"^[0-9]{1,10}-[0-9]{1,10}$"
+_ONE, _TWO = "doc_5b1e0c7a9d3f48e2a6c41f07", "doc_c83d2f9e61a04b75b0e9d412"
+
+_Id = Annotated[str, Field(min_length=1, max_length=200)]
+Limit = Annotated[int, Query(ge=1, le=500, description="Most entries in this page.")]
+After = Annotated[str | None, Query(max_length=200, description="`next` of the page before.")]
+ParseId = Annotated[str | None, Query(max_length=200, description="A citation's parse. Default: the newest.")]
+SpanText = Annotated[str, Query(pattern=_SPAN, description="START-END, in code points.", examples=["31002-31031"])]
+Highlight = Annotated[str | None, Query(pattern=_SPAN, description="The span to mark, as START-END.")]
+IdempotencyKey = Annotated[
+    str | None,
+    Header(
+        min_length=1, max_length=255, description="For 24 hours, the same request with this key gives the same job."
+    ),
+]
+
+
+class _JobBody(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    document_ids: list[_Id] = Field(min_length=1, max_length=MAX_DOCUMENTS, description="May still be being read.")
+    webhook_url: str | None = Field(None, max_length=2000, description="Called when the job ends.")
+
+    def request(self) -> JobRequest:
+        return msgspec.convert(self.model_dump(), JobRequest)
+
+
+class AskBody(_JobBody):
+    type: Literal["ask"]
+    question: str
+    conversation_id: _Id | None = Field(None, description="Any name. Its questions run in order and may follow on.")
+
+
+class CheckBody(_JobBody):
+    type: Literal["check"]
+
+
+class CompareBody(_JobBody):
+    type: Literal["compare"]
+    base_id: _Id
+
+
+class GridBody(_JobBody):
+    type: Literal["grid"]
+    questions: list[str] = Field(min_length=1, max_length=MAX_CHECKLIST)
+    base_id: _Id | None = Field(None, description="The contract that others depart from. It gets a row too.")
+
+
+JobBody = AskBody | CheckBody | CompareBody | GridBody
+JOB_EXAMPLES = {
+    "ask": {"type": "ask", "question": "履约保证金是多少？", "document_ids": [_ONE], "conversation_id": "bid-review"},
+    "check": {"type": "check", "document_ids": [_ONE, _TWO]},
+    "compare": {"type": "compare", "base_id": _ONE, "document_ids": [_TWO]},
+    "grid": {"type": "grid", "questions": ["Which law governs?"], "document_ids": [_TWO], "base_id": _ONE},
+}
+
+
+@dataclass(frozen=True, slots=True)
+class JobPage:
+    jobs: list[Job]
+    next: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class DocumentPage:
+    documents: list[StoredDocument]
+    next: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Boxes:
+    boxes: tuple[Box, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Pages:
+    pages: tuple[Page, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class ShardEntry:
+    shard_id: str
+    tier: Tier
+    start: int
+    end: int
+    tokens: int
+
+
+@dataclass(frozen=True, slots=True)
+class Shards:
+    shards: list[ShardEntry]
+
+
+@dataclass(frozen=True, slots=True)
+class Health:
+    status: Literal["ok", "unavailable"]
+    checks: dict[str, bool]
+
+
+class _Listed(Protocol):
+    @property
+    def id(self) -> str: ...
+
+    @property
+    def created_at(self) -> float: ...
+
+
+def span_of(text: str) -> Span:
+    start, end = text.split("-")
+    return int(start), int(end)
+
+
+def cursor_of(text: str | None) -> Cursor | None:
+    if not text:
+        return None
+    try:
+        seconds, row_id = base64.urlsafe_b64decode(text + "==").decode("ascii").split(" ")
+        if math.isfinite(float(seconds)) and row_id.isidentifier():
+            return float(seconds), row_id
+    except ValueError:
+        pass
+    raise InputError("bad_cursor", "`after` is not valid.", "Pass `next` of the page before, unchanged.")
+
+
+def next_cursor(rows: Sequence[_Listed], limit: int) -> str | None:
+    """`rows` holds one more than the page, if there is one."""
+    if len(rows) <= limit:
+        return None
+    last = rows[limit - 1]
+    return base64.urlsafe_b64encode(f"{last.created_at!r} {last.id}".encode()).decode().rstrip("=")
