@@ -80,7 +80,7 @@ def _workbook(file: io.BufferedReader, package: Package, settings: Settings) -> 
 
 
 def shown_value(value: object, number_format: str | None) -> str:
-    """0.05 formatted as a percentage is "5%". Dates are ISO 8601, since their format depends on the reader's country."""
+    """0.05 formatted as a percentage is "5%". Dates are ISO 8601, since Excel shows them by the reader's country."""
     if isinstance(value, bool):
         return str(value).upper()
     if isinstance(value, datetime):

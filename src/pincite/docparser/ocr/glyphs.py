@@ -3,13 +3,14 @@
 import unicodedata
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from pincite.docparser.ocr.line_models import LINE_HEIGHT, Floats, Pixels, Recognised
 from pincite.language.folding import has_han
 
 _NARROW = frozenset(" .,:;!'’‘|()[]ijlIft")
+_SLIM = frozenset("日目自白曰月用口田由甲申中卜了丁具且百首音")  # these leave wide gaps of their own
 _WIDE = frozenset("%‰mwMW@—")
 
 
@@ -47,6 +48,27 @@ def measure_type(ink: Pixels, text: str) -> Type:
     # Ink over outline length, because blur spreads a stroke but keeps its ink.
     stroke = 2 * float(np.maximum(band.astype(int) - 20, 0).sum()) / 235 / max(int(outline), 1)
     return Type(size, float(top + centre * size), stroke)
+
+
+def restore_spaces(line: Recognised, ink: Pixels, size: float) -> Recognised:
+    """The recogniser drops most spaces between Chinese characters, such as the one that ends a heading's label."""
+    blank = ink[LINE_HEIGHT // 8 : -LINE_HEIGHT // 8].max(axis=0) < 0.3 * np.percentile(ink, 99)
+    pairs = [index for index in range(1, len(line.text)) if has_han(line.text[index - 1]) and has_han(line.text[index])]
+    gaps = [_longest_run(blank[int(line.centres[index - 1]) : int(line.centres[index])]) for index in pairs]
+    if len(pairs) < 3:
+        return line
+    # Measured against the line's own gaps, so that spread-out type stays whole.
+    wide = max(float(np.median(gaps)) + 0.19 * size, 0.27 * size)
+    places = [index for index, gap in zip(pairs, gaps, strict=True) if gap > wide]
+    places = [index for index in places if not _SLIM.intersection(line.text[index - 1 : index + 1])]
+    text = "".join(f" {char}" if index in places else char for index, char in enumerate(line.text))
+    middles = [(line.centres[index - 1] + line.centres[index]) / 2 for index in places]
+    return Recognised(text, np.insert(line.centres, places, middles), line.confidence)
+
+
+def _longest_run(flags: NDArray[np.bool_]) -> int:
+    edges = np.flatnonzero(np.diff(flags, prepend=False, append=False))
+    return int((edges[1::2] - edges[::2]).max(initial=0))
 
 
 def character_edges(line: Recognised, size: float, width: int) -> Floats:

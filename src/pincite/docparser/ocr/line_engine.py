@@ -1,22 +1,25 @@
 """Reads a picture line by line: detect, level, find the rules, recognise, and place every character."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image
 
-from pincite.docparser.layout import Line, PageLayout
+from pincite.docparser.layout import Line, PageLayout, Role
 from pincite.docparser.ocr import ink as page_ink
 from pincite.docparser.ocr.frame import Frame, find_frame, measure, weighted_median
-from pincite.docparser.ocr.glyphs import character_edges, measure_type
-from pincite.docparser.ocr.line_models import LINE_HEIGHT, Floats, LineModels, Pixels, Recognised
+from pincite.docparser.ocr.glyphs import character_edges, measure_type, restore_spaces
+from pincite.docparser.ocr.line_models import COLUMN_WIDTH, LINE_HEIGHT, Floats, LineModels, Pixels, Recognised
 from pincite.docparser.ocr.per_mille import restore_per_mille
 from pincite.docparser.ocr.strips import Strip, level_strips, split_at_rules
 from pincite.model.document import Note, Page
 
-_DETECTED_GLYPH_HEIGHT = 9.0  # pixels; the detector's cost grows with the square of this
+_DETECTED_GLYPH_HEIGHT = 10.0  # pixels; the detector's cost grows with the square of this
 _MOST_DETECTED_PIXELS = 12_000_000
+# A line costs by its width, and long ones read as well when narrowed to this.
+_SQUEEZE, _LONG_LINE = 0.75, 8 * LINE_HEIGHT
 _LEGIBLE, _SURE = 0.5, 0.9
 _MOST_STRAY_MARKS = 300
 _SMALLEST_LEGIBLE_STRIP = 9.0  # pixels
@@ -49,13 +52,13 @@ class LineEngine:
         unit = _usual([strip.height for strip in strips], [strip.width for strip in strips]) or max(grey.shape) / 50
         rules, ink = page_ink.find_rules(page_ink.darkness(frame.warp(grey), 2 * unit), strips, unit)
         strips = split_at_rules(strips, rules)
-        lines = [(strip, known.get(strip) or self._models.recognise(strip.crop(pixels, frame))) for strip in strips]
+        lines = [(strip, known.get(strip) or self._recognise(strip.crop(pixels, frame))) for strip in strips]
         lines = [(strip, line) for strip, line in lines if line.confidence >= _LEGIBLE and line.text.strip()]
         slanted, covered = self._read_slanted(pixels, others, frame)
         missed, handwritten = page_ink.stray_marks(_without(ink, covered), [strip for strip, _ in lines], unit)
         for strip in split_at_rules(missed[:_MOST_STRAY_MARKS], rules):
             if any(abs(strip.middle - other.middle) < 0.4 * unit for other in strips):
-                line = self._models.recognise(strip.crop(pixels, frame))
+                line = self._recognise(strip.crop(pixels, frame))
                 if line.confidence >= _SURE and any(char.isalnum() or char in "☑☐□√✓/★▲" for char in line.text):
                     lines.append((strip, line))
                     continue
@@ -80,15 +83,23 @@ class LineEngine:
         scale = min(max(scale, min(1.0, 736 / max(height, width))), 2.5, (_MOST_DETECTED_PIXELS / grey.size) ** 0.5)
         size = (max(1, round(width * scale / 32)) * 32, max(1, round(height * scale / 32)) * 32)
         resized = cv2.resize(pixels, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC)
-        return (self._models.detect(resized) + 0.5) * np.array([width / size[0], height / size[1]]) - 0.5
+        found: Floats = (self._models.detect(resized) + 0.5) * np.array([width / size[0], height / size[1]]) - 0.5
+        return found
+
+    def _recognise(self, crop: Pixels) -> Recognised:
+        if crop.shape[1] < _LONG_LINE:
+            return self._models.recognise(crop)
+        width = round(_SQUEEZE * crop.shape[1] / COLUMN_WIDTH) * COLUMN_WIDTH
+        line = self._models.recognise(cv2.resize(crop, (width, LINE_HEIGHT), interpolation=cv2.INTER_AREA))
+        return replace(line, centres=line.centres * crop.shape[1] / width)
 
     def _right_way_up(self, pixels: Pixels, quadrangles: Floats, frame: Frame, known: dict[Strip, Recognised]) -> Frame:
-        """Reads a few lines, and again upside down if they read badly. `known` gets those that need no second reading."""
+        """Reads a few lines, and again upside down if they read badly. `known` keeps those that stand."""
         strips = sorted(level_strips(quadrangles, frame)[0], key=lambda strip: abs(strip.width / strip.height - 12))[:4]
         crops = [strip.crop(pixels, frame) for strip in strips]
-        first = [self._models.recognise(crop) for crop in crops]
+        first = [self._recognise(crop) for crop in crops]
         if first and np.mean([line.confidence for line in first]) < 0.985:
-            second = [self._models.recognise(cv2.rotate(crop, cv2.ROTATE_180)) for crop in crops]
+            second = [self._recognise(cv2.rotate(crop, cv2.ROTATE_180)) for crop in crops]
             if _legibility(second) > _legibility(first):
                 return frame.flipped()
         known.update(zip(strips, first, strict=True))
@@ -114,7 +125,7 @@ class LineEngine:
             covered.append(upright)
             edges = strip.left + character_edges(line, 0.75 * LINE_HEIGHT, strip.crop_width) * length / strip.crop_width
             (x0, y0), (x1, y1) = upright.min(axis=0).tolist(), upright.max(axis=0).tolist()
-            role = "furniture" if x1 - x0 > 2 * height else None
+            role: Role | None = "furniture" if x1 - x0 > 2 * height else None
             boxes = _boxes(edges, np.zeros(len(edges)), height, own)
             spans = np.tile(np.array([x0, x1], np.float32), (len(edges), 1))
             lines.append(Line(line.text, 1, boxes, (x0, y0, x1, y1), 0.75 * height, 0, True, role, spans))
@@ -142,6 +153,7 @@ def _measured(strip: Strip, line: Recognised, ink: Pixels) -> _Reading:
     start, end = len(line.text) - len(line.text.lstrip()), len(line.text.rstrip())
     line = Recognised(line.text[start:end], line.centres[start:end], line.confidence)
     found, scale = measure_type(crop, line.text), strip.height / LINE_HEIGHT
+    line = restore_spaces(line, crop, found.size)
     edges = strip.left + character_edges(line, found.size, strip.crop_width) * strip.width / strip.crop_width
     offset = (found.middle - LINE_HEIGHT / 2) * scale
     return _Reading(strip, line, found.size * scale, offset, found.stroke * scale, edges)
@@ -182,7 +194,7 @@ def _even_sizes(readings: list[_Reading]) -> None:
         left = [reading for reading, chosen in zip(left, alike, strict=True) if not chosen]
 
 
-def _boxes(edges: Floats, middles: Floats, height: float, frame: Frame) -> "np.typing.NDArray[np.float32]":
+def _boxes(edges: Floats, middles: Floats, height: float, frame: Frame) -> NDArray[np.float32]:
     levels = middles[:, None] + np.array([-0.5, -0.5, 0.5, 0.5]) * height
     corners = frame.original(np.stack([edges[:, [0, 1, 1, 0]], levels], axis=-1))
     return np.hstack([corners.min(axis=1), corners.max(axis=1)]).astype(np.float32)

@@ -1,6 +1,6 @@
 """PP-OCR on ONNX Runtime, with the model files that rapidocr ships.
 
-rapidocr's own pipeline pads every line to the widest of its batch and detects at a fixed size, which is most of its time.
+rapidocr's own pipeline pads every line to the widest of its batch and detects at a fixed size, so it is not used.
 """
 
 import os

@@ -9,7 +9,7 @@ from pincite.docparser.ocr.frame import Frame, measure
 from pincite.docparser.ocr.line_models import COLUMN_WIDTH, LINE_HEIGHT, Floats, Pixels
 from pincite.model.document import Rect
 
-_WIDEST_CROP = 3200
+_WIDEST_CROP = 4000
 
 
 @dataclass(frozen=True, slots=True)

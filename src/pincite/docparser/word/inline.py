@@ -3,11 +3,11 @@
 import re
 from dataclasses import dataclass, field
 
+from pincite.docparser.pdf.symbols import symbol_table
 from pincite.docparser.word.number_formats import format_number
 from pincite.docparser.word.numbering import Numbering
 from pincite.docparser.word.package import Element, W, number, switch
 from pincite.docparser.word.styles import ParagraphFormat, RunFormat, Styles
-from pincite.docparser.word.symbols import symbol_text
 
 _W14 = "{http://schemas.microsoft.com/office/word/2010/wordml}"
 MC = "{http://schemas.openxmlformats.org/markup-compatibility/2006}"
@@ -55,7 +55,7 @@ class InlineReader:
             if tag == W + "r":
                 self._walk(node, style, self._styles.run(style.run, node.find(W + "rPr")), content)
             elif tag == W + "t" or tag.endswith("math}t"):
-                self._write(symbol_text((node.text or "").translate(_SPACES), run.font), run, content)
+                self._write((node.text or "").translate(_SPACES).translate(symbol_table(run.font)), run, content)
             elif tag in _UNSHOWN:
                 continue
             elif tag in _CHARACTERS:
@@ -63,7 +63,7 @@ class InlineReader:
             elif tag == W + "sym":
                 self._write(_symbol(node.get(W + "char", ""), 16, node.get(W + "font", "")), run, content)
             elif tag == W + "instrText":
-                self._instruct(symbol_text(node.text or "", run.font))
+                self._instruct((node.text or "").translate(symbol_table(run.font)))
             elif tag == W + "fldChar":
                 self._field_mark(node, style, run, content)
             elif tag == W + "fldSimple" and node.find(f".//{W}t") is None:
@@ -169,4 +169,8 @@ def _symbol(code: str, base: int, font: str) -> str:
         char = chr(int(code, base))
     except (ValueError, OverflowError):
         return "\ufffd"
-    return "\ufffd" if char < " " or "\ud800" <= char <= "\udfff" else symbol_text(char, font)
+    if char < " " or "\ud800" <= char <= "\udfff":
+        return "\ufffd"
+    # A symbol font's code is written with or without the private-use prefix F0.
+    table = symbol_table(font)
+    return table.get(ord(char) | 0xF000, char) if char <= "\xff" and font.lower() == "symbol" else char.translate(table)

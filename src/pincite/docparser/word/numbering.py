@@ -3,10 +3,10 @@
 import re
 from dataclasses import dataclass, field, replace
 
+from pincite.docparser.pdf.symbols import symbol_table
 from pincite.docparser.word.number_formats import format_number
 from pincite.docparser.word.package import Element, W, number, switch, value
 from pincite.docparser.word.styles import ParagraphFormat, Styles
-from pincite.docparser.word.symbols import symbol_text
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,8 +79,8 @@ class Numbering:
         if level.hidden:
             return ""
         if level.style == "bullet":
-            bullet = symbol_text(level.pattern, level.font).strip()
-            return "•" if bullet in ("o", "\ufffd") else bullet
+            bullet = level.pattern.translate(symbol_table(level.font)).strip()
+            return "•" if bullet == "o" or "\ue000" <= bullet <= "\uf8ff" else bullet
 
         def written(placeholder: re.Match[str]) -> str:
             shown = int(placeholder[1]) - 1

@@ -96,7 +96,7 @@ def _write_accepted(source: Path, target: Path, name: str, settings: Settings) -
 def _printed(pdf: bytes) -> tuple[tuple[Page, ...], str, Geometry]:
     import pymupdf
 
-    pages, texts, line_pages = [], [], []
+    pages, texts, line_pages = [], [], list[int]()
     boxes, lines = [np.zeros((0, 4), np.float32)], [np.zeros(0, np.int32)]
     with pymupdf.open(stream=pdf, filetype="pdf") as document:
         for number, page in enumerate(document, 1):
