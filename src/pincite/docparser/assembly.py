@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from pincite.docparser.layout import Flow
 from pincite.docparser.outline.contents import mark_contents
 from pincite.docparser.outline.entries import entry_of
-from pincite.docparser.outline.headings import drop_cited_labels, join_split_headings, mark_headings
+from pincite.docparser.outline.false_labels import drop_false_labels
+from pincite.docparser.outline.headings import align_siblings, join_split_headings, mark_headings
 from pincite.docparser.outline.nesting import nest
 from pincite.docparser.outline.sections import sections_of, write_entries
 from pincite.docparser.outline.signatures import mark_signatures
@@ -22,12 +23,13 @@ def assemble(flow: Flow, file_format: str, settings: Settings, pages: Sequence[P
     entries = [entry for block in flow.blocks if (entry := entry_of(block, settings.label_patterns))]
     if not entries:
         raise InputError("no_text", "The file holds no text that could be read.", "Check that it is the right file.")
-    drop_cited_labels(entries)
+    drop_false_labels(entries)
     entries = join_split_headings(entries)
     mark_contents(entries)
     warnings = [*flow.warnings, *mark_signatures(entries, settings.refuse_many_signatures)]
     mark_headings(entries)
     nest(entries)
+    align_siblings(entries)
     writer = Writer()
     drafts = write_entries(entries, writer)
     check_length(writer.length, settings)

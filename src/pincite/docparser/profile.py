@@ -26,13 +26,18 @@ _DATES = [
 ]
 _PARTY_FIELD = re.compile(
     rf"(?:^|[\t ])(?:{WORDS['profile']['party_role']})(?:名称)? ?(?:[（(][^）)]{{0,12}}[）)])? ?[：:][ \t]*"
-    r"(?P<name>[\u4e00-\u9fff][\u4e00-\u9fff（）]{2,38}[\u4e00-\u9fff]|(?-i:[A-Z])[^\t\n(:]{3,60})",
+    r"(?P<name>(?:[\u4e00-\u9fff]|（[\u4e00-\u9fff]{2,4}）(?=[\u4e00-\u9fff])){2,40}+(?![：:])|(?-i:[A-Z])[^\t\n(:]{3,60})",
     re.IGNORECASE | re.MULTILINE,
 )
-_COMPANY = re.compile(
-    rf"\b(?!(?i:the|this|and|between|by|of|each|a|an)\b)(?:[A-Z\d][\w&'’.-]*,? (?:& )?){{1,5}}"
-    rf"(?=[A-Z])(?i:{WORDS['profile']['company_suffix']})\b(?:\.?,? (?i:Inc|Ltd|LLC)\b)?"
+_NAME_WORD = (
+    r"(?!(?i:the|this|and|between|by|of|to|each|a|an|whereas|exhibit)\b)(?:[A-Z]\w?\.|[\dA-Z][\w&'’-]*[A-Za-z])"
 )
+_COMPANY = re.compile(
+    rf"(?<![\w.&'’-])(?<!\b[Aa] )(?<!\ban )(?:{_NAME_WORD} (?:& )?){{0,4}}{_NAME_WORD}(?:\.com)?,? "
+    rf"(?=[A-Z])(?i:{WORDS['profile']['company_suffix']})\b(?:\.?,? (?i:Inc|Ltd|LLC)\b)?(?!-| Partner| PARTNER| Liab| BY)"
+)
+_SELF_NAMING = re.compile(r"(?i:this) ((?:[A-Z][\w&-]*,? |and |of ){1,8}?(?i:agreement|contract|lease|deed))\b")
+_PROJECT = re.compile(r"(?:项目|工程)名称[：:] ?([^\n\t]{4,80})")
 
 
 def profile_of(entries: Sequence[Entry]) -> Profile:
@@ -43,29 +48,28 @@ def profile_of(entries: Sequence[Entry]) -> Profile:
         if length > _OPENING_CHARACTERS:
             break
     text = "\n".join(entry.text for entry in opening)[: 2 * _OPENING_CHARACTERS]
-    return Profile(_title(opening[:25]), _first_date(text), _parties(text))
+    return Profile(_title(opening[:25], text), _first_date(text), _parties(text))
 
 
-def _title(entries: Sequence[Entry]) -> str | None:
-    candidates = []
+def _title(entries: Sequence[Entry], text: str) -> str | None:
+    candidates: list[tuple[str, float]] = []
     for entry in entries:
         if (entry.label and entry.label.kind != "attachment") or (entry.page or 0) > (entries[0].page or 0):
             break
-        is_phrase = 3 < width(entry.text) < 200 and not re.search(r"[：:。]|[a-z]{3}\.$", entry.text)
-        if entry.type != "table" and is_phrase and any(char.isalpha() for char in entry.text):
-            candidates.append(entry)
-    if not candidates:
-        return None
-    best = max(
-        candidates, key=lambda entry: (bool(_KIND.search(entry.text.replace(" ", "") + " " + entry.text)), entry.size)
-    )
-    at, words = candidates.index(best), best.text
-    # A cover often names the project on one line and the kind of document, in large type, on the next.
-    if not words.isascii() and len(words.replace(" ", "")) <= 6:
-        others = [entry for entry in candidates[max(0, at - 3) : at + 3] if entry is not best and len(entry.text) > 5]
-        name = max(others, key=lambda entry: entry.size).text + " " if others else ""
-        return name + words.replace(" ", "")
-    return words
+        words = re.sub(r"（[^（）]*：[^（）]*）$", "", entry.text)
+        is_phrase = 3 < width(words) < 200 and not re.search(r"[：:。]|[a-z]{3}\.$|^This ", words)
+        if entry.type != "table" and is_phrase and not entry.listed and any(map(str.isalpha, words)):
+            candidates.append((words if words.isascii() else re.sub(r"(?<=\b\w) +(?=\w\b)", "", words), entry.size))
+    title, _ = max(candidates, key=lambda pair: (bool(_KIND.search(pair[0])), pair[1]), default=("", 0))
+    if (not _KIND.search(title) or title.lower() == "agreement") and (named := _SELF_NAMING.search(text)):
+        return named[1]
+    # A tender's cover has the kind of document in large type, and the project on another line.
+    if title.endswith("文件") and len(title) <= 8:
+        others = [pair for pair in candidates if pair[0] != title and len(pair[0]) > 5]
+        on_cover = _PROJECT.search("\n".join(entry.text for entry in entries if entry.page == entries[0].page))
+        name = on_cover[1] if on_cover else max(others, key=lambda pair: pair[1], default=("", 0))[0]
+        return f"{name} {title}".strip()
+    return title or None
 
 
 def _first_date(text: str) -> str | None:

@@ -10,6 +10,7 @@ WIDE = f"{HAN}\u3000-\u30ff\uff00-\uffef"
 _WIDE = re.compile(f"[{WIDE}]")
 _STOP = re.compile(r"(?:[。！？；：.!?;:][”’\"')）】\]]*|[;,] (?:and|or))$")
 _FIRST_WORD = re.compile(f"[（《“【(]*(?:[{WIDE}]|[^\\s{WIDE}]+)[，。、；：）》”】]*")
+_FIGURE = re.compile(r"[$€£¥￥]? ?[(\-−+]? ?[$€£¥￥]? ?(?:[\d.,]*\d|[—–-]+) ?\)? ?%? ?\)?")
 _BULLET = re.compile(r"[•●○◦▪■◆◇➢►·☐☑☒□√★▲※]|[-–*] ")
 _FIELD = re.compile(rf"[{HAN}][{HAN} （）()/、]{{0,14}}[：:]|[A-Z][\w.'/-]*(?: [\w.'/-]+){{0,2}}:(?: |$)")
 
@@ -35,6 +36,11 @@ def joined(lines: Iterable[Line]) -> str:
 
 def ends_sentence(text: str) -> bool:
     return _STOP.search(text[-6:]) is not None
+
+
+def is_figure(text: str) -> bool:
+    """A cell such as $1,200, (3.5)% or a dash."""
+    return len(text) < 32 and _FIGURE.fullmatch(text) is not None
 
 
 def first_word(text: str) -> str:

@@ -5,11 +5,10 @@ import re
 import numpy as np
 
 from pincite.docparser.layout import Line, Paragraph, Table, TableCell
-from pincite.docparser.wrapping import joined, joint
+from pincite.docparser.wrapping import is_figure, joined, joint
 from pincite.model.document import Cell, Row, Span
 from pincite.model.geometry import Geometry
 
-_FIGURE = re.compile(r"[$€£¥￥(\-−+ ]*[\d.,]*\d[ %)元万]*")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _MOST_HEADER_ROWS = 4
 
@@ -90,7 +89,7 @@ def _is_bold(cells: list[TableCell]) -> bool:
 
 def _names_columns(cells: list[TableCell]) -> bool:
     texts = list(filter(None, map(cell_text, cells)))
-    return all(len(text) <= 70 and (not _FIGURE.fullmatch(text) or _YEAR.fullmatch(text)) for text in texts)
+    return all(len(text) <= 70 and (not is_figure(text) or _YEAR.fullmatch(text)) for text in texts)
 
 
 def _header_rows(table: Table) -> int:

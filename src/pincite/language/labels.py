@@ -64,9 +64,12 @@ _BEFORE_VERB = re.compile(rf"\b(?:{_any_of(_NOT['before_verbs'])}) $")
 
 _MARKS = re.compile(r"[\s★▲△☆*※#◆●■\u200b]*")
 _BARE_ATTACHMENT = re.compile(rf"(?P<word>{_ZH_ATTACHMENTS}|{_EN_ATTACHMENTS}) ?(?=:|$)")
-_DECIMAL = re.compile(rf"(?P<number>\d{{1,3}}(?:\.\d{{1,3}}){{1,6}})(?!\d)[.、]?(?=$|[ \t(\"《“【\[{HAN}]|[a-z]{{3}})")
+_DECIMAL = re.compile(
+    rf"(?P<number>\d{{1,2}}(?:\. ?\d{{1,2}}){{2}}(?!\.?\d)|\d{{1,3}}(?:\.\d{{1,3}}){{1,6}})(?!\d)[.、]?"
+    rf"(?=$|[ \t(\"《“【\[{HAN}]|[a-z]{{3}})"
+)
 _WHOLE = re.compile(r"(?P<number>\d{1,4}) ?(?P<mark>、|\.(?!\d)|\.(?=\d{4} ?年))")
-_UNMARKED = re.compile(r"(?P<number>\d{1,2})(?=[ \t]+[^\W\d])")
+_UNMARKED = re.compile(rf"(?P<number>\d{{1,2}})(?=[ \t]+[^\W\d]|[{HAN}])")
 _ITEM = re.compile(
     rf"(?P<open>[(〔] ?)?(?P<number>{_ZH}|\d{{1,3}}|[ivxl]{{2,7}}|(?P<letter>[a-z])(?P=letter)?)"
     r"(?P<mark>(?(open) ?[)〕][、.]?|(?:\)|、| 、|\.(?![a-z]\.|\d))))"
@@ -133,6 +136,14 @@ def leading_label(text: str, patterns: tuple[str, ...] = ()) -> Label | None:
     return _item(head, folded, start)
 
 
+def comes_next(before: Label, label: Label) -> bool:
+    """Is `label` the one after `before`, in digits or in letters?"""
+    (stem, _, last), (next_stem, _, next_last) = before.number.rpartition("."), label.number.rpartition(".")
+    if last.isdigit() and next_last.isdigit():
+        return stem == next_stem and int(next_last) == int(last) + 1
+    return len(last) == 1 and next_last == chr(ord(last) + 1)
+
+
 @cache
 def compile_patterns(patterns: tuple[str, ...]) -> list[tuple[LabelKind, re.Pattern[str]]]:
     compiled = []
@@ -174,8 +185,9 @@ def _numbered(text: str, folded: str, start: int) -> Label | None:
     if match := _DECIMAL.match(folded, start):
         if match["number"].startswith("0") or _MEASURE.match(folded, match.end("number")):
             return None
-        number = label_number(match["number"]).removesuffix(".0")
-        return Label(start, match.end(), "clause", number, style="1" + ".1" * number.count("."))
+        number = label_number(match["number"].replace(" ", ""))
+        style = "1.0" if number.partition(".")[2] == "0" else "1" + ".1" * number.count(".")
+        return Label(start, match.end(), "clause", number.removesuffix(".0"), style=style)
     if (match := _WHOLE.match(folded, start)) and int(match["number"]) < 1900:
         return Label(start, match.end(), "clause", label_number(match["number"]), style="1")
     if (match := _UNMARKED.match(folded, start)) and not _MEASURE.match(folded, match.end()):

@@ -3,15 +3,18 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
 
 from pincite.docparser.layout import Table
 from pincite.docparser.outline.entries import Entry, width
 from pincite.docparser.outline.words import pattern
 from pincite.docparser.writer import cell_text
+from pincite.language.labels import leading_label
 
 _HEADING = pattern("contents_heading")
 _LEADER = re.compile(r"(?:[.·．_-] ?){4,}\s*[-(]? ?(?:\d{1,4}|[ivx]{1,5}|[A-Z]-\d+) ?[-)]?$|[…⋯]{2,}[. ]*\d{1,4}$")
 _PAGE_NUMBER = re.compile(r"(?<=\D)\s(?:\d{1,3}|[ivx]{1,5})$")
+_END_OF_NAME = re.compile(r"\. |(?<=\w\w) ?（")
 _NOT_WORDS = re.compile(r"[\W\d_]+")
 _LISTED_KINDS = ("volume", "part", "chapter", "section", "article", "attachment")
 _LONGEST_ENTRY = 150
@@ -19,25 +22,39 @@ _LONGEST_ENTRY = 150
 
 def mark_contents(entries: Sequence[Entry]) -> None:
     body = [entry for entry in entries if not entry.is_aside]
-    last_seen = {_key(entry): at for at, entry in enumerate(body) if entry.type == "paragraph"}
+    last_seen = {_key(entry.words): at for at, entry in enumerate(body) if entry.type == "paragraph"}
     at = 0
     while at < len(body):
         titled = len(body[at].text) < 24 and _HEADING.fullmatch(body[at].text.strip(" :："))
         end = _end_of_contents(body, at + bool(titled), last_seen, bool(titled))
-        for entry in body[at:end]:
+        start = at
+        while end and not titled and start > max(0, at - 3) and _leads_contents(body[start - 1], body[at]):
+            start -= 1
+        for entry in body[start:end]:
             entry.type, entry.label = "furniture", None
         at = max(end, at + 1)
     _unlabel_lists([entry for entry in body if not entry.is_aside])
 
 
-def _key(entry: Entry) -> str:
-    return _NOT_WORDS.sub("", entry.words[:60].split(". ")[0]).lower() or entry.text[:20]
+def _leads_contents(entry: Entry, first: Entry) -> bool:
+    is_caption = len(entry.text) < 10 or (entry.label is not None and len(entry.text) < 60)
+    return is_caption and entry.page is not None and entry.page == first.page
+
+
+def _key(words: str) -> str:
+    return _NOT_WORDS.sub("", _END_OF_NAME.split(words[:60], 1)[0]).lower()[:24]
+
+
+def _names_later_headings(table: Table, at: int, last_seen: dict[str, int]) -> bool:
+    names = [" ".join(map(cell_text, cells)).strip() for cells in table.rows]
+    keys = [_key(name[label.end :].lstrip(". ") if (label := leading_label(name)) else name) for name in names]
+    return len(keys) > 3 and sum(last_seen.get(key, 0) > at for key in keys if key) > len(keys) / 2
 
 
 def _has_page_numbers(table: Table) -> bool:
     ends = [next((text for cell in reversed(cells) if (text := cell_text(cell))), "") for cells in table.rows]
     numbers = [int(text) for text in ends if text.isdecimal() and len(text) < 4]
-    return len(numbers) > len(ends) / 2 and sum(a > b for a, b in zip(numbers, numbers[1:], strict=False)) <= 1
+    return len(numbers) > len(ends) / 2 and sum(a > b for a, b in pairwise(numbers)) <= 1
 
 
 def _end_of_contents(body: Sequence[Entry], start: int, last_seen: dict[str, int], titled: bool) -> int:
@@ -46,56 +63,82 @@ def _end_of_contents(body: Sequence[Entry], start: int, last_seen: dict[str, int
     for at in range(start, len(body)):
         entry = body[at]
         if isinstance(entry.block, Table):
-            if not (titled and _has_page_numbers(entry.block)):
+            paged, named = _has_page_numbers(entry.block), titled or count
+            if not (paged or named) or paged + bool(named) + _names_later_headings(entry.block, at, last_seen) < 2:
                 break
             end, count = at + 1, count + len(entry.block.rows)
-        elif _LEADER.search(entry.text[-30:]) or (
-            (titled or count)
-            and width(entry.text) < _LONGEST_ENTRY
-            and _PAGE_NUMBER.search(entry.text)
-            and entry.words[:-3]
+            continue
+        if _LEADER.search(entry.text[-30:]):
+            end, count = at + 1, count + 1
+            listed.add(_key(entry.words))
+            continue
+        if not (titled or count) or width(entry.text) > _LONGEST_ENTRY or at - max(end, start) > 3:
+            break
+        key, before = _key(entry.words), body[at - 1]
+        starts_body = entry.page != before.page and (entry.size > before.size + 1 or entry.centred > before.centred)
+        if (_PAGE_NUMBER.search(entry.words) and len(key) > 1) or (
+            titled and any(dots in entry.text for dots in ("………", "......"))
         ):
             end, count = at + 1, count + 1
-        elif not (titled or count) or width(entry.text) > _LONGEST_ENTRY or at - max(end, start) > 3:
-            break
-        elif _key(entry) in listed and (last_seen[_key(entry)] == at or entry.page != body[at - 1].page):
-            break
-        elif titled and last_seen.get(_key(entry), 0) > at and _follows(body[at - 1], entry):
+        elif count and entry.label and entry.label.family and entry.page and entry.page == before.page:
             end, count = at + 1, count + 1
-        listed.add(_key(entry))
+        elif count and (starts_body or (key in listed and (last_seen[key] == at or entry.page != before.page))):
+            break
+        elif titled and last_seen.get(key, 0) > at and not entry.declared and entry.text[-1] not in "。：:":
+            end, count = at + 1, count + 1
+        listed.add(key)
     return end if count >= (2 if titled else 3) else 0
-
-
-def _follows(before: Entry, entry: Entry) -> bool:
-    return not (entry.page != before.page and entry.label and entry.label.number == "1" and entry.size > before.size)
 
 
 def _unlabel_lists(body: Sequence[Entry]) -> None:
     """Labels of one kind that count up with nothing between them name parts that stand elsewhere."""
-    counts = Counter((entry.label.style, entry.label.number) for entry in body if entry.label)
-    run: list[Entry] = []
-    for entry in [*body, None]:
-        if run and entry and _is_next_in_list(run[-1], entry):
-            run.append(entry)
-            continue
-        labels = [member.label for member in run if member.label]
-        elsewhere = sum(counts[label.style, label.number] > 1 for label in labels)
-        if len(run) > 1 and (elsewhere > len(run) / 2 + 0.5 or (len(run) > 2 and labels[0].kind == "attachment")):
-            for member in run:
-                member.label, member.bold, member.declared, member.size = None, 0, False, 0.0
-        run = [entry] if entry and _may_be_listed(entry) else []
+    runs: list[list[Entry]] = []
+    for at, entry in enumerate(body):
+        if runs and at - 2 >= 0 and runs[-1][-1] is body[at - 2] and body[at - 1].text[-1] in ":：":
+            before = body[at - 2] if entry.label and entry.label.family and not body[at - 1].label else None
+        else:
+            before = body[at - 1] if runs and runs[-1][-1] is body[at - 1] else None
+        if before and _is_next_in_list(before, entry):
+            runs[-1].append(entry)
+        elif _may_be_listed(entry):
+            runs.append([entry])
+    in_lists = {entry for run in runs if len(run) > 2 for entry in run[:-1]}
+    others = Counter(_identity(entry) for entry in body if entry.label and entry not in in_lists)
+    for run in (run for run in runs if len(run) > 1):
+        elsewhere = sum(others[_identity(entry)] > (entry not in in_lists) for entry in run)
+        assert run[0].label
+        if (
+            len(run) > 2
+            and (elsewhere > len(run) / 2 or run[0].label.family)
+            or elsewhere == 2 == len(run)
+            and run[0].label.family
+        ):
+            for entry in run:
+                entry.label, entry.listed = None, True
+
+
+def _identity(entry: Entry) -> tuple[str, str]:
+    """Small labels recur all over a document, so their words must recur too."""
+    assert entry.label
+    return entry.label.style, entry.label.number if entry.label.kind in _LISTED_KINDS else _key(entry.words)
 
 
 def _may_be_listed(entry: Entry) -> bool:
     label = entry.label
-    is_sentence = label and label.kind in ("section", "article") and entry.text[-1] in "。."
-    return bool(label and label.kind in _LISTED_KINDS and width(entry.text) < _LONGEST_ENTRY and not is_sentence)
+    if not label or width(entry.text) > _LONGEST_ENTRY:
+        return False
+    if label.kind in ("section", "article") or label.style == "一、":
+        return entry.text[-1] not in "。."
+    return label.kind in _LISTED_KINDS
 
 
 def _is_next_in_list(before: Entry, entry: Entry) -> bool:
     if not (_may_be_listed(entry) and entry.label and before.label and entry.label.style == before.label.style):
         return False
     earlier, later = before.label.number, entry.label.number
-    same_type = abs(entry.size - before.size) < 1.5 and entry.declared == before.declared
+    same_type = abs(entry.size - before.size) < 1.5 and (entry.declared, entry.is_bold) == (
+        before.declared,
+        before.is_bold,
+    )
     own_page = entry.page != before.page and (entry.centred or entry.is_bold)
     return (len(earlier), earlier) < (len(later), later) and same_type and not own_page

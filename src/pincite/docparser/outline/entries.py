@@ -21,6 +21,8 @@ class Entry:
     centred: bool = False
     declared: bool = False  # the file itself calls it a heading
     level_hint: int | None = None
+    stands_out: bool = False  # by its type
+    listed: bool = False  # it names a part that stands elsewhere
     run_in: int = 0  # where a heading ends that shares its paragraph with the body
     parent: "Entry | None" = None
 

@@ -1,7 +1,7 @@
 """Which paragraphs are headings, by their numbering and their type together."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from pincite.docparser.layout import Paragraph
@@ -10,11 +10,12 @@ from pincite.docparser.outline.words import WORDS, pattern
 from pincite.docparser.wrapping import is_wide, starts_with_bullet
 
 _NAMED = re.compile(f"(?:{WORDS['named_heading']})$", re.IGNORECASE)
-_CITING, _SENTENCE = pattern("citing"), pattern("sentence")
+_SENTENCE, _KIND = pattern("sentence"), pattern("profile", "kind")
 _MINOR = frozenset(WORDS["minor_words"])
 _WORD = re.compile(r"[A-Za-z][A-Za-z'’]*")
 _FIELD_VALUE = re.compile(r"[：:]\s*\S|_{3}")
 _RUN_IN_END = re.compile(r"(?<![A-Z]\.[A-Z])(?<!\bNo)(?<!\bInc)[.:](?= +\S)| [-–—](?= )")
+_NAME_AND_COLON = re.compile(r"[^，。；：:]{2,16}[：:](?=\s*\S)")
 _WORDED = ("volume", "part", "chapter", "section", "article", "attachment")
 _LONGEST, _LONGEST_PLAIN = 160, 78
 
@@ -25,28 +26,6 @@ def body_size(entries: Sequence[Entry]) -> float:
         if entry.type == "paragraph":
             sizes[round(entry.size * 2) / 2] += len(entry.text)
     return max(sizes, key=sizes.__getitem__, default=0.0)
-
-
-def drop_cited_labels(entries: Sequence[Entry]) -> None:
-    """A sentence may begin with an address: "Schedule 2 forms part of…", "第三章的规定…"."""
-    for entry in entries:
-        label = entry.label
-        if not label or entry.declared:
-            continue
-        rest = entry.text[label.end :]
-        if label.style == "1 ":
-            cited = width(entry.text) > _LONGEST_PLAIN and not entry.bold and not _run_in_end(entry)
-        elif label.kind in _WORDED or label.style[0].isalpha() and label.kind == "clause":
-            long = width(rest) > _LONGEST or rest[-1:] in ("。", "；")
-            glued = is_wide(rest[:1] or " ") and rest[0] not in "：（【" and label.kind != "article"
-            lower = rest.lstrip()[:1].islower()
-            cited = bool(
-                lower or (long and glued) or (_CITING.match(rest) and (long or "，" in rest or rest[0] in "的,;)"))
-            )
-        else:
-            cited = False
-        if cited:
-            entry.label = None
 
 
 def join_split_headings(entries: Sequence[Entry]) -> list[Entry]:
@@ -84,18 +63,32 @@ def _completes(bare: Entry, entry: Entry) -> bool:
 def mark_headings(entries: Sequence[Entry]) -> None:
     body = [entry for entry in entries if not entry.is_aside]
     usual = body_size(body)
-    for entry, following in zip(body, [*body[1:], None], strict=False):
-        if entry.type != "paragraph":
+    for before, entry, following in zip([None, *body], body, [*body[1:], None], strict=False):
+        if entry.type != "paragraph" or entry.listed:
             continue
-        if entry.label:
-            if not _is_numbered_heading(entry, following, usual):
+        entry.stands_out = _stands_out(entry, usual)
+        if entry.label and entry.label.family and _is_mention(entry, before):
+            entry.label = None
+        elif entry.label:
+            if not _is_numbered_heading(entry, following):
                 entry.run_in = _run_in_end(entry)
                 if not entry.run_in:
                     continue
             entry.type = "attachment" if entry.label.kind == "attachment" else "title"
-        elif following and _is_unnumbered_heading(entry, following, usual):
+        elif following and _is_unnumbered_heading(entry, following):
             entry.type = "title"
+    _demote_empty(body)
     _demote_cover(body)
+
+
+def _is_mention(entry: Entry, before: Entry | None) -> bool:
+    """An attachment starts a page or stands out. Its name in plain type in mid-page only lists it."""
+    if not _is_phrase(entry.words, _LONGEST) and not entry.declared and not entry.text[:6].isupper():
+        return True
+    is_plain = not (entry.stands_out or entry.centred or entry.text[:6].isupper())
+    return bool(
+        is_plain and entry.text[0].isascii() and entry.page and before and before.page == entry.page and entry.words
+    )
 
 
 def _is_phrase(text: str, longest: int) -> bool:
@@ -116,16 +109,17 @@ def _stands_out(entry: Entry, usual: float) -> bool:
     return entry.declared or entry.is_bold or larger or entry.block.bookmarked
 
 
-def _is_numbered_heading(entry: Entry, following: Entry | None, usual: float) -> bool:
+def _is_numbered_heading(entry: Entry, following: Entry | None) -> bool:
     label, words = entry.label, entry.words
     assert label
     if not _is_phrase(words, _LONGEST):
-        return entry.declared and width(words) <= _LONGEST_PLAIN and words[-1] not in "。；;"
+        is_set_apart = entry.declared or (entry.is_bold and label.kind in _WORDED and not _SENTENCE.search(words))
+        return is_set_apart and width(words) <= _LONGEST and words[-1] not in "。；;" and not _run_in_end(entry)
     if label.kind in _WORDED and label.kind not in ("section", "article"):
         return True
     if _FIELD_VALUE.search(words) and not (entry.is_bold and label.style == "一、"):
         return False
-    if _stands_out(entry, usual) or (label.kind in _WORDED and not _SENTENCE.search(words) and "，" not in words):
+    if entry.stands_out or (label.kind in _WORDED and not _SENTENCE.search(words) and "，" not in words):
         return bool(words) or label.kind in _WORDED
     if not words or not following or _SENTENCE.search(words) or width(words) > _LONGEST_PLAIN:
         return False
@@ -163,7 +157,7 @@ def _run_in_end(entry: Entry) -> int:
     return match.end()
 
 
-def _is_unnumbered_heading(entry: Entry, following: Entry, usual: float) -> bool:
+def _is_unnumbered_heading(entry: Entry, following: Entry) -> bool:
     text = entry.text
     if entry.declared:
         return width(text) <= _LONGEST and text[-1] not in "。；"
@@ -175,19 +169,71 @@ def _is_unnumbered_heading(entry: Entry, following: Entry, usual: float) -> bool
         return True
     if text[-1] in ":：." or "，" in text or _SENTENCE.search(text):
         return False
-    if _stands_out(entry, usual):
+    if entry.stands_out:
         return True
     leads = following.type == "table" or following.label is not None or width(following.text) > _LONGEST_PLAIN
     return leads and (text.isupper() and text.isascii() or entry.centred and width(text) <= 60)
 
 
+def _demote_empty(body: Sequence[Entry]) -> None:
+    """Large type on the cover of a form heads nothing, and neither does a heading's echo below it."""
+    for at, entry in enumerate(body):
+        if entry.type != "title" or entry.label or entry.declared:
+            continue
+        before = body[at - 1]
+        if at and before.is_heading and before.label and entry.text.replace(" ", "") in before.text.replace(" ", ""):
+            entry.type = "paragraph"
+        elif not _NAMED.search(entry.text):
+            near = [other for step, other in enumerate(body[at + 1 : at + 9]) if other.page == entry.page or not step]
+            if not any(other.label or other.type == "table" or _is_sentence(other.text) for other in near):
+                entry.type = "paragraph"
+
+
+def _is_sentence(text: str) -> bool:
+    return text[-1] in "。；" or (width(text) > 50 and not _FIELD_VALUE.search(text[:24]) and not _is_phrase(text, 100))
+
+
+def align_siblings(entries: Sequence[Entry]) -> None:
+    """The members of one list are mostly all headings or all not. Call it once parents are known."""
+    lists: dict[tuple[Entry | None, str], list[Entry]] = defaultdict(list)
+    for entry in entries:
+        if entry.label and not entry.label.family:
+            lists[entry.parent, entry.label.style].append(entry)
+    for members in lists.values():
+        share = sum(member.is_heading for member in members) / len(members)
+        for member in members:
+            if not member.is_heading and share >= 0.5 and len(members) > 2:
+                _promote(member)
+            elif member.is_heading and share < 0.3 and not (member.stands_out or member.run_in):
+                assert member.label
+                member.type = member.type if member.label.kind in _WORDED else "paragraph"
+
+
+def _promote(entry: Entry) -> None:
+    words = entry.words
+    named = _NAME_AND_COLON.match(words)
+    if named and not words.isascii() and ("。" in words or entry.label and entry.label.style == "一、"):
+        entry.type, entry.run_in = "title", len(entry.text) - len(words) + named.end()
+    elif (
+        any(map(str.isalpha, words))
+        and _is_phrase(words, _LONGEST_PLAIN)
+        and not (_FIELD_VALUE.search(words) or _SENTENCE.search(words))
+    ):
+        entry.type = "title"
+
+
 def _demote_cover(body: Sequence[Entry]) -> None:
-    """A document's own title heads nothing: it stands before the first sentence and the first label."""
+    """A document's own title heads nothing: it stands on the first page, before the first label."""
     hints = Counter(entry.level_hint for entry in body if entry.is_heading)
+    after_text = False
     for at, entry in enumerate(body[:40]):
-        if entry.label or (entry.page or 0) > (body[0].page or 0) or width(entry.text) > _LONGEST:
+        if entry.label or (entry.page or 0) > (body[0].page or 0):
             break
+        after_text |= width(entry.text) > _LONGEST
+        if entry.type != "title":
+            continue
         repeats = entry.level_hint is not None and hints[entry.level_hint] > 1
-        leads_text = at > 0 and not entry.centred and at + 1 < len(body) and width(body[at + 1].text) > _LONGEST_PLAIN
-        if entry.type == "title" and not repeats and not leads_text:
+        leads_text = at + 1 < len(body) and width(body[at + 1].text) > _LONGEST_PLAIN
+        names_kind = _KIND.search(entry.text) and (at == 0 or entry.centred)
+        if names_kind or not (repeats or (at and leads_text and not entry.centred) or (after_text and leads_text)):
             entry.type = "paragraph"

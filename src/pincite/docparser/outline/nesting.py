@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pincite.docparser.outline.entries import Entry
 
@@ -25,6 +25,7 @@ _STYLE_RANKS = {
 }
 _ITEM_RANK, _UNNUMBERED = 20, 99
 _MAJOR = 3  # ranks up to this one are never closed by type alone
+_WORDED = 6  # ranks up to this one have a word in their label
 _LOOKAHEAD = 80
 _DEEPEST = 14
 
@@ -75,9 +76,7 @@ def _read_labels(entries: Sequence[Entry]) -> dict[int, _Node]:
             roman_follows = after and after.style == label.style and after.number == str(int(label.number) + 1)
             roman_before = label.kind == "item" and last.get(label.style) == str(int(label.number) - 1)
             if last.get(lettered) == chr(ord(label.letter) - 1) and not roman_follows and not roman_before:
-                label = entry.label = type(label)(
-                    label.start, label.end, label.kind, label.letter, label.family, (), lettered
-                )
+                label = entry.label = replace(label, number=label.letter, style=lettered)
         last[label.style] = label.number
         style = label.style.strip()
         rank = _STYLE_RANKS.get(style) or _KIND_RANKS.get(label.kind, _ITEM_RANK) + style.count(".1")
@@ -97,42 +96,40 @@ class _Nesting:
         self._by_style: dict[str, list[_Node]] = defaultdict(list)
         for node in nodes.values():
             self._by_style[node.style].append(node)
-        self._ranked: dict[int, list[int]] = {}
-        self._nodes = nodes
-        self._last: dict[str, _Node] = {}
+        self._majors = [at for at, node in nodes.items() if node.rank <= _MAJOR]
+        self._end = max(nodes, default=0) + 1
 
     def _goes_on(self, node: _Node, at: int) -> bool:
-        """Does the label after `node`'s come, at or after `at`, without belonging to a list that starts in between?"""
-        if not node.value:
-            return False
-        same = self._by_style[node.style]
-        start = bisect_right(same, at - 1, key=lambda other: other.at)
-        end = self._end_of_scope(node, at)
-        inner: tuple[int, ...] | None = None
-        for other in same[start : start + _LOOKAHEAD]:
-            if other.at >= end:
-                break
-            if _is_next(node.value, other.value) and not (inner and _is_next(inner, other.value)):
-                return True
-            inner = other.value
-        return False
-
-    def _end_of_scope(self, node: _Node, at: int) -> int:
-        """Where the next sibling of one of `node`'s ancestors stands, or the next chapter."""
-        end = len(self._nodes) and next(reversed(self._nodes)) + 1
+        """Does the label after `node`'s come, at or after `at`, before any list that holds `node` moves on?"""
+        end = self._end
+        if node.rank > _MAJOR and (later := bisect_right(self._majors, at)) < len(self._majors):
+            end = self._majors[later]
         for outer in self.stack:
             if outer is node:
                 break
-            same = self._by_style.get(outer.style, ())
-            start = bisect_right(same, at, key=lambda other: other.at)
-            later = (other.at for other in same[start : start + _LOOKAHEAD] if other.value > outer.value)
-            end = min(end, next(later, end))
-        if node.rank > _MAJOR:
-            if _MAJOR not in self._ranked:
-                self._ranked[_MAJOR] = [place for place, other in self._nodes.items() if other.rank <= _MAJOR]
-            major = self._ranked[_MAJOR]
-            end = min([end, *major[bisect_right(major, at) :][:1]])
+            end = self._successor(outer, at, end)
+        return self._successor(node, at, end) < end
+
+    def _successor(self, node: _Node, at: int, end: int) -> int:
+        """Where the label after `node`'s stands, unless it belongs to a list that starts in between; else `end`."""
+        same = self._by_style.get(node.style, [])
+        start = bisect_right(same, at - 1, key=lambda other: other.at)
+        inner: _Node | None = None
+        for other in same[start : start + _LOOKAHEAD]:
+            if other.at >= end:
+                break
+            is_inner = inner and _is_next(inner.value, other.value)
+            if is_inner and inner and inner.entry.stands_out != other.entry.stands_out == node.entry.stands_out:
+                is_inner = False
+            if _is_next(node.value, other.value) and not is_inner:
+                return other.at
+            inner = other
         return end
+
+    def _resumes(self, node: _Node, at: int) -> bool:
+        same = self._by_style.get(node.style, [])
+        following = bisect_right(same, at, key=lambda other: other.at)
+        return following < len(same) and _is_next(node.value, same[following].value)
 
     def make_room(self, node: _Node) -> None:
         """Closes what `node` does not stand under."""
@@ -147,7 +144,7 @@ class _Nesting:
         same = [(depth, open_) for depth, open_ in inward if open_.style == node.style]
         following = [(depth, open_) for depth, open_ in same if _is_next(open_.value, node.value)]
         if following:
-            return min(following, key=lambda pair: pair[1].entry.is_heading != node.entry.is_heading)[0]
+            return min(following, key=lambda pair: _difference(pair[1].entry, node.entry))[0]
         if len(node.value) > 1 and node.rank >= 10:
             for depth, open_ in inward:
                 if open_.value == node.value[: len(open_.value)] and 0 < len(open_.value) < len(node.value):
@@ -155,54 +152,43 @@ class _Nesting:
                         return depth + 1
                 elif open_.style == node.style and open_.value[:-1] == node.value[:-1]:
                     return depth
-        if same and (node.value[-1] > 1 or node.rank == 0):
+        if same and (node.value[-1] > 1 or node.rank == 0 or (node.rank <= _MAJOR and same[0][1].value == node.value)):
             earlier = [depth for depth, open_ in same if open_.value <= node.value]
             return earlier[0] if earlier else same[0][0]
         return None
 
     def _open_list(self, node: _Node) -> None:
         stack = self.stack
+        if node.rank == 0 and stack and stack[0].rank > _MAJOR and self._resumes(stack[0], node.at):
+            # The clauses go on after it, so this attachment is set inside one of them.
+            del stack[next((depth for depth, open_ in enumerate(stack) if open_.rank == 0), len(stack)) :]
+            return
         for depth, open_ in enumerate(stack):
-            if self._yields(open_, node) and not any(
-                self._goes_on(inner, node.at) for inner in self._kept(depth, node)
-            ):
+            kept = self._kept(depth, node)
+            if _yields(open_, node, depth) and not any(self._goes_on(inner, node.at) for inner in kept):
                 del stack[depth:]
                 break
-        # The title of a form or contract that opens a chapter does not push that chapter's clauses down a level.
-        if (
-            len(stack) > 1
-            and stack[-1].rank == _UNNUMBERED
-            and node.entry.is_heading
-            and not stack[-1].entry.level_hint
-        ):
-            outer = next((open_ for open_ in reversed(stack) if open_.value), None)
-            if outer and outer.rank <= _MAJOR and node.style not in self._last_under(outer):
-                del stack[stack.index(outer) + 1 :]
-        self._last[node.style] = node
+        if stack and stack[-1].rank == _UNNUMBERED and not stack[-1].entry.level_hint:
+            self._close_preamble(node)
 
-    def _last_under(self, outer: _Node) -> set[str]:
-        return {style for style, node in self._last.items() if node.at > outer.at and node.entry.is_heading}
+    def _close_preamble(self, node: _Node) -> None:
+        """Recitals, or the title of the contract that a chapter holds, do not push the main clauses down a level."""
+        outer = next((open_ for open_ in reversed(self.stack) if open_.value), None)
+        same = self._by_style[node.style]
+        index = bisect_right(same, node.at, key=lambda other: other.at) - 1
+        if (outer and outer.rank > _MAJOR) or node.rank >= _ITEM_RANK:
+            return
+        is_first = not any(
+            other.entry.is_heading and other.at > (outer.at if outer else -1) for other in same[:index][-_LOOKAHEAD:]
+        )
+        if is_first and any(other.entry.is_heading for other in same[index : index + 4] if other.value >= node.value):
+            del self.stack[self.stack.index(outer) + 1 if outer else 0 :]
 
     def _kept(self, depth: int, node: _Node) -> list[_Node]:
         """The open lists whose going on keeps `node` inside them."""
         if node.rank <= _MAJOR:
             return [open_ for open_ in self.stack[depth:] if open_.rank <= _MAJOR or open_.style == node.style]
         return [open_ for open_ in self.stack[depth:] if open_.rank <= node.rank or open_.entry.is_heading]
-
-    @staticmethod
-    def _yields(open_: _Node, node: _Node) -> bool:
-        old, new = open_.entry, node.entry
-        if open_.rank == _UNNUMBERED:
-            if old.level_hint and new.level_hint:
-                return old.level_hint >= new.level_hint
-            return node.rank <= 6 and (node.rank <= _MAJOR or new.size >= old.size - 0.5) or _outranks(new, old)
-        if open_.rank == 0:
-            return node.rank == 0 or (node.rank <= _MAJOR and node.value[-1] > 1)
-        if open_.rank >= _ITEM_RANK and node.rank >= _ITEM_RANK:
-            return open_.style == node.style
-        if old.level_hint and new.level_hint and old.level_hint < new.level_hint:
-            return False
-        return open_.rank >= node.rank or (len(node.value) > 1 and len(open_.value) == 1 and open_.rank == 10)
 
     def make_room_for_unnumbered(self, node: _Node) -> None:
         new = node.entry
@@ -214,8 +200,10 @@ class _Nesting:
                 closes = True
             elif open_.rank == _UNNUMBERED:
                 closes = not _outranks(old, new) and not old.level_hint
+            elif open_.rank == 0 and depth:
+                closes = new.page != old.page and new.size > 1.08 * old.size
             else:
-                closes = open_.rank > _MAJOR and _outranks(new, old)
+                closes = open_.rank > _MAJOR and _outranks(new, old, by_size_only=open_.rank <= _WORDED)
             if closes and not any(self._goes_on(inner, node.at) for inner in self.stack[depth:]):
                 del self.stack[depth:]
                 return
@@ -228,12 +216,37 @@ class _Nesting:
             self.stack.pop()
 
 
-def _outranks(first: Entry, second: Entry) -> bool:
+def _yields(open_: _Node, node: _Node, depth: int) -> bool:
+    """Would `open_` end at `node`, the first label of a new list, if its own list did not go on?"""
+    old, new = open_.entry, node.entry
+    if old.level_hint and new.level_hint and (old.level_hint != new.level_hint or open_.rank == _UNNUMBERED):
+        return old.level_hint >= new.level_hint
+    if open_.rank == _UNNUMBERED:
+        return node.rank <= _MAJOR or (node.rank <= _WORDED and new.size >= old.size - 0.5) or _outranks(new, old)
+    if open_.rank == 0:
+        resumes_chapter = (
+            depth > 0 and new.is_heading and new.page != old.page and new.size > old.size - 0.5 and new.stands_out
+        )
+        return node.rank == 0 or (node.rank <= _MAJOR and node.value[-1] > 1) or resumes_chapter
+    if open_.rank >= _ITEM_RANK and node.rank >= _ITEM_RANK:
+        return open_.style == node.style
+    if new.is_heading and not old.is_heading and open_.style in ("A、", "I、"):
+        return True
+    return open_.rank >= node.rank or (len(node.value) > 1 and len(open_.value) == 1 and open_.rank == 10)
+
+
+def _difference(first: Entry, second: Entry) -> int:
+    return 2 * (first.stands_out != second.stands_out) + (first.is_heading != second.is_heading)
+
+
+def _outranks(first: Entry, second: Entry, by_size_only: bool = False) -> bool:
     """Is `first` set in more prominent type?"""
     if not first.is_heading or first.run_in:
         return False
     if first.size and second.size and abs(first.size - second.size) > 0.08 * second.size:
         return first.size > second.size
+    if by_size_only:
+        return False
     return (first.centred, first.text.isupper(), first.is_bold) > (
         second.centred,
         second.text.isupper(),

@@ -1,17 +1,18 @@
 """Pages into one flow of paragraphs and tables, whole across line, column and page breaks."""
 
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from collections.abc import Sequence
 from statistics import median
 
-from pincite.docparser.layout import Block, Flow, PageLayout, Paragraph, Table, TableCell
+from pincite.docparser.layout import Block, Flow, Line, PageLayout, Paragraph, Table, TableCell
 from pincite.docparser.pages import continued
 from pincite.docparser.pages.columns import regions_of
-from pincite.docparser.pages.furniture import frame_of, mark_footnotes, mark_furniture
+from pincite.docparser.pages.furniture import frame_of, is_page_number, mark_footnotes, mark_furniture
 from pincite.docparser.pages.grid import Grid, GridCell, find_grids
 from pincite.docparser.pages.paragraphs import USUAL_LEADING, continues, leading_of, paragraph_of, paragraphs_of
-from pincite.docparser.pages.rows import Row, em, middle, rows_of
+from pincite.docparser.pages.rows import Row, em, is_block, rows_of
 from pincite.docparser.pages.unruled import with_unruled_tables
+from pincite.docparser.wrapping import ends_sentence
 
 Item = Row | Grid | Table
 
@@ -20,6 +21,9 @@ def flow_of(layouts: Sequence[PageLayout]) -> Flow:
     grids = []
     for layout in layouts:
         layout.lines = [line for line in layout.lines if line.text.strip()]
+        for line in layout.lines:
+            if line.text[0] in "-=" and len(line.text) > 2 and not line.text.strip("-= "):
+                line.role = "furniture"  # an underline typed as dashes
         aside = [line for line in layout.lines if line.role in ("furniture", "footnote")]
         found, rest = find_grids(
             layout.rules, [line for line in layout.lines if line.role not in ("furniture", "footnote")]
@@ -41,30 +45,41 @@ def flow_of(layouts: Sequence[PageLayout]) -> Flow:
 
 def _margins(layouts: Sequence[PageLayout]) -> list[tuple[float, float]]:
     """Where the text of each page could start and end. A page of short lines borrows from pages of its width."""
-    own: list[tuple[float, float] | None] = []
+    own = [_own_margins(layout) for layout in layouts]
     by_width = defaultdict(list)
-    for layout in layouts:
-        width = frame_of(layout)[0]
-        long = [line.bbox for line in layout.lines if line.role != "furniture" and line.bbox[2] > 0.7 * width]
-        ends = sorted(bbox[2] for bbox in long if bbox[2] - bbox[0] > 0.25 * width)
-        if len(ends) >= 4 and ends[-2] - ends[-4] < 0.03 * width:
-            own.append((min(line.bbox[0] for line in layout.lines if line.role != "furniture"), ends[-2]))
-            by_width[round(width / 20)].append(own[-1])
-        else:
-            own.append(None)
+    for layout, known in zip(layouts, own, strict=True):
+        if known:
+            by_width[round(frame_of(layout)[0] / 20)].append(known)
     usual = {key: tuple(median(side) for side in zip(*found, strict=True)) for key, found in by_width.items()}
     margins = []
     for layout, known in zip(layouts, own, strict=True):
         width = frame_of(layout)[0]
         boxes = [line.bbox for line in layout.lines if line.role != "furniture"] or [(0.0, 0.0, width, 0.0)]
         left, right = min(bbox[0] for bbox in boxes), max(bbox[2] for bbox in boxes)
-        inset = min(left, width - right, 0.15 * width)
-        usual_left, usual_right = usual.get(round(width / 20), (inset, width - max(inset, min(left, 0.15 * width))))
+        inset = min(left, 0.15 * width)
+        usual_left, usual_right = usual.get(round(width / 20), (min(inset, width - right), width - inset))
         if known and known[0] - usual_left < 0.1 * width:
             margins.append(known)
         else:
             margins.append((min(left, usual_left), known[1] if known else max(usual_right, right - 0.02 * width)))
     return margins
+
+
+def _own_margins(layout: PageLayout) -> tuple[float, float] | None:
+    """The right margin is where several long lines break off in mid-sentence."""
+    width = frame_of(layout)[0]
+    body = [line for line in layout.lines if line.role != "furniture"]
+    long = [line for line in body if line.bbox[2] - line.bbox[0] > 0.25 * width]
+    ends = sorted(line.bbox[2] for line in long if not ends_sentence(line.text))
+    if len(ends) < 3:
+        return None
+    edge = ends[-1 - len(ends) // 6]
+    near = sum(abs(end - edge) < 0.035 * width for end in ends)
+    beyond = sum(line.bbox[2] > edge + 0.05 * width for line in long)
+    is_narrow = edge < 0.7 * width
+    if near < 3 or beyond > near or (is_narrow and (near < 6 or edge < 30 * em(long[0]) + long[0].bbox[0])):
+        return None
+    return min(line.bbox[0] for line in body), edge
 
 
 def _items(layout: PageLayout, tables: list[Grid | Table], left: float, right: float) -> list[Item]:
@@ -84,6 +99,13 @@ def _top(item: Item) -> float:
     return item.middle if isinstance(item, Row) else item.bbox[1] if item.bbox else 0.0
 
 
+def _footnotes(lines: list[Line], margins: tuple[float, float], leading: float) -> list[Paragraph]:
+    comments = [Paragraph([line], "footnote") for line in lines if is_block(line)]
+    return (
+        paragraphs_of(rows_of([line for line in lines if not is_block(line)], *margins), leading, "footnote") + comments
+    )
+
+
 class _Composer:
     """Keeps the last paragraph or table open, and holds back what interrupts it until it ends."""
 
@@ -96,25 +118,26 @@ class _Composer:
 
     def add_page(self, layout: PageLayout, items: list[Item], margins: tuple[float, float]) -> None:
         self._leading = leading_of([item for item in items if isinstance(item, Row)]) or self._leading
-        furniture = [line for line in layout.lines if line.role == "furniture"]
-        top = _top(items[0]) if items else 0.0
-        self._hold(rows_of([line for line in furniture if middle(line) < top], *margins))
-        if not items or layout.page.source == "failed":
+        furniture = deque(rows_of([line for line in layout.lines if line.role == "furniture"], *margins))
+        if layout.page.source == "failed":
             self.close()
         for at, item in enumerate(items):
-            self._add(item, first_on_page=at == 0)
-        footnotes = rows_of([line for line in layout.lines if line.role == "footnote"], *margins)
-        self._held += paragraphs_of(footnotes, self._leading, "footnote")
-        self._hold(rows_of([line for line in furniture if middle(line) >= top], *margins))
-
-    def _hold(self, furniture: list[Row]) -> None:
+            after_break = at == 0
+            while furniture and furniture[0].middle < _top(item):
+                # Filings printed from plain text have the original's page numbers in mid-page.
+                after_break |= is_page_number(furniture[0].line.text)
+                self._held.append(Paragraph([furniture.popleft().line], "furniture"))
+            if isinstance(item, Row):
+                item.after_break = after_break
+            self._add(item, after_break)
+        self._held += _footnotes([line for line in layout.lines if line.role == "footnote"], margins, self._leading)
         self._held += [Paragraph([row.line], "furniture") for row in furniture]
 
-    def _add(self, item: Item, first_on_page: bool) -> None:
+    def _add(self, item: Item, after_break: bool) -> None:
         if isinstance(item, Row) and self._rows and continues(self._rows, item, self._leading):
             self._rows.append(item)
             return
-        if isinstance(item, Grid) and self._grid and first_on_page:
+        if isinstance(item, Grid) and self._grid and after_break:
             header = continued.extend(self._grid, item)
             if header is not None:
                 self._held += [Paragraph([row.line for row in header], "furniture")] * bool(header)

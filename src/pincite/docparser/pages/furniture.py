@@ -1,7 +1,7 @@
 """Running headers, footers, page numbers, watermarks and footnotes."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from statistics import median
 
@@ -9,7 +9,7 @@ from pincite.docparser.layout import Line, PageLayout
 from pincite.docparser.pages.rows import em, middle, side_by_side
 from pincite.language.labels import leading_label
 
-_EDGE_ROWS = 4
+_EDGE_ROWS = 6
 _MARGIN = 0.13  # of the page's height
 _NUMBER = r"(?:\d{1,4}|[ivxIVX]{1,6}|[A-Z]-\d{1,3})"
 _PAGE_NUMBER = re.compile(
@@ -22,6 +22,10 @@ def frame_of(layout: PageLayout) -> tuple[float, float]:
     return layout.upright_size or (layout.page.width, layout.page.height)
 
 
+def is_page_number(text: str) -> bool:
+    return len(text) < 24 and _PAGE_NUMBER.fullmatch(text.replace(" ", "")) is not None
+
+
 def mark_furniture(layouts: Sequence[PageLayout]) -> None:
     """Sets the role of lines that repeat in the margins. Call it once ruled tables have taken their lines."""
     edges = [edge for layout in layouts for edge in _edges(layout)]
@@ -30,26 +34,69 @@ def mark_furniture(layouts: Sequence[PageLayout]) -> None:
         for line in (line for row in rows for line in row):
             for key in _keys(line):
                 places[at_top, key][layout.page.number] = line
-    fewest = 2 if len(layouts) < 5 else 3
-    running = {id(line) for found in places.values() if len(found) >= fewest for line in _running(found)}
+    running: dict[int, int] = defaultdict(int)
+    for found in places.values():
+        if len(found) >= (2 if len(layouts) < 5 else 3):
+            for line in _running(found):
+                running[id(line)] = max(running[id(line)], len(found))
     for layout, at_top, rows in edges:
         height = frame_of(layout)[1]
         for depth, row in enumerate(rows):
             in_margin = (middle(row[0]) if at_top else height - middle(row[0])) < _MARGIN * height
-            numbered = _PAGE_NUMBER.fullmatch("".join(line.text for line in row).replace(" ", ""))
-            repeats = sum(len(line.text) for line in row if id(line) in running) / sum(len(line.text) for line in row)
-            # Pages printed from a web page end anywhere, so a number that counts the pages may too.
-            if not ((in_margin and (repeats > 0.5 or (numbered and depth < 2))) or (numbered and repeats)):
+            numbered = is_page_number("".join(line.text for line in row))
+            pages = running[id(max(row, key=lambda line: len(line.text)))]
+            # Pages printed from a web page start and end anywhere, so more repeats must make up for the place.
+            anywhere = pages >= (1 if numbered else max(5, 0.3 * len(layouts))) and len(row) < 3
+            inner = rows[depth + 1 : depth + 2]
+            anywhere |= (
+                numbered and depth < 3 and any(running[id(line)] >= 5 for next_row in inner for line in next_row)
+            )
+            if not (anywhere or (in_margin and (pages or (numbered and depth < 3)) and (depth < 2 or len(row) < 3))):
                 break
             for line in row:
                 line.role = "furniture"
+    _mark_inner_page_breaks(layouts)
     _mark_watermarks(layouts)
+
+
+def _mark_inner_page_breaks(layouts: Sequence[PageLayout]) -> None:
+    """A filing printed from plain text has the original's page numbers in mid-page, each with the same legend."""
+    lines = [line for layout in layouts for line in sorted(layout.lines, key=middle)]
+    numbers = [
+        (at, int(digits[0]))
+        for at, line in enumerate(lines)
+        if is_page_number(line.text) and (digits := re.search(r"\d+", line.text)) and _stands_alone(lines, at)
+    ]
+    counted = {
+        at
+        for index, (first, number) in enumerate(numbers)
+        for second, later in numbers[index + 1 : index + 3]
+        if later == number + 1 and second - first > 15 and abs(lines[first].bbox[0] - lines[second].bbox[0]) < 30
+        for at in (first, second)
+    }
+    breaks = [at for at in counted if not lines[at].role]
+    if len(breaks) < 3:
+        return
+    beside = Counter(text for at in counted for text in {line.text for line in lines[max(0, at - 5) : at + 6]})
+    for at in breaks:
+        lines[at].role = "furniture"
+        for step in (-1, 1):
+            near = at + step
+            while 0 <= near < len(lines) and beside[lines[near].text] >= max(3, len(counted) / 4):
+                lines[near].role = "furniture"
+                near += step
+
+
+def _stands_alone(lines: Sequence[Line], at: int) -> bool:
+    line = lines[at]
+    others = (other for other in lines[max(0, at - 1) : at + 2] if other is not line and other.page == line.page)
+    return all(abs(middle(other) - middle(line)) > 0.8 * em(line) for other in others)
 
 
 def _edges(layout: PageLayout) -> Iterator[tuple[PageLayout, bool, list[list[Line]]]]:
     lines = sorted((line for line in layout.lines if line.role in (None, "body")), key=middle)
-    yield layout, True, side_by_side(lines[:12])[:_EDGE_ROWS]
-    yield layout, False, side_by_side(lines[-12:])[::-1][:_EDGE_ROWS]
+    yield layout, True, side_by_side(lines[:14])[:_EDGE_ROWS]
+    yield layout, False, side_by_side(lines[-14:])[::-1][:_EDGE_ROWS]
 
 
 def _keys(line: Line) -> Iterator[str]:

@@ -1,7 +1,7 @@
 """Ruled tables: cells from the strokes on a page."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from pincite.docparser.layout import Line
 from pincite.docparser.pages.rows import Row, cut, middle, rows_of
+from pincite.docparser.wrapping import is_figure
 from pincite.model.document import Rect
 
 _SNAP = 3.0  # points within which strokes meet
@@ -136,12 +137,37 @@ def _grid(across: Strokes, down: Strokes, lines: list[Line]) -> tuple[Grid | Non
         for piece in cut(line, walls):
             column = bisect_right(xs, (piece.bbox[0] + piece.bbox[2]) / 2, 1, len(xs) - 1) - 1
             held.setdefault(id(owner[row, column]), []).append(piece)
-    if not held or max(map(len, cells)) < 2:
+    if not held or max(map(len, cells)) < 2 or _is_part_of_wider_table(held.values(), outside):
         return None, lines
     for cell in (cell for row_cells in cells for cell in row_cells if id(cell) in held):
         left, right = xs[cell.column] + _PADDING, xs[cell.column + cell.column_span] - _PADDING
         cell.rows = rows_of(held[id(cell)], left, right)
-    return Grid(cells, xs, (xs[0], ys[0], xs[-1], ys[-1])), outside
+    return Grid(
+        [row for row_cells in cells for row in _printed_rows(row_cells)], xs, (xs[0], ys[0], xs[-1], ys[-1])
+    ), outside
+
+
+def _is_part_of_wider_table(held: Iterable[list[Line]], outside: list[Line]) -> bool:
+    """Statements draw boxes around some columns of figures, and leave the labels outside."""
+    baselines = {round(middle(line) / 2) for lines in held for line in lines}
+    return len(baselines & {round(middle(line) / 2) for line in outside}) > 0.7 * len(baselines)
+
+
+def _printed_rows(cells: list[GridCell]) -> list[list[GridCell]]:
+    """Where only the columns are ruled, a column of several figures shows that there are several rows."""
+    figures = [cell for cell in cells if len(cell.rows) > 2 and all(is_figure(row.line.text) for row in cell.rows)]
+    if not figures or any(cell.row_span > 1 for cell in cells):
+        return [cells]
+    marks = [row.middle for row in max(figures, key=lambda cell: len(cell.rows)).rows]
+    beside = [cell for cell in cells if all(any(abs(row.middle - y) < _SNAP for row in cell.rows) for y in marks)]
+    # A long number that wraps in a narrow cell has no such partner.
+    if len(beside) < 2 or marks[0] - min(row.middle for cell in cells for row in cell.rows) > 8 * _SNAP:
+        return [cells]
+    rows = [[GridCell(cell.column, cell.column_span) for cell in cells] for _ in marks]
+    for at, cell in enumerate(cells):
+        for row in cell.rows:
+            rows[max(0, bisect_right(marks, row.middle + _SNAP) - 1)][at].rows.append(row)
+    return rows
 
 
 def _cells(

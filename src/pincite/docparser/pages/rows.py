@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +19,7 @@ class Row:
     line: Line  # all of them as one
     left: float = 0.0  # the margins between which it was set
     right: float = 0.0
+    after_break: bool = False  # the first after a page break
 
     @property
     def middle(self) -> float:
@@ -35,6 +37,15 @@ def em(line: Line) -> float:
 
 def middle(line: Line) -> float:
     return (line.bbox[1] + line.bbox[3]) / 2
+
+
+def is_block(line: Line) -> bool:
+    """A whole paragraph with one box for all its characters: a comment, or a page-reading model's output."""
+    return (
+        line.boxes is not None
+        and len(line.text) > 3
+        and bool(line.boxes[0, 0] == line.boxes[-1, 0] and line.boxes[0, 1] == line.boxes[-1, 1])
+    )
 
 
 def extents(line: Line) -> NDArray[np.float32]:
@@ -94,7 +105,7 @@ def merged(lines: Sequence[Line]) -> Line:
         assert line.boxes is not None
         all_bold = bold == len(text)
         if before and line.bbox[0] - before.bbox[2] > em(line) * (
-            0.45 if is_wide(text[-1]) or is_wide(line.text[0]) else 0.12
+            0.38 if is_wide(text[-1]) or is_wide(line.text[0]) else 0.12
         ):
             text += " "
             boxes.append(line.boxes[:1])
@@ -134,4 +145,4 @@ def cut(line: Line, positions: Sequence[float]) -> list[Line]:
         return [line]
     centres = np.maximum.accumulate(extents(line).mean(axis=1))
     marks = [0, *np.searchsorted(centres, positions).tolist(), len(line.text)]
-    return [piece for start, end in zip(marks, marks[1:], strict=False) if (piece := sliced(line, start, end))]
+    return [piece for start, end in pairwise(marks) if (piece := sliced(line, start, end))]

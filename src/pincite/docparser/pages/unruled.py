@@ -3,14 +3,14 @@
 import re
 from bisect import bisect_right
 from itertools import pairwise
+from statistics import median_low
 
 from pincite.docparser.layout import Line
 from pincite.docparser.pages.grid import Grid, GridCell
 from pincite.docparser.pages.rows import Row, em, merged, row_of, sliced
-from pincite.docparser.wrapping import ends_sentence, starts_with_bullet, starts_with_field
+from pincite.docparser.wrapping import ends_sentence, is_figure, starts_with_bullet, starts_with_field
 from pincite.language.labels import leading_label
 
-_FIGURE = re.compile(r"[$€£¥￥]? ?[(\-−+]? ?[$€£¥￥]? ?(?:[\d.,]*\d|[—–-]+) ?\)? ?%? ?\)?")
 _CURRENCY_AFTER_FIGURE = re.compile(r"(?<=[\d)—%]) (?=[$€£])")
 _SIGNS_BEFORE, _SIGNS_AFTER = ("$", "€", "£", "¥", "￥", "(", "$(", "$ ("), ("%", ")", ")%", "%)", ") %")
 _MOST_ROWS_BETWEEN = 4  # captions and wrapped labels between two rows of figures
@@ -34,7 +34,7 @@ def _fields(row: Row) -> list[Line]:
     groups = [[parts[0]]]
     for before, part in pairwise(parts):
         gap = (part.bbox[0] - before.bbox[2]) / em(part)
-        figure = _FIGURE.fullmatch(part.text) or part.text in _SIGNS_BEFORE
+        figure = is_figure(part.text) or part.text in _SIGNS_BEFORE
         hangs = before is parts[0] and not figure and _is_marker(before.text) and (len(parts) == 2 or gap < 2.5)
         spaced_out = len(before.text) == 1 and before.text.isalpha() and not before.text.isascii() and gap < 3
         if (
@@ -52,7 +52,7 @@ def _fields(row: Row) -> list[Line]:
 
 def _split_at_currency(line: Line) -> list[Line]:
     marks = [0, *(match.start() for match in _CURRENCY_AFTER_FIGURE.finditer(line.text)), len(line.text)]
-    if len(marks) == 2 or not _FIGURE.fullmatch(line.text[: marks[1]]):
+    if len(marks) == 2 or not is_figure(line.text[: marks[1]]):
         return [line]
     return [piece for start, end in pairwise(marks) if (piece := sliced(line, start, end))]
 
@@ -84,11 +84,13 @@ def _grid(rows: list[Row], fields: list[list[Line]]) -> Grid | None:
     split = [parts for parts in fields if len(parts) > 1]
     if len(split) < 2:
         return None
-    figures = sum(any(_FIGURE.fullmatch(part.text) for part in parts[1:]) for parts in split)
+    figures = sum(any(is_figure(part.text) for part in parts[1:]) for parts in split)
     # The blanks of a form leave gaps too.
     if not figures and sum(starts_with_field(parts[0].text) for parts in split) > len(split) / 2:
         return None
     if not figures and len(split) < 3 and max(map(len, split)) < 3:
+        return None
+    if not figures and not _lines_up([parts[1] for parts in split]):
         return None
     edges = _edges(split)
     if len(edges) < 3:
@@ -101,6 +103,15 @@ def _grid(rows: list[Row], fields: list[list[Line]]) -> Grid | None:
             cells.append(new)
     top, bottom = rows[0].line.bbox[1], rows[-1].line.bbox[3]
     return Grid(cells, edges, (edges[0], top, edges[-1], bottom), ruled=False)
+
+
+def _lines_up(lines: list[Line]) -> bool:
+    for share in (0, 0.5, 1):
+        places = [line.bbox[0] + share * (line.bbox[2] - line.bbox[0]) for line in lines]
+        usual = median_low(places)
+        if sum(abs(x - usual) < 0.6 * em(lines[0]) for x in places) > 0.6 * len(places):
+            return True
+    return False
 
 
 def _edges(split: list[list[Line]]) -> list[float]:
@@ -125,7 +136,7 @@ def _row_cells(parts: list[Line], edges: list[float]) -> list[GridCell]:
     placed: list[tuple[int, int, list[Line]]] = []
     for part in parts:
         x0, _, x1, _ = part.bbox
-        inset = (x1 - x0) * (0.5 if _FIGURE.fullmatch(part.text) else 0.15)
+        inset = (x1 - x0) * (0.5 if is_figure(part.text) else 0.15)
         first, last = (bisect_right(edges, x, 1, len(edges) - 1) - 1 for x in (x0 + inset, x1 - inset))
         if placed and first <= placed[-1][1]:
             start, _, held = placed.pop()
@@ -157,7 +168,7 @@ def _joined_to(above: list[GridCell], cells: list[GridCell]) -> bool:
         wrapped = (only_label or len(filled) == 1) and not ends_sentence(before)
         if not (wrapped and (text[0].islower() or before.endswith((",", " and", " of", " for", " to", "-")))):
             return False
-    elif any(_FIGURE.fullmatch(cell.rows[0].line.text) for cell in filled):
+    elif any(is_figure(cell.rows[0].line.text) for cell in filled):
         return False
     for cell in filled:
         by_column[cell.column].rows += cell.rows

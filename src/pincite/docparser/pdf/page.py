@@ -51,9 +51,17 @@ def read_page(page: Any, redo_ocr: bool) -> tuple[PageLayout, Unread | None]:
 
 def _drawings(page: Any) -> _Drawings:
     found = _Drawings([], 0)
-    for path in page.get_cdrawings():
+    paths = page.get_cdrawings()
+    # Narrow cells of a shaded row look like rules, but have the colour of the shading.
+    shades = {
+        path.get("fill")
+        for path in paths
+        if min(path["rect"][2] - path["rect"][0], path["rect"][3] - path["rect"][1]) > 6
+    }
+    for path in paths:
         stroked = "s" in path["type"]
-        if min(path.get("color" if stroked else "fill") or (0,)) > 0.97:
+        colour = path.get("color" if stroked else "fill") or (0,)
+        if min(colour) > 0.97 or (min(colour) > 0.6 and colour in shades):
             continue
         x0, y0, x1, y1 = path["rect"]
         if min(x1 - x0, y1 - y0) <= _THIN:

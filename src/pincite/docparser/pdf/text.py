@@ -138,7 +138,11 @@ def _lines(
     text = codes.tobytes().decode("utf-32-le")
     inked = np.flatnonzero(codes != 32)
     corners, runs, sizes, level = upright[inked], spans[inked, 0], spans[inked, 1], spans[inked, 4] == angle
-    apart = (corners[1:, 0] - corners[:-1, 2] > _GAP_EMS * np.maximum(sizes[1:], sizes[:-1])) & level[1:]
+    gaps = (corners[1:, 0] - corners[:-1, 2]) / np.maximum(np.maximum(sizes[1:], sizes[:-1]), 0.1) * level[1:]
+    apart = gaps > _GAP_EMS
+    # MuPDF adds no space after a Chinese character. Cut at a lone gap there, and joining the parts will add one.
+    han = (codes[inked] >= 0x4E00) & (codes[inked] <= 0x9FFF)
+    apart[1:-1] |= (gaps[1:-1] > 0.4) & (np.maximum(gaps[:-2], gaps[2:]) < 0.15) & han[1:-2] & han[2:-1]
     firsts = np.flatnonzero(np.concatenate([[True], apart | (runs[1:] != runs[:-1])]))
     ends = np.append(firsts[1:], len(inked))
     bounds = np.hstack([np.minimum.reduceat(corners[:, :2], firsts), np.maximum.reduceat(corners[:, 2:], firsts)])
