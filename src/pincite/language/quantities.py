@@ -53,7 +53,9 @@ _SHORT_SCALE = re.compile(r"(mm?|k)\b")
 _FRACTIONS = {"百分之": Decimal(1), "千分之": Decimal("0.1"), "万分之": Decimal("0.01")}
 _SMALL_CHANGE = re.compile(rf"(?:零?({_ZH})角)?(?:零?({_ZH})分(?![期别批之]))?[整正]?")
 _CENTS = re.compile(rf" and ({_WORDS}|\d\d?) cents\b")
-_RESTATING = re.compile(r"[ ,;]*(?:[(\[] ?(?:即|[大小]写(?:金额)?)?|(?:即|\(?[大小]写(?:金额)?\)?))[ :]*(?:人民币)?[ :]*")
+_RESTATING = re.compile(
+    r"[ ,;]*(?:[(\[] ?(?:即|[大小]写(?:金额)?)?|(?:即|\(?[大小]写(?:金额)?\)?))[ :]*(?:人民币)?[ :]*"
+)
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 _MONTH = (
     r"(?P<m>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
@@ -95,7 +97,9 @@ def _grammar() -> _Grammar:
         for spelling in spellings.split("|"):
             units[spelling] = (kind, spelling.removesuffix("s") if unit == "*" else unit, Decimal(factor))  # type: ignore[assignment]
     currencies = {sign: code for code, signs in lexicon.table("currency_signs").items() for sign in signs.split("|")}
-    unit_pattern = re.compile(rf"\]?[ -]{{0,2}}(?:(?:full|consecutive|additional) )?({_either(units)})(?!(?<=[a-z])[a-z])")
+    unit_pattern = re.compile(
+        rf"\]?[ -]{{0,2}}(?:(?:full|consecutive|additional) )?({_either(units)})(?!(?<=[a-z])[a-z])"
+    )
     currency = re.compile(rf"(?<![a-z])({_either(currencies)})[ :\[¥$]{{0,3}}$")
     return _Grammar(units, unit_pattern, currencies, currency, [re.compile(source) for source in _DATES])
 
@@ -170,7 +174,9 @@ def _with_tail(text: str, value: Decimal, unit: re.Match[str]) -> tuple[Decimal,
 
 
 def _restatement(text: str, first: Quantity, second: Quantity) -> Quantity | None:
-    if (first.kind, first.unit) != (second.kind, second.unit) or not _RESTATING.fullmatch(text, first.end, second.start):
+    if (first.kind, first.unit) != (second.kind, second.unit) or not _RESTATING.fullmatch(
+        text, first.end, second.start
+    ):
         return None
     in_digits = [any(char.isdigit() for char in text[q.start : q.end]) for q in (first, second)]
     if in_digits[0] == in_digits[1] and first.value != second.value:

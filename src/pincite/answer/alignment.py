@@ -1,0 +1,130 @@
+"""Pair the facts of two places by what each value is for."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from pincite.answer.facts import Fact
+from pincite.language import glossary
+from pincite.language.quantities import Agreement, Quantity
+from pincite.language.terms import word_terms
+
+SAME_ITEM = 0.75
+_RELATED = 0.2
+_TIE = 0.02
+
+
+@dataclass(frozen=True)
+class Pair:
+    first: Fact
+    second: Fact
+    doubtful: bool = False  # another fact with another value fits just as well
+
+    @property
+    def agreement(self) -> Agreement:
+        return "unsure" if self.doubtful else self.first.agreement(self.second)
+
+
+class Likeness:
+    """How surely two facts are about one item. Words that many of the facts share count for little."""
+
+    def __init__(self, facts: Sequence[Fact]) -> None:
+        counts = Counter(term for fact in facts for term in fact.terms)
+        self._weights = {term: math.log1p(len(facts) / count) for term, count in counts.items()}
+        self._other_names: dict[str, list[frozenset[str]]] = {}
+
+    def __call__(self, first: Fact, second: Fact) -> float:
+        if first.kind != second.kind or (first.ordinals and second.ordinals and first.ordinals != second.ordinals):
+            return 0.0
+        shared = self._weight(first.terms & second.terms)
+        overlap = shared / (self._weight(first.terms | second.terms) or 1)
+        held = max(self._named_in(first, second), self._named_in(second, first))
+        if not (first.name and second.name):
+            held = max(
+                held, 0.9 * shared / (min(self._weight(first.terms), self._weight(second.terms)) or 1) * overlap**0.25
+            )
+        columns = [
+            bool(word_terms(a.column) & (b.terms | word_terms(b.column))) for a, b in ((first, second), (second, first))
+        ]
+        same_unit = isinstance(first.value, Quantity) and getattr(second.value, "unit", "") == first.value.unit
+        return held + 0.2 * overlap + 0.05 * any(columns) + 0.03 * same_unit
+
+    def _named_in(self, named: Fact, other: Fact) -> float:
+        if not named.name_terms:
+            return 0.0
+        if named.name not in self._other_names:
+            others = [
+                words for phrase, words in glossary.synonyms(named.name).items() if len(phrase) >= len(named.name) - 1
+            ]
+            self._other_names[named.name] = [word_terms(word) for words in others for word in words]
+        # Where the other fact names its own item, the rest of its words are about something else.
+        share = self._weight(named.name_terms & other.terms) / self._weight(named.name_terms)
+        if other.name and not other.in_table and not named.name_terms & other.name_terms:
+            share *= 0.8
+        return max(share, 0.9 * any(terms and terms == other.name_terms for terms in self._other_names[named.name]))
+
+    def _weight(self, terms: frozenset[str]) -> float:
+        return sum(self._weights.get(term, 1.0) for term in terms)
+
+
+def align(first: Sequence[Fact], second: Sequence[Fact]) -> list[Pair]:
+    """One to one, the surest pairs first. A place that states an item twice has both statements paired."""
+    likeness = Likeness([*first, *second])
+    by_term: dict[tuple[str, str], list[int]] = defaultdict(list)
+    for position, fact in enumerate(second):
+        for term in fact.terms | ({""} if fact.name else set()):
+            by_term[fact.kind, term].append(position)
+    scored = sorted(
+        (-score, abs(i / len(first) - j / len(second)), i, j)
+        for i, fact in enumerate(first)
+        for j in {j for term in fact.terms | ({""} if fact.name else set()) for j in by_term.get((fact.kind, term), ())}
+        if (score := likeness(fact, second[j])) >= SAME_ITEM and fact.span != second[j].span
+    )
+    pairs: list[Pair] = []
+    taken: dict[Fact, tuple[int, float]] = {}
+    for score, _, i, j in scored:
+        a, b = first[i], second[j]
+        if a not in taken and b not in taken:
+            taken[a] = taken[b] = len(pairs), score
+            pairs.append(Pair(a, b))
+    for score, _, i, j in scored:
+        a, b = first[i], second[j]
+        if (a in taken) != (b in taken):
+            (position, best), spare = (taken[a], b) if a in taken else (taken[b], a)
+            rival = pairs[position].second if spare is b else pairs[position].first
+            if spare.name and spare.name == rival.name and spare.sentence is not rival.sentence:
+                pairs.append(Pair(a, b))
+            elif score - best < _TIE and spare.agreement(rival) != "same":
+                pairs[position] = Pair(pairs[position].first, pairs[position].second, doubtful=True)
+    return sorted(pairs, key=lambda pair: pair.first.span)
+
+
+def align_on_subject(first: Sequence[Fact], second: Sequence[Fact]) -> list[Pair]:
+    """For facts already known to be about the question's subject: by their words, and the rest by their order."""
+    pairs = align(first, second)
+    likeness = Likeness([*first, *second])
+    paired = {fact for pair in pairs for fact in (pair.first, pair.second)}
+    for kind in dict.fromkeys(fact.kind for fact in first):
+        rest = [[fact for fact in side if fact.kind == kind and fact not in paired] for side in (first, second)]
+        if not all(rest):
+            continue
+        if len(rest[0]) == len(rest[1]):
+            in_order = [Pair(a, b) for a, b in zip(*rest, strict=True)]
+            alone = len(in_order) == 1 and not any(pair.first.kind == kind for pair in pairs)
+            if all(
+                likeness(p.first, p.second) >= (0.01 if alone else _RELATED) or _is_choice(p.first) for p in in_order
+            ):
+                pairs += in_order
+        elif all(a.agreement(side[0]) == "same" for side in rest for a in side):
+            pairs.append(Pair(rest[0][0], rest[1][0]))
+        elif not any(pair.first.kind == kind for pair in pairs):
+            score, best = max(
+                ((likeness(a, b), Pair(a, b)) for a in rest[0] for b in rest[1]), key=lambda entry: entry[0]
+            )
+            pairs += [best] if score >= _RELATED else []
+    return pairs
+
+
+def _is_choice(fact: Fact) -> bool:
+    return isinstance(fact.value, str)

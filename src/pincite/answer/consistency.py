@@ -1,0 +1,192 @@
+"""Compare places item by item. A false "consistent" is the worst error, so any doubt gives no verdict."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from pincite.answer.alignment import Pair, align, align_on_subject
+from pincite.answer.facts import Fact, facts_of
+from pincite.answer.precedence import Override, find_override
+from pincite.language import lexicon
+from pincite.language.quantities import Quantity
+from pincite.model.answer import Verdict
+from pincite.router.query import Evidence, Hit, Route, Search, Side
+from pincite.router.selection import continuation
+
+_READ_WHOLE = 60_000  # characters; a larger place is only read where the question's subject ranks
+_FEW_FACTS = 30
+_ON_SUBJECT = 0.45
+_CLOSE_TO_BEST = 0.85
+
+
+@dataclass
+class Judgement:
+    verdict: Verdict | None = None
+    pairs: list[Pair] = field(default_factory=list)
+    unmatched: list[Fact] = field(default_factory=list)
+    override: Override | None = None
+    doubt: str = ""  # names the message that says why there is no verdict
+
+
+def compare_sides(route: Route) -> Judgement:
+    search, judgement = route.query.search, Judgement()
+    sides = route.sides if len(route.sides) > 1 else _two_sides(route)
+    compared = 0
+    for other in sides[1:]:
+        pairs, unmatched = _whole_places(sides[0], other, search) or _on_subject(sides[0], other, search)
+        judgement.pairs += pairs
+        judgement.unmatched += unmatched
+        compared += bool(pairs)
+    agreements = [pair.agreement for pair in judgement.pairs]
+    if "different" in agreements:
+        overrides = [find_override(p.first, p.second) for p in judgement.pairs if p.agreement == "different"]
+        judgement.verdict, judgement.override = ("overridden", overrides[0]) if all(overrides) else ("conflict", None)
+    elif not agreements or compared < len(sides) - 1:
+        judgement.doubt = "nothing_aligned"
+    elif "unsure" in agreements or any(map(_bounds_differ, judgement.pairs)):
+        judgement.doubt = "not_comparable"
+    elif judgement.unmatched:
+        judgement.doubt = "unmatched"
+    elif any(page.source == "failed" for document in route.query.documents for page in document.parse.pages):
+        judgement.doubt = "unread"
+    else:
+        judgement.verdict = "consistent"
+    return judgement
+
+
+def _two_sides(route: Route) -> list[Side]:
+    """With one place or none named, the best statement is held against the others that say as much."""
+    found = [e for hit in route.hits for e in hit.evidence if e.coverage >= 0.7 or e.sign == 1]
+    stated = sorted((e for e in found if _wanted_facts([e], route.query.search)), key=lambda e: -e.score)
+    if route.sides:
+        first = route.sides[0]
+        others = [e for e in stated if not any(t.holds(e.document, e.sentence.start) for t in first.targets)]
+    else:
+        first = Side((), [_alone(e) for e in stated[:1]])
+        others = [e for e in stated[1:] if e.sentence.passage != stated[0].sentence.passage]
+    return [first, *(Side((), [_alone(e)]) for e in others[:6] if e.score >= _CLOSE_TO_BEST * others[0].score)]
+
+
+def _alone(evidence: Evidence) -> Hit:
+    return Hit(evidence.document, evidence.sentence.passage, evidence.score, (evidence,))
+
+
+def _whole_places(first: Side, second: Side, search: Search) -> tuple[list[Pair], list[Fact]] | None:
+    """A clause against a schedule: every item of the smaller place is looked for in the larger."""
+    if not all(0 < sum(t.end - t.start for t in side.targets) <= _READ_WHOLE for side in (first, second)):
+        return None
+    facts = [
+        [fact for t in side.targets for fact in facts_of(t.document, t.document.sentences(t.start, t.end))]
+        for side in (first, second)
+    ]
+    listed = min(([fact for fact in side if fact.in_table] or side for side in facts), key=len)
+    if search.own and len(listed) > _FEW_FACTS:
+        return None
+    pairs = align(*facts)
+    if search.own:
+        relevant = {
+            e.sentence for side in (first, second) for hit in side.hits for e in hit.evidence if _is_relevant(e, search)
+        }
+        about = [pair for pair in pairs if {pair.first.sentence, pair.second.sentence} & relevant]
+        asks_one = any(f.name and f.name in search.text for pair in about for f in (pair.first, pair.second))
+        if asks_one:
+            pairs = [p for p in about if any(f.name and f.name in search.text for f in (p.first, p.second))]
+            listed = []
+        elif about:
+            columns = {_column(fact) for pair in about for fact in (pair.first, pair.second) if fact.in_table}
+            pairs = [pair for pair in pairs if pair in about or {_column(pair.first), _column(pair.second)} & columns]
+            listed = [fact for fact in listed if _column(fact) in columns or fact.sentence in relevant]
+        elif search.topics or not any(fact.in_table for fact in listed):
+            return None
+        pairs = [pair for pair in pairs if _answers(pair.first, search)]
+        listed = [fact for fact in listed if _answers(fact, search)]
+    if not pairs:
+        return None
+    paired = {fact for pair in pairs for fact in (pair.first, pair.second)}
+    expected = [*listed, *(_siblings(facts, paired) if listed else ())]
+    return pairs, [fact for fact in dict.fromkeys(expected) if fact not in paired and not _is_total(fact)]
+
+
+def _siblings(sides: Sequence[list[Fact]], paired: set[Fact]) -> list[Fact]:
+    """Unpaired facts that are worded like a paired one of their place: an item that the other place leaves out."""
+    return [
+        fact
+        for side in sides
+        for known in side
+        if known in paired and not known.in_table
+        for fact in side
+        if fact.kind == known.kind and 2 * len(fact.terms & known.terms) >= max(len(fact.terms), len(known.terms), 2)
+    ]
+
+
+def _on_subject(first: Side, second: Side, search: Search) -> tuple[list[Pair], list[Fact]]:
+    facts = [_focus(side.hits, search) for side in (first, second)]
+    pairs = align_on_subject(*facts)
+    paired = {fact for pair in pairs for fact in (pair.first, pair.second)}
+    kinds = {fact.kind for fact in facts[0]} & {fact.kind for fact in facts[1]}
+    repeated = [f for f in [*facts[0], *facts[1]] if any(f.kind == p.kind and f.agreement(p) == "same" for p in paired)]
+    return pairs, [fact for side in facts for fact in side if fact.kind in kinds and fact not in repeated]
+
+
+def _focus(hits: Sequence[Hit], search: Search) -> list[Fact]:
+    """The facts of the clause in which a place best speaks of the subject."""
+    ranked = sorted((e for hit in hits for e in hit.evidence if _is_relevant(e, search)), key=lambda e: -e.score)
+    best = next((e for e in ranked if _wanted_facts([e, *continuation(e)], search)), None)
+    if best is None:
+        return []
+    clauses = best.document.index.passage_clauses
+    tree = best.document.tree
+
+    def is_beside(other: Evidence) -> bool:
+        same_parent = (
+            tree.parent(other.sentence.section) == tree.parent(best.sentence.section) and other.sentence.row < 0
+        )
+        near = abs(other.sentence.number - best.sentence.number) <= 8
+        return near and (clauses[other.sentence.passage] == clauses[best.sentence.passage] or same_parent)
+
+    more = [
+        e
+        for e in ranked
+        if e.document is best.document and is_beside(e) and (e.sign == 1 or e.score >= 0.95 * best.score)
+    ]
+    chosen = {e.sentence.number: e for e in [best, *continuation(best), *more]}
+    return _wanted_facts([chosen[number] for number in sorted(chosen)], search)
+
+
+def _wanted_facts(evidence: Sequence[Evidence], search: Search) -> list[Fact]:
+    return [fact for e in evidence for fact in facts_of(e.document, [e.sentence]) if _answers(fact, search)]
+
+
+def _answers(fact: Fact, search: Search) -> bool:
+    kind = fact.value.kind if isinstance(fact.value, Quantity) else fact.kind
+    return search.wanted is None or kind in (
+        search.wanted,
+        *lexicon.table("also_compared").get(search.wanted, "").split(),
+    )
+
+
+def _is_relevant(evidence: Evidence, search: Search) -> bool:
+    if evidence.sign or evidence.coverage >= _ON_SUBJECT:
+        return True
+    tree = evidence.document.tree
+    titles = [tree.titles[above] for above in tree.headings_over(evidence.sentence.section)[:1]]
+    return any(topic.heads(title) for topic in search.topics for title in titles)
+
+
+def _column(fact: Fact) -> tuple[int, int, str, str] | None:
+    return (id(fact.document), fact.sentence.section, fact.column, fact.kind) if fact.in_table else None
+
+
+def _is_total(fact: Fact) -> bool:
+    return bool(lexicon.pattern("total").search(fact.name))
+
+
+def _bounds_differ(pair: Pair) -> bool:
+    """ "At least 30 days" and "at most 30 days" hold the same number, and so do "a day" and "a week" of one rate."""
+    for group in (("at_least", "at_most"), ("per_day", "per_week", "per_month", "per_year")):
+        said = [
+            {name for name in group if lexicon.pattern(name).search(f"{f.clause} {f.column}")}
+            for f in (pair.first, pair.second)
+        ]
+        if all(said) and not said[0] & said[1]:
+            return True
+    return False

@@ -1,0 +1,107 @@
+"""The answerer that needs no language model: it gives the sentence or table row that answers."""
+
+import re
+from collections.abc import Sequence
+
+from pincite.answer.draft import Draft, OnText
+from pincite.answer.verdicts import write_comparison
+from pincite.answer.wording import one_line, say
+from pincite.context.builder import MOST_TOKENS, Context
+from pincite.model.document import Span
+from pincite.router.places import describe
+from pincite.router.query import Evidence, Query, Route, Trail
+from pincite.router.scoring import values_of
+
+_UNTICKED_OPTION = re.compile("☐[^☑☐\t\n]*")
+_SHORT_QUOTE = 24
+
+
+class ExtractiveAnswerer:
+    def room(self, question: str) -> int:
+        return MOST_TOKENS
+
+    def answer(self, context: Context, on_text: OnText) -> Draft:
+        draft = write(context.route)
+        on_text(draft.text)
+        return draft
+
+
+def write(route: Route) -> Draft:
+    query = route.query
+    if query.constraints.intent == "compare" and not route.trails:
+        return write_comparison(route)
+    draft = Draft(status="answered" if any(trail.outcome == "found" for trail in route.trails) else "not_found")
+    if len(route.trails) == 1:
+        draft.text = _trail_text(draft, route.trails[0], query)
+    else:
+        texts = [
+            say("not_stated", query.chinese) if trail.outcome == "absent" else _trail_text(draft, trail, query)
+            for trail in route.trails
+        ]
+        draft.text = "\n".join(f"{d.ref.name}: {text}" for d, text in zip(query.documents, texts, strict=True))
+    return draft
+
+
+def _trail_text(draft: Draft, trail: Trail, query: Query) -> str:
+    chinese = query.chinese
+    if trail.outcome == "missing_place":
+        return " ".join(_missing(draft, query))
+    if trail.outcome == "absent" and query.sought:
+        names = ", ".join(document.ref.name for document in query.documents)
+        return say("does_not_appear", chinese, value=query.sought, documents=names)
+    if trail.outcome == "absent":
+        return say("absent", chinese)
+    if trail.outcome == "dangling":
+        return say("dangling", chinese, place=trail.dead_end, quotes=_quotes(draft, trail.hops, query))
+    text = _quotes(draft, trail.evidence, query)
+    if query.sought:
+        return say("appears", chinese, value=query.sought, quotes=text)
+    if trail.hops:
+        text += say("via", chinese, marks=" ".join(draft.cite(hop.document, quoted_span(hop)) for hop in trail.hops))
+    return (
+        say("blank", chinese, quotes=text)
+        if trail.outcome == "blank"
+        else _value_first(trail.evidence[0], query) + text
+    )
+
+
+def _missing(draft: Draft, query: Query) -> list[str]:
+    texts = []
+    for place in (place for place in query.places if not place.targets):
+        text = say("missing_place", query.chinese, place=place.label)
+        near = []
+        for target in place.nearest:
+            if first := next(target.document.sentences(target.start, target.end), None):
+                near.append(f"{describe(target)} {draft.cite(target.document, (first.start, first.end))}")
+        texts.append(
+            text + (say("nearest", query.chinese, places=say("separator", query.chinese).join(near)) if near else "")
+        )
+    return texts
+
+
+def _value_first(lead: Evidence, query: Query) -> str:
+    """Put the value before a long quote, where the quote leaves no doubt which value is meant."""
+    values, sentence = values_of(lead.sentence, query.search.wanted), lead.sentence
+    if len(values) != 1 or values[0].kind != query.search.wanted or lead.coverage < 0.5:
+        return ""
+    if len(sentence.folded) - (values[0].end - values[0].start) < _SHORT_QUOTE * (1 if query.chinese else 3):
+        return ""
+    return one_line(lead.document.parse.text[sentence.start + values[0].start : sentence.start + values[0].end]) + " — "
+
+
+def _quotes(draft: Draft, evidence: Sequence[Evidence], query: Query) -> str:
+    quotes = []
+    for found in evidence:
+        span, sentence = quoted_span(found), found.sentence
+        quantities = values_of(sentence, query.search.wanted) if query.search.wanted else sentence.quantities
+        values = [(sentence.start + value.start, sentence.start + value.end) for value in quantities]
+        words = found.document.parse.text[slice(*span)]
+        words = _UNTICKED_OPTION.sub("", words) if "☑" in words else words
+        quotes.append(f"{one_line(words)} {draft.cite(found.document, span, values)}")
+    return " ".join(quotes)
+
+
+def quoted_span(found: Evidence) -> Span:
+    """The sentence without the unticked options at its ends."""
+    sentence = found.sentence
+    return sentence.end - len(sentence.folded.lstrip()), sentence.start + len(sentence.folded.rstrip())

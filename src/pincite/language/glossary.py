@@ -1,0 +1,99 @@
+"""The trade's vocabulary: words that mean the same, and the kinds of clause that people ask for."""
+
+import re
+import tomllib
+from dataclasses import dataclass
+from functools import cache, cached_property
+
+from pincite.language import lexicon
+from pincite.language.folding import has_han
+from pincite.language.terms import is_pair, terms
+from pincite.model.constraints import ValueKind
+
+
+def _compiled(source: str) -> re.Pattern[str]:
+    return lexicon.compile_lines(source.replace(" ~~ ", ".{0,260}?").replace(" ~ ", ".{0,80}?"))
+
+
+@dataclass(frozen=True)
+class Topic:
+    """One entry of `data/topics*.toml`, whose head explains the fields."""
+
+    name: str
+    asked: str
+    words: str
+    cues: str = ""
+    signs: str = ""
+    hints: str = ""
+    heading: str = ""
+    wants: ValueKind | None = None
+    required: bool = False
+    narrows: tuple[str, ...] = ()
+
+    @cached_property
+    def asked_pattern(self) -> re.Pattern[str]:
+        return _compiled(self.asked)
+
+    @cached_property
+    def _patterns(self) -> list[re.Pattern[str] | None]:
+        return [_compiled(source) if source else None for source in (self.signs, self.hints, self.heading)]
+
+    def strength(self, sentence: str) -> float:
+        """1 where a folded sentence is a clause of this kind, 0.5 where it may be, else 0."""
+        signs, hints, _ = self._patterns
+        return 1.0 if signs and signs.search(sentence) else 0.5 if hints and hints.search(sentence) else 0.0
+
+    def heads(self, title: str) -> bool:
+        heading = self._patterns[2]
+        return bool(heading and heading.search(title))
+
+
+@cache
+def topics() -> list[Topic]:
+    files = sorted(lexicon.DATA.glob("topics*.toml"))
+    entries = [entry for file in files for entry in tomllib.loads(file.read_text(encoding="utf-8")).items()]
+    return [Topic(name, **entry | {"narrows": tuple(entry.get("narrows", ()))}) for name, entry in entries]
+
+
+def topics_of(question: str) -> list[Topic]:
+    """The kinds of clause that a folded question asks for, without those that a narrower one stands for."""
+    found = [topic for topic in topics() if topic.asked_pattern.search(question)]
+    wider = {name for topic in found for name in topic.narrows}
+    return [topic for topic in found if topic.name not in wider]
+
+
+def _key(phrase: str) -> str:
+    return " ".join(term for term in terms(phrase) if not is_pair(term))
+
+
+@cache
+def _synonym_groups() -> list[list[str]]:
+    lines = (lexicon.DATA / "synonyms.txt").read_text(encoding="utf-8").splitlines()
+    return [[word.strip() for word in line.split(",")] for line in lines if line and not line.startswith("#")]
+
+
+@cache
+def _lookup(chinese: bool) -> dict[str, list[list[str]]]:
+    groups: dict[str, list[list[str]]] = {}
+    for group in _synonym_groups():
+        # A word marked > leads to the others, but they do not lead to it.
+        targets = [word for word in group if not word.startswith(">")]
+        for word in (word.lstrip(">") for word in group):
+            if has_han(word) == chinese and (key := word if chinese else _key(word)):
+                groups.setdefault(key, []).append([other for other in targets if other != word])
+    return groups
+
+
+def synonyms(question: str) -> dict[str, list[str]]:
+    """For each listed word or phrase in a folded question, the others that mean the same, in both languages."""
+    found: dict[str, list[str]] = {}
+    stems = [stem for stem in _key(question).split() if stem.isascii()]
+    for chinese, units, joint in ((True, list(question) if has_han(question) else [], ""), (False, stems, " ")):
+        start = 0
+        while start < len(units):
+            phrases = (joint.join(units[start : start + size]) for size in range(min(8, len(units) - start), 0, -1))
+            phrase = next((phrase for phrase in phrases if phrase in _lookup(chinese)), None)
+            if phrase:
+                found[phrase] = [word for group in _lookup(chinese)[phrase] for word in group]
+            start += 1 if not phrase else len(phrase) if chinese else len(phrase.split())
+    return found

@@ -1,0 +1,81 @@
+"""The stages that a question passes through."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+
+from pincite.answer.draft import OnText
+from pincite.answer.generator import AnswerGenerator
+from pincite.backends.rerankers import load_reranker
+from pincite.context.builder import ContextBuilder
+from pincite.model.answer import Answer, Check, Turn
+from pincite.model.document import DocumentRef
+from pincite.model.errors import InputError
+from pincite.model.progress import OnProgress, Progress, ignore_progress
+from pincite.model.settings import Settings
+from pincite.router.router import QueryRouter
+from pincite.shards.document import OpenDocument
+from pincite.shards.lifecycle import Clock
+from pincite.shards.manager import ShardManager
+from pincite.store.blobs import BlobStore
+
+
+class Questions:
+    """One for each process; its methods may be called from many threads."""
+
+    def __init__(self, settings: Settings, blobs: BlobStore, clock: Clock = time.monotonic) -> None:
+        self.settings = settings
+        self.shards = ShardManager(settings, blobs, clock)
+        self.router = QueryRouter(load_reranker(settings), settings.rerank_passages)
+        self.context = ContextBuilder()
+        self.generator = AnswerGenerator(settings)
+
+    def ask(
+        self,
+        question: str,
+        documents: Sequence[DocumentRef],
+        history: Sequence[Turn] = (),
+        *,
+        on_text: OnText | None = None,
+        on_progress: OnProgress = ignore_progress,
+    ) -> Answer:
+        watch = _Stopwatch()
+        opened = self._open(documents, on_progress)
+        watch.lap("open")
+        route = self.router.route(question, opened, history[-3:])
+        watch.lap("route")
+        dialogue = self.shards.buffer(documents[0].tenant, history)
+        context = self.context.build(route, dialogue, self.generator.answerer.room(question))
+        watch.lap("context")
+        answer = self.generator.answer(context, _relay(on_text, on_progress))
+        watch.lap("answer")
+        return replace(answer, notes=(*answer.notes, *self.shards.notes()), timings_ms=watch.laps)
+
+    def check(self, documents: Sequence[DocumentRef]) -> Check:
+        from pincite.answer.checks import check
+
+        return check(self._open(documents, ignore_progress))
+
+    def _open(self, documents: Sequence[DocumentRef], on_progress: OnProgress) -> list[OpenDocument]:
+        if not documents:
+            raise InputError("no_documents", "No document was given.", "Name at least one.")
+        return self.shards.open(list({ref.document_id: ref for ref in documents}.values()), on_progress)
+
+
+def _relay(on_text: OnText | None, on_progress: OnProgress) -> OnText:
+    def relay(piece: str) -> None:
+        on_progress(Progress("answer"))
+        if piece and on_text:
+            on_text(piece)
+
+    return relay
+
+
+class _Stopwatch:
+    def __init__(self) -> None:
+        self.laps: dict[str, float] = {}
+        self._last = time.perf_counter()
+
+    def lap(self, stage: str) -> None:
+        now = time.perf_counter()
+        self.laps[stage], self._last = round(1000 * (now - self._last), 1), now

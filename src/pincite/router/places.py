@@ -1,0 +1,129 @@
+"""Find the addresses in a question or a clause, and look them up in the documents' trees."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from pincite.language import lexicon
+from pincite.language.labels import Label, find_labels
+from pincite.router.addresses import find_label, find_titled, nearest
+from pincite.router.query import NamedPlace, Target
+from pincite.shards.document import OpenDocument
+
+_INWARDS = re.compile(r"[ ,]?(?:的|里的?|中的?|之|正文)?[ 《》\"]{0,2}")
+_OUTWARDS = re.compile(r" (?:of|in|to|under) (?:the )?")
+_BARE_NUMBER = re.compile(r"(?<![\d.a-z$¥])\d{1,2}(?:\.\d{1,2})+(?![\d.]*\d| ?[%‰万亿元倍个天年米a-z])")
+_QUOTED_TITLE = re.compile(r"《([^《》]{2,30})》")
+_DEPTH = {"attachment": 0, "volume": 0, "part": 1, "chapter": 2, "section": 3, "article": 4, "clause": 4, "item": 5}
+
+
+@dataclass(frozen=True)
+class _Step:
+    start: int
+    end: int
+    label: Label | None = None
+    heading: str = ""  # a pattern for the heading of a part that has a name and no number
+
+
+@cache
+def _parts() -> list[tuple[re.Pattern[str], str]]:
+    return [(re.compile(called), heading) for called, heading in lexicon.table("parts").items()]
+
+
+def find_places(
+    text: str, documents: Sequence[OpenDocument], *, titles: bool = False, origin: Target | None = None
+) -> list[NamedPlace]:
+    """The places that a folded text names. With `titles`, any heading that it quotes is one too.
+
+    `origin` is where the text stands, if it is a clause: of several places with one label it means the closest.
+    """
+    places: list[NamedPlace] = []
+    previous: list[_Step] = []
+    for chain in _chains(text, _steps(text, documents if titles else ())):
+        span = min(step.start for step in chain), max(step.end for step in chain)
+        if places and lexicon.pattern("conjunction").fullmatch(text[places[-1].span[1] : span[0]].strip()):
+            chain = _continuing(previous, chain)
+        targets, close = _resolve(chain, documents)
+        numbered = any(step.label for step in chain)
+        if origin and numbered and len(targets) > 1:
+            targets = _closest(targets, origin)
+        if targets or numbered or origin:
+            places.append(NamedPlace(text[span[0] : span[1]], span, tuple(targets), numbered, tuple(close)))
+        previous = chain
+    return places
+
+
+def _steps(text: str, titled: Sequence[OpenDocument]) -> list[_Step]:
+    steps = [_Step(label.start, label.end, label) for label in find_labels(text)]
+    named = [_Step(*found.span(), heading=heading) for called, heading in _parts() for found in called.finditer(text)]
+    if titled:
+        named += [_Step(*found.span(1), heading=re.escape(found[1])) for found in _QUOTED_TITLE.finditer(text)]
+    named.sort(key=lambda step: step.start - step.end)
+    for step in named:
+        if not any(other.start < step.end and step.start < other.end for other in steps):
+            steps.append(step)
+    for found in _BARE_NUMBER.finditer(text):
+        follows = any(0 <= found.start() - step.end <= 1 for step in steps)
+        introduced = lexicon.pattern("before_address").search(text, 0, found.start())
+        if (follows or introduced) and not any(step.start <= found.start() < step.end for step in steps):
+            steps.append(_Step(*found.span(), Label(*found.span(), "clause", found[0])))
+    return sorted(steps, key=lambda step: step.start)
+
+
+def _chains(text: str, steps: list[_Step]) -> list[list[_Step]]:
+    """Steps that narrow one another, widest first: 第三章 第二节, or "Section 2 of Schedule 5"."""
+    chains: list[list[_Step]] = []
+    for before, step in zip([None, *steps], steps, strict=False):
+        if before and _OUTWARDS.fullmatch(text, before.end, step.start):
+            chains[-1].insert(0, step)
+        elif before and _INWARDS.fullmatch(text, before.end, step.start) and _can_hold(before, step):
+            chains[-1].append(step)
+        else:
+            chains.append([step])
+    return chains
+
+
+def _can_hold(outer: _Step, inner: _Step) -> bool:
+    if not (outer.label and inner.label):
+        return True
+    if inner.label.kind == "attachment":
+        return outer.label.kind in ("volume", "part", "chapter")
+    return _DEPTH[outer.label.kind] < _DEPTH[inner.label.kind]
+
+
+def _continuing(previous: list[_Step], chain: list[_Step]) -> list[_Step]:
+    """In 第三章第二节和第四节, the second place is in 第三章 too."""
+    last, first = previous[-1].label, chain[0].label
+    return previous[:-1] + chain if last and first and last.kind == first.kind != "attachment" else chain
+
+
+def _resolve(chain: list[_Step], documents: Sequence[OpenDocument]) -> tuple[list[Target], list[Target]]:
+    scopes = [Target(document, 0, len(document.parse.text), -1) for document in documents]
+    narrowed = False
+    for position, step in enumerate(chain):
+        if step.label:
+            found = find_label(step.label, scopes)
+            if not found:
+                return [], nearest(step.label, scopes)
+        else:
+            found = find_titled(re.compile(step.heading), scopes, whole=position + 1 < len(chain))
+        scopes, narrowed = found or scopes, narrowed or bool(found)
+    return (scopes if narrowed else []), []
+
+
+def _closest(targets: list[Target], origin: Target) -> list[Target]:
+    tree = origin.document.tree
+    for above in tree.lineage(origin.section):
+        section = tree.sections[above]
+        around = Target(origin.document, section.start, section.subtree_end, above)
+        if inside := [target for target in targets if around.holds(target.document, target.start)]:
+            return inside
+    return [target for target in targets if target.document is origin.document] or targets
+
+
+def describe(target: Target) -> str:
+    if target.section < 0:
+        return target.document.ref.name
+    tree = target.document.tree
+    return " > ".join(name[:40] for name in tree.path(target.section)[-3:]) or target.document.ref.name

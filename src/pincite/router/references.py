@@ -1,0 +1,118 @@
+"""Follow the pointers in the evidence (见前附表, "as set out in Schedule 2", defined terms) to the value."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from pincite.language import lexicon
+from pincite.language.folding import fold
+from pincite.language.terms import word_terms
+from pincite.router.places import find_places
+from pincite.router.query import Evidence, NamedPlace, Search, Target, Trail
+from pincite.router.ranking import rank
+from pincite.router.scoring import context_of, values_of
+from pincite.router.search import build_search
+from pincite.router.selection import continuation, is_blank, select
+from pincite.shards.document import OpenDocument
+
+_MOST_HOPS = 3
+_LEAST_COVERAGE = 0.5
+_SMALL_PLACE = 1500  # characters: a place this small is about one thing
+_CLAUSE_START = re.compile(r".*[,;。]", re.DOTALL)
+
+
+def follow(chosen: Sequence[Evidence], search: Search, documents: Sequence[OpenDocument], named: bool) -> Trail:
+    """`named` says that the question names the place of the evidence, and so asks what that very place comes to."""
+    evidence, hops = list(chosen), list[Evidence]()
+    while len(hops) < _MOST_HOPS and not _states_value(evidence, search):
+        lead = evidence[0]
+        pointer = _pointer(lead, search, documents)
+        if pointer is None:
+            definition = _definition(lead, search) if named or search.wanted else []
+            if not definition or any(hop.sentence is definition[0].sentence for hop in hops):
+                break
+            evidence, hops = definition, [*hops, lead]
+            continue
+        place, item = pointer
+        found = _look_in(place, item, lead, search, documents, hops)
+        if not found:
+            return Trail("dangling", (), (*hops, lead), place.label)
+        evidence, hops = found, [*hops, lead]
+    lead_and_rest = [evidence[0], *continuation(evidence[0])]
+    if is_blank(lead_and_rest) and (search.wanted or hops or named):
+        return Trail("blank", tuple(lead_and_rest), tuple(hops))
+    return Trail("found", tuple(evidence), tuple(hops))
+
+
+def _states_value(evidence: Sequence[Evidence], search: Search) -> bool:
+    return any(values_of(found.sentence, search.wanted) for found in [evidence[0], *continuation(evidence[0])])
+
+
+def _pointer(lead: Evidence, search: Search, documents: Sequence[OpenDocument]) -> tuple[NamedPlace, str] | None:
+    """Where a sentence sends its reader, and for what."""
+    text = lead.sentence.folded
+    bare = lexicon.pattern("bare_pointer").search(text)
+    cue = bare or (lexicon.pattern("pointer").search(text) if search.wanted else None)
+    if not cue or (not search.wanted and len(text) > 160):
+        return None
+    origin = Target(lead.document, lead.sentence.start, lead.sentence.end, lead.sentence.section)
+    for place in find_places(text, documents, titles=True, origin=origin):
+        start, end = place.span
+        beside = -2 <= start - cue.end() <= 6 or 0 <= cue.start() - end <= 2
+        elsewhere = lexicon.pattern("other_law").search(text, 0, start) or lexicon.pattern("other_law_after").search(
+            text[end:]
+        )
+        itself = any(target.holds(lead.document, lead.sentence.start) for target in place.targets) and place.numbered
+        if beside and not elsewhere and not itself and (place.targets or (bare and place.numbered)):
+            return place, text[: min(start, cue.start())]
+    if bare and lexicon.pattern("whole_document").match(text, cue.end()):
+        whole = tuple(Target(document, 0, len(document.parse.text), -1) for document in documents)
+        return NamedPlace(text[cue.end() :][:12], (0, 0), whole, False), text[: cue.start()]
+    return None
+
+
+def _look_in(
+    place: NamedPlace,
+    item: str,
+    lead: Evidence,
+    search: Search,
+    documents: Sequence[OpenDocument],
+    hops: Sequence[Evidence],
+) -> list[Evidence]:
+    if not place.targets:
+        return []
+    tree = lead.document.tree
+    subject = _CLAUSE_START.sub("", item.rstrip(",:( ")) or item
+    if len(word_terms(subject)) < 2:
+        subject = fold(context_of(lead.document, lead.sentence)).partition(",")[0] or search.text
+    # Data sheets key their rows by the number of the clause that points to them.
+    numbers = [tree.sections[above].number or "" for above in tree.lineage(lead.sentence.section)]
+    extra = ",".join([search.text, *(number for number in numbers[:3] if "." in number)])
+    onward = build_search(subject, extra=extra, wanted=search.wanted)
+    seen = {(id(hop.document), hop.sentence.number) for hop in (*hops, lead)}
+    hits = [
+        replace(hit, evidence=tuple(e for e in hit.evidence if (id(e.document), e.sentence.number) not in seen))
+        for hit in rank(onward, documents).best(place.targets, count=20)
+    ]
+    found = select(hits, onward)
+    if not found:
+        return []
+    small = sum(target.end - target.start for target in place.targets) < _SMALL_PLACE and place.numbered
+    return [found[0], *continuation(found[0])] if small or found[0].coverage >= _LEAST_COVERAGE else []
+
+
+def _definition(lead: Evidence, search: Search) -> list[Evidence]:
+    """The definition of a term in the sentence that the question asks about, or that holds the wanted value."""
+    document, sentence = lead.document, lead.sentence
+    words = document.parse.text[sentence.start : sentence.end]
+    options = []
+    for term, (start, end) in document.tree.definitions.items():
+        if term in words and not sentence.start <= start < sentence.end:
+            defining = next(document.sentences(start, end), None)
+            asked = len(word_terms(fold(term)) & search.own.keys())
+            if defining and (asked or len(term.split()) > 1):
+                has_value = bool(values_of(defining, search.wanted))
+                pointed = bool(lexicon.pattern("bare_pointer").search(defining.folded))
+                if has_value or (asked and search.wanted and not pointed):
+                    options.append(((has_value, asked, len(term)), replace(lead, sentence=defining)))
+    return [max(options, key=lambda option: option[0])[1]] if options else []

@@ -1,0 +1,120 @@
+"""The closer look: how well each sentence of a passage answers the question."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+
+from pincite.language import lexicon
+from pincite.language.folding import fold
+from pincite.language.quantities import Quantity, agreement
+from pincite.language.terms import is_character, is_pair, terms, word_terms
+from pincite.model.constraints import ValueKind
+from pincite.router.query import Evidence, Hit, Search, Target
+from pincite.shards.document import OpenDocument
+from pincite.shards.sentence import Sentence
+
+_PASSAGE, _OVERLAP, _SIGN, _VALUE, _HEADING, _DEFINITION = 0.6, 0.4, 0.4, 0.2, 0.1, 0.8
+_FROM_CONTEXT, _FROM_SYNONYM = 0.7, 0.8
+# "How much?" may be answered by a share, and "when?" by a period.
+_ALSO_ANSWERS: dict[ValueKind, tuple[ValueKind, ...]] = {"money": ("percent",), "date": ("duration",), "percent": ()}
+
+_context_terms = lru_cache(maxsize=4096)(lambda words: frozenset(terms(fold(words))))
+
+
+def values_of(sentence: Sentence, wanted: ValueKind | None) -> list[Quantity]:
+    """The quantities that could answer a question for that kind of value."""
+    if wanted is None:
+        return []
+    own = [quantity for quantity in sentence.quantities if quantity.kind == wanted]
+    return own or [quantity for quantity in sentence.quantities if quantity.kind in _ALSO_ANSWERS.get(wanted, ())]
+
+
+def context_of(document: OpenDocument, sentence: Sentence) -> str:
+    """The words that tell what a sentence is about without being in it."""
+    tree = document.tree
+    parent = tree.parent(sentence.section)
+    names = [tree.titles[above] for above in tree.headings_over(parent)[:2]]
+    if sentence.row >= 0:
+        names += [tree.row_key(sentence.section, sentence.row), tree.column_name(sentence.section)]
+    elif parent >= 0 and not tree.is_heading(parent):
+        names.append(tree.title(parent)[:100])
+    return ",".join(names)
+
+
+class SentenceScorer:
+    def __init__(self, search: Search, rarity: dict[str, float]) -> None:
+        """`rarity` holds the search's terms that the documents have."""
+        self.search, self.rarity = search, rarity
+        # A word counts for what its rarest form does; one that the documents lack in every form cannot be covered.
+        self._own = {}
+        for term, weight in search.own.items():
+            forms = [rarity[form] for form in search.stand_ins.get(term, ()) if form in rarity]
+            if value := rarity.get(term) or (sum(forms) / len(forms) if forms else 0):
+                self._own[term] = weight * value
+        self._total = sum(self._own.values()) or 1.0
+        self._words = frozenset(term for term in search.weights if not is_character(term) and not is_pair(term))
+        self._defines = _defining(search.defined) if search.defined else None
+
+    def hit(self, document: OpenDocument, passage: int, score: float, within: Sequence[Target] = ()) -> Hit:
+        sentences = document.passage_sentences(passage)
+        context = _context_terms(context_of(document, sentences[0]))
+        heading = self._heading_match(document, sentences[0])
+        around = context.union(*(sentence.terms for sentence in sentences))
+        evidence = []
+        for sentence in sentences:
+            if sentence.unticked or (within and not any(t.holds(document, sentence.end - 1) for t in within)):
+                continue
+            coverage = self.coverage(sentence.terms, context)
+            overlap = (coverage + self.coverage(sentence.terms, around)) / 2
+            sign = max((topic.strength(sentence.folded) for topic in self.search.topics), default=0.0)
+            total = _PASSAGE * score + _OVERLAP * overlap + _SIGN * sign + _HEADING * heading
+            total += _VALUE * self._value_fit(sentence) * min(1.0, 2 * max(overlap, sign))
+            if self._defines and self._defines.search(sentence.folded):
+                total, sign = total + _DEFINITION, 1.0
+            if document.index.passage_headings[passage]:
+                total *= 0.7
+            evidence.append(Evidence(document, sentence, total, coverage, sign))
+        return Hit(document, passage, max((found.score for found in evidence), default=0.3 * score), tuple(evidence))
+
+    def coverage(self, own: frozenset[str], context: frozenset[str] = frozenset()) -> float:
+        covered = 0.0
+        for term, weight in self._own.items():
+            stand_ins = self.search.stand_ins.get(term)
+            if term in own:
+                covered += weight
+            elif stand_ins and not stand_ins.isdisjoint(own):
+                covered += weight * _FROM_SYNONYM
+            elif term in context or (stand_ins and not stand_ins.isdisjoint(context)):
+                covered += weight * _FROM_CONTEXT
+        return covered / self._total
+
+    def _heading_match(self, document: OpenDocument, sentence: Sentence) -> float:
+        """How fully the question names the nearest heading or the row's key."""
+        tree = document.tree
+        if sentence.row >= 0:
+            name = fold(tree.row_key(sentence.section, sentence.row))
+        else:
+            name = next((tree.titles[above] for above in tree.headings_over(sentence.section)), "")
+        words = {term for term in _heading_terms(name) if not term[0].isdigit()}
+        return len(words & self._words) / len(words) if words else 0.0
+
+    def _value_fit(self, sentence: Sentence) -> float:
+        search = self.search
+        fit = 0.0
+        if values := values_of(sentence, search.wanted):
+            fit = 1.0 if values[0].kind == search.wanted else 0.8
+        elif search.wanted and lexicon.pattern("blank").search(sentence.folded):
+            fit = 0.5
+        if search.values:
+            fit += 0.5 * any(agreement(a, b) == "same" for a in search.values for b in sentence.quantities)
+        return fit
+
+
+_heading_terms = lru_cache(maxsize=4096)(word_terms)
+
+
+def _defining(term: str) -> re.Pattern[str]:
+    name = rf'"(?:\w+ )?{re.escape(term)}s?,?"'
+    return re.compile(
+        rf"{name}.{{0,120}}?(?:\bmeans?\b|指)|(?:^|\) ){re.escape(term)}\W{{0,3}}(?:means|shall mean|[是系]?指)"
+    )

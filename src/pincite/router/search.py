@@ -1,0 +1,64 @@
+"""Turn a question's words into weighted search terms."""
+
+import re
+from functools import cache
+
+from pincite.language import glossary, lexicon
+from pincite.language.glossary import Topic
+from pincite.language.quantities import find_quantities
+from pincite.language.terms import is_character, is_pair, terms, word_terms
+from pincite.model.constraints import ValueKind
+from pincite.router.query import Search
+
+_CHARACTER, _PAIR = 0.35, 0.4
+_SYNONYM, _TOPIC_WORD = 0.5, 0.6
+_OWN_BESIDE_TOPIC = 0.6
+_ENGLISH_WORD = re.compile("[a-z]+")
+
+
+def subject_of(text: str) -> str:
+    """A folded question without the words that only frame it."""
+    asking = lexicon.words("asking")
+    text = _ENGLISH_WORD.sub(lambda word: "" if word[0] in asking else word[0], text)
+    return " ".join(lexicon.pattern("asking_zh").sub(",", text).split()).strip(" ,.?!。")
+
+
+def wanted_kind(text: str) -> ValueKind | None:
+    found = (kind for kind, pattern in lexicon.patterns("wanted").items() if pattern.search(text))
+    return next(found, None)  # type: ignore[return-value]
+
+
+def build_search(text: str, *, extra: str = "", wanted: ValueKind | None = None) -> Search:
+    """`text` is a folded question without its places; `extra` are words that help but need not be found."""
+    subject, topics = subject_of(text), glossary.topics_of(text)
+    own = {term: _weight(term) for term in terms(subject)}
+    damping = _OWN_BESIDE_TOPIC if any(topic.required for topic in topics) else 1.0
+    weights = {term: weight * damping for term, weight in own.items()}
+    stand_ins: dict[str, frozenset[str]] = {}
+    for phrase, others in glossary.synonyms(text).items():
+        _add(weights, terms(", ".join(others)), _SYNONYM * damping)
+        stand_ins |= dict.fromkeys([*terms(phrase), *phrase.split()], word_terms(", ".join(others)))
+    _add(weights, terms(extra), _SYNONYM)
+    for topic in topics:
+        for term in _topic_terms(topic):
+            weights[term] = weights.get(term, 0) + _weight(term) * _TOPIC_WORD / len(topics) ** 0.5
+    wanted = wanted or wanted_kind(text) or next((topic.wants for topic in topics if topic.wants), None)
+    definition = lexicon.pattern("definition").search(text)
+    defined = next((group.strip() for group in definition.groups() if group), None) if definition else None
+    values = tuple(find_quantities(text))
+    return Search(subject, own, weights, stand_ins, tuple(topics), wanted, defined, values)
+
+
+@cache
+def _topic_terms(topic: Topic) -> list[str]:
+    return [term for term in dict.fromkeys(terms(topic.words)) if not is_character(term)]
+
+
+def _add(weights: dict[str, float], added: list[str], factor: float) -> None:
+    for term in added:
+        if not is_character(term):
+            weights.setdefault(term, _weight(term) * factor)
+
+
+def _weight(term: str) -> float:
+    return _CHARACTER if is_character(term) else _PAIR if is_pair(term) else 1.0

@@ -1,0 +1,108 @@
+"""Mend typos and homophones, against the documents' own words."""
+
+import json
+import re
+import unicodedata
+from collections.abc import Sequence
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+
+import numpy as np
+
+from pincite.language import glossary, lexicon
+from pincite.language.folding import HAN
+from pincite.language.terms import stem
+from pincite.shards.document import OpenDocument
+from pincite.shards.keywords import term_keys
+
+_MOST_DOCUMENTS = 8  # in a larger set nearly every slip is some document's word
+_WORD = re.compile("[a-z]{4,24}")
+_HAN_RUN = re.compile(f"[{HAN}]{{2,}}")
+
+
+def mend(text: str, documents: Sequence[OpenDocument]) -> str:
+    for replacement, pattern in lexicon.patterns("respellings").items():
+        text = pattern.sub(replacement, text)
+    documents = documents[:_MOST_DOCUMENTS]
+    text = _WORD.sub(lambda word: _mend_word(word[0], documents), text)
+    return _HAN_RUN.sub(lambda run: _mend_run(run[0], documents), text)
+
+
+def _held(words: Sequence[str], documents: Sequence[OpenDocument]) -> list[int]:
+    keys = term_keys(words)
+    counts = sum((document.index.keywords.counts(keys) for document in documents), np.zeros(len(keys), np.int64))
+    return list(counts.tolist())
+
+
+def _mend_word(word: str, documents: Sequence[OpenDocument]) -> str:
+    steering = lexicon.words("steering")
+    if word in steering or word in lexicon.words("asking") or not stem(word) or _held([stem(word)], documents)[0]:
+        return word
+    from rapidfuzz import process
+    from rapidfuzz.distance import OSA
+
+    def near(words: Sequence[str]) -> list[str]:
+        found = process.extract(word, words, scorer=OSA.distance, score_cutoff=1 + (len(word) >= 8), limit=20)
+        return [other for other, distance, _ in found if other[0] == word[0] and distance == found[0][1]]
+
+    if glossary.synonyms(word) or stem(word) in map(stem, steering):
+        return word
+    if close := near(sorted(steering)):
+        return close[0]
+    embedder = documents[0].embedder if documents else None
+    if len(word) < 5 or (embedder and any(map(embedder.knows, {word, stem(word), stem(word) + "e"}))):
+        return word
+    close = [other for document in documents for other in near(document.index.spellings()) if stem(other)]
+    counts = _held([stem(other) for other in close], documents)
+    return max(zip(counts, close, strict=True), default=(0, word))[1]
+
+
+def _mend_run(run: str, documents: Sequence[OpenDocument]) -> str:
+    held = _held([run[at : at + 2] for at in range(len(run) - 1)], documents)
+    for at in range(len(run)):
+        # A slip breaks the pairs on both sides of it. Its mend must complete three characters that stand together.
+        if any(held[max(0, at - 1) : at + 1]) or _is_listed(run, at):
+            continue
+        for start in range(max(0, at - 2), min(at, len(run) - 3) + 1):
+            if better := _homophone_in(run[start : start + 3], at - start, documents):
+                run = run[:at] + better + run[at + 1 :]
+                held[max(0, at - 1) : at + 1] = [1] * len(held[max(0, at - 1) : at + 1])
+                break
+    return run
+
+
+def _is_listed(run: str, at: int) -> bool:
+    known = [*lexicon.pattern("asking_zh").finditer(run), *lexicon.pattern("compare").finditer(run)]
+    spans = [match.span() for match in known]
+    spans += [(run.find(phrase), run.find(phrase) + len(phrase)) for phrase in glossary.synonyms(run)]
+    return any(start <= at < end for start, end in spans)
+
+
+def _homophone_in(window: str, at: int, documents: Sequence[OpenDocument]) -> str | None:
+    candidates = [window[:at] + other + window[at + 1 :] for other in _homophones(window[at])]
+    first, second = (_held([word[side : side + 2] for word in candidates], documents) for side in (0, 1))
+    likely = [word for word, *counts in zip(candidates, first, second, strict=True) if all(counts)]
+    counted = [(sum(document.parse.text.count(word) for document in documents), word[at]) for word in likely]
+    count, better = max(counted, default=(0, ""))
+    return better if count else None
+
+
+@cache
+def _readings() -> tuple[dict[str, str], dict[str, list[str]]]:
+    """Read pypinyin's table of characters directly: importing it also loads its phrases, at ten times the cost."""
+    spec = find_spec("pypinyin")
+    table = json.loads((Path(spec.origin if spec and spec.origin else "").parent / "pinyin_dict.json").read_bytes())
+    toneless = cache(lambda reading: unicodedata.normalize("NFD", reading).encode("ascii", "ignore").decode())
+    sounds = {
+        chr(code): toneless(table[str(code)].split(",")[0]) for code in range(0x4E00, 0x9FA6) if str(code) in table
+    }
+    characters: dict[str, list[str]] = {}
+    for character, sound in sounds.items():
+        characters.setdefault(sound, []).append(character)
+    return sounds, characters
+
+
+def _homophones(character: str) -> list[str]:
+    sounds, characters = _readings()
+    return [other for other in characters.get(sounds.get(character, ""), ()) if other != character]

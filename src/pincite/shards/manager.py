@@ -1,0 +1,133 @@
+"""ShardManager: builds a parse's index once, and opens documents for the later stages."""
+
+import threading
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from pincite.backends.embedders import Embedder, LoadedEmbedder, load_embedder
+from pincite.backends.static_table import DIMENSIONS
+from pincite.language.folding import fold
+from pincite.model.answer import Turn
+from pincite.model.document import DocumentRef, Note, Section
+from pincite.model.errors import NotFoundError, UnavailableError
+from pincite.model.parse import Parse
+from pincite.model.progress import OnProgress, Progress, ignore_progress
+from pincite.model.settings import Settings
+from pincite.model.shard import Shard
+from pincite.shards.document import OpenDocument
+from pincite.shards.lifecycle import Clock, Lifecycle
+from pincite.shards.shard_file import VERSION, ShardFile, build_shard_file
+from pincite.store.blobs import BlobStore
+from pincite.store.parse_file import parse_folder, parse_key, read_parse
+
+_DOWNLOAD_RETRY_SECONDS = 600
+_SWEEP_SECONDS = 60
+
+
+class ShardManager:
+    def __init__(self, settings: Settings, blobs: BlobStore, clock: Clock = time.monotonic) -> None:
+        self._settings, self._blobs, self._clock = settings, blobs, clock
+        self._lifecycle = Lifecycle(settings.memory_cap_mb << 20, clock)
+        self._loading = threading.Lock()
+        self._loaded: LoadedEmbedder | None = None
+        self._loaded_at = self._swept_at = clock()
+
+    def index(self, ref: DocumentRef, on_progress: OnProgress = ignore_progress) -> None:
+        self.open([ref], on_progress)
+
+    def open(self, refs: Sequence[DocumentRef], on_progress: OnProgress = ignore_progress) -> list[OpenDocument]:
+        if self._clock() - self._swept_at >= _SWEEP_SECONDS:
+            self.sweep()
+        embedder = self._embedder(on_progress).embedder
+        name = f"v{VERSION}-{embedder.name if embedder else 'keywords'}.shard"
+        documents = []
+        for done, ref in enumerate(refs):
+            blob = f"{parse_folder(ref.tenant, ref.parse_id)}/{name}"
+            if not self._blobs.exists(blob):
+                on_progress(Progress("index", done, len(refs)))
+                self._build(ref, blob, embedder)
+            readers = partial(self._read_file, ref, blob, embedder), partial(self._read_parse, ref)
+            documents.append(OpenDocument(ref, embedder, (ref.tenant, ref.parse_id, name), self._lifecycle, *readers))
+        return documents
+
+    def notes(self) -> tuple[Note, ...]:
+        return (self._loaded.failure,) if self._loaded and self._loaded.failure else ()
+
+    def describe(self, ref: DocumentRef) -> tuple[Shard, ...]:
+        (document,) = self.open([ref])
+        return tuple(map(document.shard, range(len(document.index.shard_tokens))))
+
+    def shard(self, ref: DocumentRef, shard_id: str) -> Shard:
+        """An id names its span, so the ids in stored answers outlive a change of splitter or embedder."""
+        (document,) = self.open([ref])
+        prefix, *span = shard_id.split("-")
+        if prefix == ref.parse_id[:8] and len(span) == 2 and all(n.isdecimal() and len(n) < 10 for n in span):
+            start, end = map(int, span)
+            if start < end <= len(document.parse.text) and (shard := document.shard_at(start)) is not None:
+                cited = document.cite(start, end)
+                found = replace(document.shard(shard), shard_id=shard_id, start=start, end=end)
+                return replace(found, text=cited.cited_text, boxes=cited.boxes, section_path=cited.section_path)
+        raise NotFoundError("shard_not_found", f"{ref.name} has no such shard.", "Take the id from a citation.")
+
+    def sections(self, ref: DocumentRef) -> tuple[Section, ...]:
+        """The sections with their fingerprints, which are all zero without a model."""
+        (document,) = self.open([ref])
+        sections, fitted = document.parse.sections, document.index.fitted
+        vectors = np.zeros((len(sections), DIMENSIONS), np.float32)
+        if document.embedder and fitted is not None:
+            vectors = document.embedder.embed([fold(section.text_content) for section in sections], fitted)
+        rounded = vectors.astype(float).round(4).tolist()
+        return tuple(replace(s, semantic_fingerprint=tuple(v)) for s, v in zip(sections, rounded, strict=True))
+
+    def buffer(self, tenant: str, turns: Sequence[Turn]) -> list[str]:
+        return [self._lifecycle.buffered(tenant, turn) for turn in turns[-3:]]
+
+    def prewarm(self, refs: Sequence[DocumentRef]) -> None:
+        """Open the documents, most used first, with their anchors, until half of the memory cap is taken."""
+        for ref in refs:
+            if self._lifecycle.size > (self._settings.memory_cap_mb << 20) // 2:
+                return
+            (document,) = self.open([ref])
+            if document.tree.titles:
+                for shard in np.flatnonzero(document.index.shard_anchors).tolist():
+                    document.shard_sentences(shard)
+
+    def sweep(self) -> None:
+        self._swept_at = self._clock()
+        self._lifecycle.sweep()
+
+    def forget(self, tenant: str, parse_id: str) -> None:
+        self._lifecycle.forget(tenant, parse_id)
+
+    def stats(self) -> dict[str, dict[str, int]]:
+        return self._lifecycle.stats()
+
+    def _embedder(self, on_progress: OnProgress) -> LoadedEmbedder:
+        with self._loading:
+            overdue = self._clock() - self._loaded_at > _DOWNLOAD_RETRY_SECONDS
+            if self._loaded is None or (self._loaded.failure and overdue):
+                self._loaded, self._loaded_at = load_embedder(self._settings, on_progress), self._clock()
+            return self._loaded
+
+    def _build(self, ref: DocumentRef, blob: str, embedder: Embedder | None) -> None:
+        self._blobs.write(blob, build_shard_file(self._read_parse(ref), embedder))
+        # The index holds the document's words, so it may not outlive a delete that ran meanwhile.
+        if not self._blobs.exists(parse_key(ref.tenant, ref.parse_id)):
+            self._blobs.delete_folder(parse_folder(ref.tenant, ref.parse_id))
+
+    def _read_file(self, ref: DocumentRef, blob: str, embedder: Embedder | None) -> ShardFile:
+        try:
+            return ShardFile(self._blobs.local_path(blob))
+        except (FileNotFoundError, UnavailableError):
+            self._build(ref, blob, embedder)
+            return ShardFile(self._blobs.local_path(blob))
+
+    def _read_parse(self, ref: DocumentRef) -> Parse:
+        try:
+            return read_parse(self._blobs.local_path(parse_key(ref.tenant, ref.parse_id)))
+        except FileNotFoundError as error:
+            raise NotFoundError("document_not_found", f"{ref.name} is no longer stored.", "Add it again.") from error
