@@ -43,7 +43,7 @@ def read_xlsx(path: Path, settings: Settings) -> Flow:
         try:
             return _workbook(file, package, settings)
         except (*ZIP_ERRORS, KeyError, ValueError, TypeError, IndexError, SyntaxError, OSError) as error:
-            raise damaged(path.name, f"it is no readable workbook: {error}") from error
+            raise damaged(f"it is no readable workbook: {error}") from error
 
 
 def _workbook(file: io.BufferedReader, package: Package, settings: Settings) -> Flow:
@@ -65,7 +65,7 @@ def _workbook(file: io.BufferedReader, package: Package, settings: Settings) -> 
                 rows[number] = filled
                 cells += len(filled)
             if cells > settings.max_cells:
-                message = f"{package.name} has more than {settings.max_cells:,} filled cells."
+                message = f"The file has more than {settings.max_cells:,} filled cells."
                 raise InputError("too_large", message, "Keep only the sheets you need, or raise PINCITE_MAX_CELLS.")
         # openpyxl's streaming reader tells neither of these.
         source = package.read(sheet._worksheet_path)

@@ -1,5 +1,6 @@
 """Measures what the recogniser does not tell: the size and weight of a line's type, and where its characters end."""
 
+import re
 import unicodedata
 from dataclasses import dataclass
 
@@ -7,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pincite.docparser.ocr.line_models import LINE_HEIGHT, Floats, Pixels, Recognised
-from pincite.language.folding import has_han
+from pincite.language.folding import HAN, has_han
 
 _NARROW = frozenset(" .,:;!'’‘|()[]ijlIft")
 _SLIM = frozenset("日目自白曰月用口田由甲申中卜了丁具且百首音")  # these leave wide gaps of their own
@@ -64,6 +65,11 @@ def restore_spaces(line: Recognised, ink: Pixels, size: float) -> Recognised:
     text = "".join(f" {char}" if index in places else char for index, char in enumerate(line.text))
     middles = [(line.centres[index - 1] + line.centres[index]) / 2 for index in places]
     return Recognised(text, np.insert(line.centres, places, middles), line.confidence)
+
+
+def chinese_punctuation(text: str) -> str:
+    """The two widths of a mark look alike to the recogniser; after a Chinese character it is the wide one."""
+    return re.sub(f"(?<=[{HAN}])[,;:?!]", lambda mark: chr(ord(mark[0]) + 0xFEE0), text)
 
 
 def _longest_run(flags: NDArray[np.bool_]) -> int:

@@ -22,14 +22,14 @@ MOST_PIXELS_READ = 24_000_000
 def image_pages(paths: Sequence[Path], settings: Settings) -> list[Page]:
     pages: list[Page] = []
     for path in paths:
-        with _opened(path) as image:
+        with _opened(path, len(pages) + 1) as image:
             for frame in _frames(image):
                 image.seek(frame)
                 if (pixels := image.width * image.height) > settings.max_pixels:
-                    message = f"{path.name} has {pixels:,} pixels; the limit is {settings.max_pixels:,}."
+                    message = f"The file has {pixels:,} pixels on page {len(pages) + 1}; the limit is {settings.max_pixels:,}."
                     raise InputError("too_large", message, "Scale it down, or raise PINCITE_MAX_PIXELS.")
                 if len(pages) == settings.max_pages:
-                    message = f"{path.name} takes the document over the limit of {settings.max_pages:,} pages."
+                    message = f"The file has more than the limit of {settings.max_pages:,} pages."
                     raise InputError("too_many_pages", message, "Split it, or raise PINCITE_MAX_PAGES.")
                 width, height = _displayed_size(image)
                 scale = _SHORT_SIDE_POINTS / min(width, height)
@@ -41,7 +41,7 @@ def page_image(paths: Sequence[Path], number: int) -> Image.Image:
     """In RGB, as a viewer shows it. The files must have passed `image_pages`."""
     remaining = number - 1
     for path in paths:
-        with _opened(path) as image:
+        with _opened(path, number) as image:
             frames = _frames(image)
             if 0 <= remaining < len(frames):
                 image.seek(frames[remaining])
@@ -51,7 +51,7 @@ def page_image(paths: Sequence[Path], number: int) -> Image.Image:
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[Image.Image]:
+def _opened(path: Path, page: int) -> Iterator[Image.Image]:
     # Pillow's own limit is a global, and below what a phone takes; `image_pages` applies ours.
     Image.MAX_IMAGE_PIXELS = None
     try:
@@ -60,7 +60,7 @@ def _opened(path: Path) -> Iterator[Image.Image]:
     except FileNotFoundError:
         raise
     except (OSError, SyntaxError, ValueError, EOFError, TypeError, struct.error) as error:
-        message = f"{path.name} is a damaged or incomplete image."
+        message = f"The file has a damaged or incomplete picture as page {page}."
         raise InputError("damaged_file", message, "Export or photograph it again.") from error
 
 

@@ -1,6 +1,6 @@
 """Reads a picture line by line: detect, level, find the rules, recognise, and place every character."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
@@ -10,16 +10,14 @@ from PIL import Image
 from pincite.docparser.layout import Line, PageLayout, Role
 from pincite.docparser.ocr import ink as page_ink
 from pincite.docparser.ocr.frame import Frame, find_frame, measure, weighted_median
-from pincite.docparser.ocr.glyphs import character_edges, measure_type, restore_spaces
-from pincite.docparser.ocr.line_models import COLUMN_WIDTH, LINE_HEIGHT, Floats, LineModels, Pixels, Recognised
+from pincite.docparser.ocr.glyphs import character_edges, chinese_punctuation, measure_type, restore_spaces
+from pincite.docparser.ocr.line_models import LINE_HEIGHT, Floats, LineModels, Pixels, Recognised
 from pincite.docparser.ocr.per_mille import restore_per_mille
 from pincite.docparser.ocr.strips import Strip, level_strips, split_at_rules
 from pincite.model.document import Note, Page
 
 _DETECTED_GLYPH_HEIGHT = 10.0  # pixels; the detector's cost grows with the square of this
 _MOST_DETECTED_PIXELS = 12_000_000
-# A line costs by its width, and long ones read as well when narrowed to this.
-_SQUEEZE, _LONG_LINE = 0.75, 8 * LINE_HEIGHT
 _LEGIBLE, _SURE = 0.5, 0.9
 _MOST_STRAY_MARKS = 300
 _SMALLEST_LEGIBLE_STRIP = 9.0  # pixels
@@ -52,13 +50,13 @@ class LineEngine:
         unit = _usual([strip.height for strip in strips], [strip.width for strip in strips]) or max(grey.shape) / 50
         rules, ink = page_ink.find_rules(page_ink.darkness(frame.warp(grey), 2 * unit), strips, unit)
         strips = split_at_rules(strips, rules)
-        lines = [(strip, known.get(strip) or self._recognise(strip.crop(pixels, frame))) for strip in strips]
+        lines = [(strip, known.get(strip) or self._models.recognise(strip.crop(pixels, frame))) for strip in strips]
         lines = [(strip, line) for strip, line in lines if line.confidence >= _LEGIBLE and line.text.strip()]
         slanted, covered = self._read_slanted(pixels, others, frame)
         missed, handwritten = page_ink.stray_marks(_without(ink, covered), [strip for strip, _ in lines], unit)
         for strip in split_at_rules(missed[:_MOST_STRAY_MARKS], rules):
             if any(abs(strip.middle - other.middle) < 0.4 * unit for other in strips):
-                line = self._recognise(strip.crop(pixels, frame))
+                line = self._models.recognise(strip.crop(pixels, frame))
                 if line.confidence >= _SURE and any(char.isalnum() or char in "☑☐□√✓/★▲" for char in line.text):
                     lines.append((strip, line))
                     continue
@@ -86,20 +84,13 @@ class LineEngine:
         found: Floats = (self._models.detect(resized) + 0.5) * np.array([width / size[0], height / size[1]]) - 0.5
         return found
 
-    def _recognise(self, crop: Pixels) -> Recognised:
-        if crop.shape[1] < _LONG_LINE:
-            return self._models.recognise(crop)
-        width = round(_SQUEEZE * crop.shape[1] / COLUMN_WIDTH) * COLUMN_WIDTH
-        line = self._models.recognise(cv2.resize(crop, (width, LINE_HEIGHT), interpolation=cv2.INTER_AREA))
-        return replace(line, centres=line.centres * crop.shape[1] / width)
-
     def _right_way_up(self, pixels: Pixels, quadrangles: Floats, frame: Frame, known: dict[Strip, Recognised]) -> Frame:
         """Reads a few lines, and again upside down if they read badly. `known` keeps those that stand."""
         strips = sorted(level_strips(quadrangles, frame)[0], key=lambda strip: abs(strip.width / strip.height - 12))[:4]
         crops = [strip.crop(pixels, frame) for strip in strips]
-        first = [self._recognise(crop) for crop in crops]
+        first = [self._models.recognise(crop) for crop in crops]
         if first and np.mean([line.confidence for line in first]) < 0.985:
-            second = [self._recognise(cv2.rotate(crop, cv2.ROTATE_180)) for crop in crops]
+            second = [self._models.recognise(cv2.rotate(crop, cv2.ROTATE_180)) for crop in crops]
             if _legibility(second) > _legibility(first):
                 return frame.flipped()
         known.update(zip(strips, first, strict=True))
@@ -151,7 +142,7 @@ def _measured(strip: Strip, line: Recognised, ink: Pixels) -> _Reading:
     crop = strip.crop(ink)
     line = restore_per_mille(line, crop)
     start, end = len(line.text) - len(line.text.lstrip()), len(line.text.rstrip())
-    line = Recognised(line.text[start:end], line.centres[start:end], line.confidence)
+    line = Recognised(chinese_punctuation(line.text[start:end]), line.centres[start:end], line.confidence)
     found, scale = measure_type(crop, line.text), strip.height / LINE_HEIGHT
     line = restore_spaces(line, crop, found.size)
     edges = strip.left + character_edges(line, found.size, strip.crop_width) * strip.width / strip.crop_width

@@ -15,6 +15,7 @@ from pincite.docparser.layout import Role
 from pincite.docparser.ocr.line_models import (
     BOX_THRESHOLD,
     COLUMN_WIDTH,
+    LINE_HEIGHT,
     TEXT_THRESHOLD,
     UNCLIP_RATIO,
     Floats,
@@ -26,6 +27,8 @@ from pincite.model.errors import missing_extra
 
 _BAND_PIXELS = 1_500_000  # the detector takes about 400 bytes a pixel
 _BAND_OVERLAP = 64
+_SQUEEZE, _LONG_LINE = 0.75, 8 * LINE_HEIGHT
+_SLIM, _UNSURE, _CONTEXT = "lifI1", 0.75, 64
 
 
 def model_file(task: str) -> Path:
@@ -61,18 +64,45 @@ class OnnxModels:
         return _quadrangles(np.vstack(bands))
 
     def recognise(self, line: Pixels) -> Recognised:
-        probabilities = _run(self._recogniser, line)
+        """A line costs by its width, and a long one reads as well when narrowed, except that "ll" or "11" may fuse."""
+        if line.shape[1] < _LONG_LINE:
+            return self._read(line, 1.0)[0]
+        narrowed, doubts = self._read(line, _SQUEEZE)
+        for x in doubts:
+            left = max(0, x - _CONTEXT)
+            closer = self._read(line[:, left : x + _CONTEXT], 1.0)[0]
+            if _slim_near(closer, x - left) > _slim_near(narrowed, x):
+                return self._read(line, 1.0)[0]
+        return narrowed
+
+    def _read(self, line: Pixels, squeeze: float) -> tuple[Recognised, list[int]]:
+        """Also gives the x of each unsure place beside a slim character."""
+        columns = max(2, round(squeeze * line.shape[1] / COLUMN_WIDTH))
+        step = line.shape[1] / columns
+        probabilities = _run(self._recogniser, cv2.resize(line, (columns * COLUMN_WIDTH, LINE_HEIGHT)))
         best = probabilities.argmax(axis=1)
+        sureness = probabilities[np.arange(len(best)), best]
         starts = np.flatnonzero(np.diff(best, prepend=-1))
         ends = np.append(starts[1:], len(best))
         written = best[starts] != 0
         starts, ends = starts[written], ends[written]
-        confidence = float(probabilities[starts, best[starts]].mean()) if len(starts) else 0.0
         text = "".join(self._alphabet[index][0] for index in best[starts])
-        return Recognised(text, (starts + ends) * (COLUMN_WIDTH / 2), confidence)
+        centres = (starts + ends) * (step / 2)
+        doubts: list[int] = []
+        for char, start, end, x in zip(text, starts, ends, centres, strict=True):
+            unsure = char in _SLIM and sureness[max(0, start - 1) : end + 1].min() < _UNSURE
+            if unsure and not (doubts and x - doubts[-1] < _CONTEXT / 3):
+                doubts.append(round(x))
+        return Recognised(text, centres, float(sureness[starts].mean()) if text else 0.0), doubts
 
     def label_regions(self, picture: Pixels) -> list[tuple[Rect, Role]]:
         return []
+
+
+def _slim_near(line: Recognised, x: int) -> int:
+    return sum(
+        char in _SLIM and abs(at - x) < _CONTEXT / 2 for char, at in zip(line.text, line.centres.tolist(), strict=True)
+    )
 
 
 def _run(session: Any, picture: Pixels) -> Any:

@@ -38,7 +38,9 @@ class PaddleModels:
     def __init__(self, settings: Settings, threads: int) -> None:
         os.environ["PADDLE_PDX_DISABLE_MODEL_SOURCE_CHECK"] = "True"
         os.environ["ORT_DISABLE_TELEMETRY"] = os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
-        os.environ.setdefault("PADDLE_PDX_CACHE_HOME", str((settings.model_dir or user_cache_path("pincite")) / "paddle"))
+        os.environ.setdefault(
+            "PADDLE_PDX_CACHE_HOME", str((settings.model_dir or user_cache_path("pincite")) / "paddle")
+        )
         import paddleocr
 
         self._folder = Path(settings.ocr_model).expanduser() if settings.ocr_model else None

@@ -136,8 +136,9 @@ class _Worker(threading.Thread):
         arguments = (list(self._paths), list(self._share), self._settings, self._threads)
         limits = isolation.Limits(_LOADING_SECONDS)
         deadline = _Deadline(self._settings.ocr_page_timeout, self._stopping)
-        name = self._paths[0].name
-        with closing(isolation.stream(_WORKER, *arguments, name=name, limits=limits, on_wait=deadline.check)) as child:
+        with closing(
+            isolation.stream(_WORKER, *arguments, name="the scan", limits=limits, on_wait=deadline.check)
+        ) as child:
             try:
                 next(child)
             except PinciteError as error:
@@ -181,5 +182,5 @@ class _Deadline:
 def _failed(request: PageRequest, cause: str) -> PageLayout:
     number = request.page.number
     subject = f"A picture on page {number}" if request.regions else f"Page {number}"
-    warning = Note("page_unread", f"{subject} could not be read: {cause}.", number)
+    warning = Note("ocr_failed", f"{subject} could not be read: {cause}.", number)
     return PageLayout(replace(request.page, source="failed"), [], warnings=[warning])

@@ -21,7 +21,7 @@ _WARNINGS = {
     "comments_not_read": "Comments in the margin ({}) are not part of the text.",
     "hidden_text": "Text formatted as hidden ({} characters) was left out, as it is in print.",
     "struck_text": "Text that is struck through but not deleted ({} characters) is read like any other.",
-    "picture_not_read": "Large pictures or embedded objects ({}) were not read. To read them, save the file as PDF.",
+    "figure_not_read": "Large pictures or embedded objects ({}) were not read. To read them, save the file as PDF.",
     "part_not_read": "Embedded documents ({}) were not read. Open the file in Word and save it again.",
 }
 _LARGE_PICTURE = 200 * 150  # square points; logos, seals and signatures are smaller
@@ -29,8 +29,8 @@ _POINTS = {"pt": 1.0, "in": 72.0, "cm": 28.35, "mm": 2.835, "px": 0.75}
 _EMU_PER_POINT = 12700
 
 
-def read_docx(path: Path, settings: Settings, name: str | None = None) -> Flow:
-    with Package(path, settings, name) as package:
+def read_docx(path: Path, settings: Settings) -> Flow:
+    with Package(path, settings) as package:
         return _DocumentReader(package).read()
 
 
@@ -53,7 +53,7 @@ class _DocumentReader:
     def read(self) -> Flow:
         body = self._part(self._main).find(W + "body")
         if body is None:
-            raise damaged(self._package.name, "it holds no Word document")
+            raise damaged("it holds no Word document")
         blocks = self._story(body, "body") + self._headers_and_footers(body)
         self._counts["comments_not_read"] = sum(1 for _ in body.iter(W + "commentReference"))
         counts = self._counts
@@ -144,7 +144,7 @@ class _DocumentReader:
                 blocks += self._story(box, role)
         is_picture = next(graphic.iter("{*}blip", "{*}imagedata", "{*}chart", "{*}relIds"), None) is not None
         if is_picture and role != "furniture" and _area(graphic) > _LARGE_PICTURE:
-            self._counts["picture_not_read"] += 1
+            self._counts["figure_not_read"] += 1
         return blocks
 
     def _note(self, reference: Element) -> list[Block]:

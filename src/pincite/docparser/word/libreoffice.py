@@ -44,23 +44,23 @@ def libreoffice_available() -> bool:
 def read_legacy(path: Path, settings: Settings) -> Flow:
     """A .doc, .wps, .rtf or .odt file."""
     with tempfile.TemporaryDirectory(prefix="pincite-word-") as folder:
-        return read_docx(legacy_to_docx(path, Path(folder), settings), settings, path.name)
+        return read_docx(legacy_to_docx(path, Path(folder), settings), settings)
 
 
 def legacy_to_docx(path: Path, folder: Path, settings: Settings) -> Path:
     source = folder / f"legacy.{_checked_extension(path, settings)}"
     shutil.copyfile(path, source)
-    return convert(source, "docx:MS Word 2007 XML", path.name, settings)
+    return convert(source, "docx:MS Word 2007 XML", settings)
 
 
 def _checked_extension(path: Path, settings: Settings) -> str:
     if not path.stat().st_size:
-        raise damaged(path.name, "it is empty")
+        raise damaged("it is empty")
     with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
         if data[:2] == b"PK":
             with Package(path, settings) as package:
                 if b"encryption-data" in package.read("META-INF/manifest.xml"):
-                    raise encrypted(path.name)
+                    raise encrypted()
                 for part in (name for name in package.archive.namelist() if name.endswith(".xml")):
                     if "/" not in part:
                         package.refuse_entities(part)
@@ -70,29 +70,29 @@ def _checked_extension(path: Path, settings: Settings) -> str:
         # The main stream of a .doc begins a sector with EC A5, and bit 8 of its flags means encrypted.
         start = next((at for at in range(512, len(data) - 12, 512) if data[at : at + 2] == b"\xec\xa5"), None)
         if (start and data[start + 11] & 1) or data.find("EncryptedPackage".encode("utf-16-le")) >= 0:
-            raise encrypted(path.name)
+            raise encrypted()
         if data[:4] != b"\xd0\xcf\x11\xe0":
-            raise damaged(path.name, "it is no Word, RTF or OpenDocument file")
+            raise damaged("it is no Word, RTF or OpenDocument file")
         return "doc"
 
 
-def convert(source: Path, target: str, name: str, settings: Settings) -> Path:
+def convert(source: Path, target: str, settings: Settings) -> Path:
     """Writes beside `source`, which must be in a temporary folder. `target` is `extension:filter`."""
     program = _program()
     if program is None:
         raise SetupError(
             "missing_libreoffice",
-            f"Opening {name} needs LibreOffice, which is not installed.",
+            "The file needs LibreOffice, which is not installed.",
             "Install it (on Debian: apt install libreoffice-writer), or save the file as DOCX or PDF.",
         )
     folder = source.parent.absolute()
     # Runs that share a profile hand their work to the first one, and fail with it.
     profile = _new_profile(folder / "profile")
     command = [program, f"-env:UserInstallation={profile.as_uri()}", "--headless", "--norestore", "--nolockcheck"]
-    _run([*command, "--convert-to", target, "--outdir", str(folder), str(source.absolute())], folder, name, settings)
+    _run([*command, "--convert-to", target, "--outdir", str(folder), str(source.absolute())], folder, settings)
     result = source.with_suffix("." + target.partition(":")[0])
     if not result.exists():
-        message = f"LibreOffice could not open {name}: it is damaged, or is no text document."
+        message = "The file could not be opened by LibreOffice: it is damaged, or is no text document."
         raise InputError("damaged_file", message, "Open it and save it as DOCX or PDF.")
     return result
 
@@ -110,7 +110,7 @@ def _new_profile(profile: Path) -> Path:
     return profile
 
 
-def _run(command: list[str], folder: Path, name: str, settings: Settings) -> None:
+def _run(command: list[str], folder: Path, settings: Settings) -> None:
     quiet, environment = subprocess.DEVNULL, os.environ | {"TMPDIR": str(folder)}
     if os.name == "posix":
         command = ["/bin/sh", "-c", _WATCHDOG, "sh", *command]
@@ -120,7 +120,7 @@ def _run(command: list[str], folder: Path, name: str, settings: Settings) -> Non
         try:
             process.wait(settings.libreoffice_timeout)
         except subprocess.TimeoutExpired:
-            message = f"LibreOffice took more than {settings.libreoffice_timeout:g} seconds to convert {name}."
+            message = f"The file took LibreOffice more than {settings.libreoffice_timeout:g} seconds to convert."
             remedy = "Save it as PDF, or raise PINCITE_LIBREOFFICE_TIMEOUT."
             raise InputError("parse_timeout", message, remedy) from None
         finally:

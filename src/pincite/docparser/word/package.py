@@ -24,12 +24,12 @@ _STRICT_NAMESPACES = {
 _OLE_MAGIC = b"\xd0\xcf\x11\xe0"
 
 
-def damaged(name: str, cause: object) -> InputError:
-    return InputError("damaged_file", f"{name} is damaged ({cause}).", "Open it, save it again and retry.")
+def damaged(cause: object) -> InputError:
+    return InputError("damaged_file", f"The file is damaged ({cause}).", "Open it, save it again and retry.")
 
 
-def encrypted(name: str) -> InputError:
-    return InputError("encrypted_file", f"{name} is protected by a password.", "Save a copy without the password.")
+def encrypted() -> InputError:
+    return InputError("encrypted_file", "The file is protected by a password.", "Save a copy without the password.")
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,14 +39,13 @@ class Relationship:
 
 
 class Package:
-    def __init__(self, path: Path, settings: Settings, name: str | None = None) -> None:
-        self.name = name or path.name
+    def __init__(self, path: Path, settings: Settings) -> None:
         try:
             self.archive = zipfile.ZipFile(path)
         except ZIP_ERRORS as error:
             with path.open("rb") as file:
                 # Office wraps an encrypted package in the container of its older formats.
-                raise (encrypted(self.name) if file.read(4) == _OLE_MAGIC else damaged(self.name, error)) from error
+                raise (encrypted() if file.read(4) == _OLE_MAGIC else damaged(error)) from error
         # Part names are case-insensitive, and some Windows tools write them with backslashes.
         self._entries = {entry.filename.replace("\\", "/").lower(): entry for entry in self.archive.infolist()}
         try:
@@ -67,22 +66,22 @@ class Package:
     def _check(self, limit_mb: int) -> None:
         entries = self.archive.infolist()
         if any(entry.flag_bits & 1 for entry in entries):
-            raise encrypted(self.name)
+            raise encrypted()
         # The declared sizes can be trusted, because zipfile reads no further than they say.
         sizes = [entry.file_size / 2**20 for entry in entries]
         for what, size, limit in (("a part of", max(sizes, default=0), limit_mb), ("all of", sum(sizes), 4 * limit_mb)):
             if size > limit:
-                message = f"{self.name} is too large: {what} it unpacks to {size:,.0f} MB, over {limit:,} MB."
+                message = f"The file is too large: {what} it unpacks to {size:,.0f} MB, over {limit:,} MB."
                 raise InputError("too_large", message, "Split it, or raise PINCITE_MAX_UNPACKED_MB.")
 
     def read(self, part: str) -> bytes:
         if part not in self:
-            raise damaged(self.name, f"it has no {part}")
+            raise damaged(f"it has no {part}")
         try:
             with self.archive.open(self._entries[part.lower()]) as file:
                 return file.read(self._entries[part.lower()].file_size + 1)
         except ZIP_ERRORS as error:
-            raise damaged(self.name, error) from error
+            raise damaged(error) from error
 
     def refuse_entities(self, part: str) -> None:
         """Office never writes a document type, which is the only place where entities can be declared."""
@@ -90,9 +89,9 @@ class Package:
             with self.archive.open(self._entries[part.lower()]) as file:
                 start = file.read(65536)
         except ZIP_ERRORS as error:
-            raise damaged(self.name, error) from error
+            raise damaged(error) from error
         if b"<!DOCTYPE" in start.replace(b"\0", b""):
-            raise _declares_entities(self.name, part)
+            raise _declares_entities(part)
 
     def xml(self, part: str) -> Element:
         data = self.read(part)
@@ -104,9 +103,9 @@ class Package:
         try:
             root = etree.fromstring(data.lstrip(), parser)
         except etree.XMLSyntaxError as error:
-            raise damaged(self.name, f"{part}: {error.msg}") from error
+            raise damaged(f"{part}: {error.msg}") from error
         if root.getroottree().docinfo.internalDTD is not None:
-            raise _declares_entities(self.name, part)
+            raise _declares_entities(part)
         return root
 
     def relationships(self, part: str = "") -> dict[str, Relationship]:
@@ -124,8 +123,8 @@ class Package:
         return next((link.part for link in self.relationships().values() if link.kind == "officeDocument"), usual)
 
 
-def _declares_entities(name: str, part: str) -> InputError:
-    message = f"{name} declares XML entities in {part}, which no Office program does."
+def _declares_entities(part: str) -> InputError:
+    message = f"The file declares XML entities in {part}, which no Office program does."
     return InputError("unsafe_file", message, "Open it, save it again and retry.")
 
 

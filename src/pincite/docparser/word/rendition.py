@@ -11,7 +11,7 @@ from lxml import etree
 from pincite.docparser import isolation
 from pincite.docparser.word.alignment import align
 from pincite.docparser.word.libreoffice import convert, legacy_to_docx, libreoffice_available
-from pincite.docparser.word.package import Package
+from pincite.docparser.word.package import Package, R, W
 from pincite.docparser.word.revisions import accept_changes
 from pincite.model.document import Page, Span
 from pincite.model.errors import SetupError
@@ -38,7 +38,7 @@ def make_rendition(source_path: Path, parse: Parse, settings: Settings) -> Rendi
     limits = isolation.Limits(3 * settings.libreoffice_timeout + 60)
     with tempfile.TemporaryDirectory(prefix="pincite-word-") as folder:
         arguments = (source_path, parse.format == "docx", parse.text, footnotes, Path(folder), settings)
-        rendition: Rendition = isolation.call(f"{__name__}:_render", *arguments, name=source_path.name, limits=limits)
+        rendition: Rendition = isolation.call(f"{__name__}:_render", *arguments, name="the Word file", limits=limits)
     return rendition
 
 
@@ -65,8 +65,8 @@ def _render(
     source: Path, is_docx: bool, text: str, footnotes: list[Span], folder: Path, settings: Settings
 ) -> Rendition:
     accepted = folder / "accepted.docx"
-    _write_accepted(source if is_docx else legacy_to_docx(source, folder, settings), accepted, source.name, settings)
-    pdf = convert(accepted, "pdf:writer_pdf_Export", source.name, settings).read_bytes()
+    _write_accepted(source if is_docx else legacy_to_docx(source, folder, settings), accepted, settings)
+    pdf = convert(accepted, "pdf:writer_pdf_Export", settings).read_bytes()
     pages, printed, geometry = _printed(pdf)
     found = align(text, printed, footnotes)
     boxes, lines = np.zeros((len(text), 4), np.float32), np.full(len(text), -1, np.int32)
@@ -75,15 +75,20 @@ def _render(
     return Rendition(pdf, pages, Geometry(boxes, lines, geometry.line_pages))
 
 
-def _write_accepted(source: Path, target: Path, name: str, settings: Settings) -> None:
+def _write_accepted(source: Path, target: Path, settings: Settings) -> None:
     """A copy without deleted text, which LibreOffice would print, and without links to anything outside the file."""
-    with Package(source, settings, name) as package, zipfile.ZipFile(target, "w") as copy:
+    with Package(source, settings) as package, zipfile.ZipFile(target, "w") as copy:
         main = package.main_part("word/document.xml")
-        stories = {main, *(link.part for link in package.relationships(main).values() if link.kind in _STORIES)}
+        links = {key: link for key, link in package.relationships(main).items() if link.kind in _STORIES}
+        stories = {main, *(link.part for link in links.values())}
         for part in dict.fromkeys(entry.replace("\\", "/") for entry in package.archive.namelist()):
             if part in stories or part.endswith(".rels"):
                 root = package.xml(part)
                 accept_changes(root)
+                # Comparison tools leave references to headers that are not there, on which LibreOffice gives up.
+                for use in list(root.iter(W + "headerReference", W + "footerReference")):
+                    if use.get(R + "id") not in links and (section := use.getparent()) is not None:
+                        section.remove(use)
                 for link in root.findall("*[@TargetMode='External']"):
                     link.set("Target", "about:blank")
                 copy.writestr(part, etree.tostring(root, encoding="UTF-8", xml_declaration=True))

@@ -24,4 +24,4 @@ class OcrSettings:
     max_pixels: int = setting(250_000_000, "Most pixels in one image.")
     max_unpacked_mb: int = setting(1024, "Most megabytes in one unpacked part of an Office file; four times it in all.")
     max_cells: int = setting(2_000_000, "Most filled cells in one workbook.")
-    libreoffice_timeout: float = setting(600.0, "Seconds that LibreOffice may take to convert one file.")
+    libreoffice_timeout: float = setting(240.0, "Seconds that LibreOffice may take to convert one file.")
