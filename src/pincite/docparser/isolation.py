@@ -146,6 +146,12 @@ def _cap_memory(megabytes: int | None) -> None:
             resource.setrlimit(resource.RLIMIT_DATA, (megabytes << 20, hard))
 
 
+def _release_freed_memory() -> None:
+    """glibc keeps freed memory, which would add to the parent's while that receives a large result."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
+
+
 def _serve() -> None:
     # Libraries print; only messages may reach the parent's pipe.
     channel = os.fdopen(os.dup(1), "wb")
@@ -162,6 +168,7 @@ def _serve() -> None:
         module, function = target.split(":")
         result = getattr(importlib.import_module(module), function)(*arguments)
         for value in result if isinstance(result, Iterator) else [result]:
+            _release_freed_memory()
             send("value", value)
         send("done")
     except PinciteError as error:

@@ -8,7 +8,8 @@ from pincite.docparser.layout import Block, Flow, Line, Paragraph, Table, TableC
 
 _STRONG_SIGNS = re.compile(r"^#{1,6} +\S|^ *\|? *:?-{3,}:? *\|[-:| ]*$|^```|\A\s*<(?:!doctype html|html)", re.M | re.I)
 _WEAK_SIGNS = re.compile(
-    r"(?<![*\w])\*\*[^\s*\]][^*\n]*(?<=[^\s\[])\*\*(?!\*)|\]\((?:https?:|#|\./)|</(?:u|b|i|p|a|sup|td|strong|em)>|<br ?/?>"
+    r"(?<![*\w])\*\*[^\s*\]][^*\n]*(?<=[^\s\[])\*\*(?!\*)|"
+    r"\]\((?:https?:|#|\./)|</(?:u|b|i|p|a|sup|td|strong|em)>|<br ?/?>"
 )
 _FRONT_MATTER = re.compile(r"\A---\n(?=\w+:)(.*?)\n---\n", re.DOTALL)
 _BREAKING = {"p", "div", "br", "hr", "li", "ul", "ol", "blockquote", "pre", "center", "section", "dt", "dd", "caption"}

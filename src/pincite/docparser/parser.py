@@ -102,6 +102,8 @@ class DocParser:
 
     def parse_id(self, sha256: str) -> str:
         chosen = [getattr(self._settings, name) for name in _SETTINGS_THAT_MATTER]
+        # Naming a server changes the default engine, but moving that server changes nothing.
+        chosen.append(bool(self._settings.ocr_url))
         return hashlib.sha256(repr((sha256, PARSER_VERSION, chosen)).encode()).hexdigest()[:32]
 
     def can_improve(self, parse: Parse) -> bool:

@@ -1,24 +1,50 @@
 """Plain text into paragraphs, whether or not its lines were wrapped. Its words keep their order."""
 
 import re
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from pincite.docparser.layout import Block, Flow, Line, Paragraph, Table, TableCell
 from pincite.docparser.wrapping import ends_sentence, first_word, is_wide, starts_with_bullet, starts_with_field
 from pincite.language.labels import leading_label
 
 _PAGE_MARK = re.compile(r"-+ ?\d{1,4} ?-+|page \d+(?: of \d+)?|第 ?\d+ ?页(?: ?共 ?\d+ ?页)?|<page>|[-=_*]{5,}", re.I)
+# Text copied from a PDF often has a whole page on one line. A clause starts where a label follows a finished sentence.
+_CLAUSE = (
+    r"""(?:(?:Section|SECTION) )?\d{1,2}(?:\.\d{1,2}){1,3}\.? +[A-Z"“]|\d{1,2}\. +[A-Z][A-Za-z]|ARTICLE [-\dIVX]"""
+)
+_ITEM = r"\((?:[a-z]|[ivx]{2,4})\) "
+_CLAUSE_START = re.compile(
+    rf"""(?:(?<=[a-z)\]]{{2}}[.:;])|(?<=[\d)][.:;])|(?<=\.["”])|(?<=[A-Z]{{4}}\.))(?<!Sec\.)(?<!Art\.)(?<!Nos\.)"""
+    rf"(?: +(?={_CLAUSE})|(?<!\d\.) +(?={_ITEM} *[A-Z])|  +(?={_ITEM}))"
+    rf"|(?<=[A-Z]{{4}})(?<!SECTION)(?<!ARTICLE)(?<!CLAUSE)(?<!EXHIBIT)(?<!SECTIONS) +(?=(?:Section )?\d{{1,2}}\.0?1\.? +[A-Z])"
+    rf"|(?<=\S)   +(?={_CLAUSE})"
+)
 _WIDEST_WRAP = 200
 
 
 def read_plain(text: str) -> Flow:
     lines = text.splitlines()
     wrap = _wrap_width(lines)
+    lines = [part for line in lines for part in (_CLAUSE_START.split(line) if len(line) > 300 else [line])]
     blocks: list[Block] = []
     for tabbed, run in groupby(lines, key=_has_cells):
         group = list(run)
         blocks += [_table(group)] if tabbed and len(group) > 1 else _paragraphs(group, wrap)
+    _mark_page_numbers(blocks)
     return Flow(blocks)
+
+
+def _mark_page_numbers(blocks: list[Block]) -> None:
+    """Lone numbers that count up, with text between them."""
+    numbers = [
+        (at, int(text), block)
+        for at, block in enumerate(blocks)
+        if isinstance(block, Paragraph) and (text := block.lines[0].text).isdecimal() and len(text) < 4
+    ]
+    for (at, number, block), (later, next_number, next_block) in pairwise(numbers):
+        between = (each for each in blocks[at + 1 : later] if isinstance(each, Paragraph))
+        if next_number == number + 1 and sum(len(line.text) for each in between for line in each.lines) > 1000:
+            block.role = next_block.role = "furniture"
 
 
 def _width(text: str) -> int:
@@ -91,4 +117,6 @@ def _continues(above: str, raw: str, wrap: int | None) -> bool:
         rest = text[label.end :].lstrip()
         return not stopped and (rest[:1].islower() or rest[:1] in "条款项的和及或、，。,.;)" or above[-1].islower())
     indented = len(raw) - len(raw.lstrip()) > len(above) - len(above.lstrip())
-    return not (stopped and (is_wide(above[-1]) or (indented and not leading_label(above))))
+    if stopped and is_wide(above[-1]):
+        return _width(above) >= wrap - 1 and not raw[0].isspace()
+    return not (stopped and indented and not leading_label(above))

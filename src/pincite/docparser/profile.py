@@ -12,7 +12,7 @@ from pincite.model.document import Profile
 _OPENING_CHARACTERS = 5000
 _KIND = pattern("profile", "kind")
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
-_MONTH = r"(?P<month>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)"  # noqa: E501
+_MONTH = rf"(?P<month>{'|'.join(_MONTHS)})(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?"
 _YEAR, _DAY = r"(?P<year>(?:19|20)\d\d)(?!\d)", r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
 _ZH = "[\\d〇○零一二三四五六七八九十]"
 _DATES = [
@@ -26,11 +26,13 @@ _DATES = [
 ]
 _PARTY_FIELD = re.compile(
     rf"(?:^|[\t ])(?:{WORDS['profile']['party_role']})(?:名称)? ?(?:[（(][^）)]{{0,12}}[）)])? ?[：:][ \t]*"
-    r"(?P<name>(?:[\u4e00-\u9fff]|（[\u4e00-\u9fff]{2,4}）(?=[\u4e00-\u9fff])){2,40}+(?![：:])|(?-i:[A-Z])[^\t\n(:]{3,60})",
+    r"(?P<name>(?:[\u4e00-\u9fff]|（[\u4e00-\u9fff]{2,4}）(?=[\u4e00-\u9fff])){2,40}+(?![：:])|"
+    r"(?-i:[A-Z])[^\t\n(:]{3,60})",
     re.IGNORECASE | re.MULTILINE,
 )
 _NAME_WORD = (
-    r"(?!(?i:the|this|and|between|by|of|to|each|a|an|whereas|exhibit)\b)(?:[A-Z]\w?\.|[\dA-Z][\w&'’-]*[A-Za-z])"
+    r"(?!(?i:the|this|and|between|by|of|to|each|a|an|whereas|exhibit|agreement|surviving)\b)"
+    r"(?:[A-Z]\w?\.|[\dA-Z][\w&'’-]*[A-Za-z])"
 )
 _COMPANY = re.compile(
     rf"(?<![\w.&'’-])(?<!\b[Aa] )(?<!\ban )(?:{_NAME_WORD} (?:& )?){{0,4}}{_NAME_WORD}(?:\.com)?,? "
@@ -57,7 +59,9 @@ def _title(entries: Sequence[Entry], text: str) -> str | None:
         if (entry.label and entry.label.kind != "attachment") or (entry.page or 0) > (entries[0].page or 0):
             break
         words = re.sub(r"（[^（）]*：[^（）]*）$", "", entry.text)
-        is_phrase = 3 < width(words) < 200 and not re.search(r"[：:。]|[a-z]{3}\.$|^This ", words)
+        is_phrase = 3 < width(words) < 200 and not re.search(
+            r"[：:。;]|[a-z]{3}\.$|^This |(?i:table of contents)|(?: [a-z]+){4}", words
+        )
         if entry.type != "table" and is_phrase and not entry.listed and any(map(str.isalpha, words)):
             candidates.append((words if words.isascii() else re.sub(r"(?<=\b\w) +(?=\w\b)", "", words), entry.size))
     title, _ = max(candidates, key=lambda pair: (bool(_KIND.search(pair[0])), pair[1]), default=("", 0))
@@ -74,7 +78,7 @@ def _title(entries: Sequence[Entry], text: str) -> str | None:
 
 def _first_date(text: str) -> str | None:
     for match in sorted((match for each in _DATES for match in each.finditer(text)), key=lambda match: match.start()):
-        name = match["month"][:3].lower()
+        name = match["month"].lower()
         month = _MONTHS.index(name) + 1 if name in _MONTHS else parse_number(match["month"])
         year, day = parse_number(match["year"]), parse_number(match["day"] or "1")
         try:

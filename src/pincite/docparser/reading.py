@@ -109,14 +109,15 @@ def _read_pdf(path: Path, pages: _Pages, settings: Settings) -> Iterator[Progres
 
 
 def _finished(pages: _Pages, settings: Settings) -> Parse:
-    flow = flow_of(pages.layouts)
+    flow, numbered = flow_of(pages.layouts), [layout.page for layout in pages.layouts]
+    pages.layouts.clear()  # so that the lines are freed before the parse is sent
     titles = defaultdict(set)
     for title, page in pages.bookmarks:
         titles[page].add("".join(title.split()))
     for block in flow.blocks:
         if isinstance(block, Paragraph) and (page := block.lines[0].page or 0) in titles:
             block.bookmarked = joined(block.lines).replace(" ", "") in titles[page]
-    return assemble(flow, pages.format, settings, [layout.page for layout in pages.layouts])
+    return assemble(flow, pages.format, settings, numbered)
 
 
 def _read_flow(path: Path, file_format: str, settings: Settings) -> tuple[Flow, str]:

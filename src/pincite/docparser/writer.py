@@ -10,6 +10,7 @@ from pincite.model.document import Cell, Row, Span
 from pincite.model.geometry import Geometry
 
 _YEAR = re.compile(r"(?:19|20)\d\d")
+_VALUE = re.compile(r"[：:。]$|^\d+\D{0,8}$")
 _MOST_HEADER_ROWS = 4
 
 
@@ -69,12 +70,14 @@ class Writer:
         return tuple(self._recognised)
 
     def geometry(self) -> Geometry:
+        """Takes the boxes out of the lines, so it can be called only once."""
         if not self._printed:
             return Geometry.empty()
         boxes, lines = np.zeros((self.length, 4), np.float32), np.full(self.length, -1, np.int32)
         for number, (start, line) in enumerate(self._printed):
             boxes[start : start + len(line.text)] = line.boxes
             lines[start : start + len(line.text)] = number
+            line.boxes = line.upright_x = None  # a long document has no room for two copies
         return Geometry(boxes, lines, np.array([line.page for _, line in self._printed], np.int32))
 
 
@@ -92,29 +95,31 @@ def _names_columns(cells: list[TableCell]) -> bool:
     return all(len(text) <= 70 and (not is_figure(text) or _YEAR.fullmatch(text)) for text in texts)
 
 
+def _has_years(cells: list[TableCell]) -> bool:
+    return any(_YEAR.fullmatch(cell_text(cell)) for cell in cells[1:])
+
+
+def _is_form_row(cells: list[TableCell]) -> bool:
+    """A form pairs names with values or blanks in each row, and has no header."""
+    texts = [cell_text(cell) for cell in cells]
+    if any(_VALUE.search(text) and not _YEAR.match(text) for text in texts):
+        return True
+    mostly_blank = bool(texts[0]) and 2 * texts.count("") >= len(texts)
+    return mostly_blank or (len(texts) == 2 and len(texts[1]) > 24)
+
+
 def _header_rows(table: Table) -> int:
     rows = table.rows
-    if len(rows) < 2 or not _names_columns(rows[0]):
+    if len(rows) < 2 or not rows[0] or not _names_columns(rows[0]):
         return 0
-    first = [cell_text(cell) for cell in rows[0]]
-    # A form pairs names with values in each row, and has no header.
-    if not _is_bold(rows[0]):
-        has_values = any(re.search(r"[：:。]$|^\d+\D{0,8}$", text) and not _YEAR.match(text) for text in first)
-        if (
-            has_values
-            or not all(first[1:])
-            and first[0]
-            and len(rows[0]) > 1
-            or (len(first) == 2 and len(first[1]) > 24)
-        ):
-            return 0
-    count = max(cell.row_span for cell in rows[0]) if rows[0] else 1
+    if _is_form_row(rows[0]) and not (_is_bold(rows[0]) or _has_years(rows[1])):
+        return 0
+    count = max(cell.row_span for cell in rows[0])
     while count < min(_MOST_HEADER_ROWS, len(rows) - 1) and _names_columns(rows[count]):
         above, cells = rows[count - 1], rows[count]
-        filled = sum(bool(cell_text(cell)) for cell in cells)
         grouped = any(cell.column_span > 1 and cell_text(cell) for cell in above) and len(cells) > len(above)
-        has_years = any(_YEAR.fullmatch(cell_text(cell)) for cell in cells[1:])
-        if filled < 2 or not (grouped or has_years or (cells and not cell_text(cells[0]))):
+        under_header = grouped or (_has_years(cells) and not any(map(is_figure, map(cell_text, above[1:]))))
+        if sum(bool(cell_text(cell)) for cell in cells) < 2 or not (under_header or not cell_text(cells[0])):
             break
         count += 1
     return count if count < len(rows) else 1

@@ -36,7 +36,10 @@ def _any_of(words: Sequence[str]) -> str:
 _ZH = "[零〇一二两三四五六七八九十百千壹贰叁肆伍陆柒捌玖拾]{1,8}"
 _DOTTED = r"\d{1,3}(?:\.\d{1,3}){0,6}(?!\d)"
 _NUMBER_WORD = f"(?:{_any_of(EN_NUMBER_WORDS[1:-4])})"
-_EN_NUMBER = rf"(?:\d{{1,4}}(?:\.\d{{1,3}}){{0,6}}(?!\d)[a-z]?|{_NUMBER_WORD}(?:-{_NUMBER_WORD})?|[ivxl]{{2,7}}|[a-z])(?![a-z0-9])"
+_EN_NUMBER = (
+    rf"(?:\d{{1,4}}(?:\.\d{{1,3}}){{0,6}}(?!\d)[a-z]?|{_NUMBER_WORD}(?:-{_NUMBER_WORD})?|[ivxl]{{2,7}}|[a-z])"
+    r"(?![a-z0-9])"
+)
 _ITEMS = rf"(?P<items>(?: ?\((?:\d{{1,2}}|[a-z]|[ivx]{{2,5}}|{_ZH})\))*)"
 _ZH_MEASURE = rf"(?!{_any_of(_NOT['zh_words'])})[{_NOT['zh_measures']}]"
 _MEASURE = re.compile(rf" ?(?:[%‰°/~]|{_ZH_MEASURE}|(?:{_any_of(_NOT['en_measures'])})\b)")
@@ -50,7 +53,8 @@ _ZH_ATTACHMENT = re.compile(
     r"(?(open)\))(?![份个页张套]|[致并律般样起切](?<=一.))"
 )
 _EN_WORDED = re.compile(
-    rf"(?<![a-z])(?P<word>{_any_of(_WORDS['en_words'])})s?(?:(?<![a-z])\s*|\s+|(?=\d))(?P<number>{_EN_NUMBER}){_ITEMS}"
+    rf"(?<![a-z])(?P<word>{_any_of(_WORDS['en_words'])})s?(?:(?<![a-z])\s*|\s+(?:- )?|(?=\d))"
+    rf"(?P<number>{_EN_NUMBER}){_ITEMS}"
 )
 _EN_ATTACHMENT = re.compile(
     rf"(?<![a-z])(?P<word>{_EN_ATTACHMENTS})(?:\s+|-|(?=\d))(?:no\. ?)?(?P<open>\")?"

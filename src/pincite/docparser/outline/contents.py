@@ -72,15 +72,16 @@ def _end_of_contents(body: Sequence[Entry], start: int, last_seen: dict[str, int
             end, count = at + 1, count + 1
             listed.add(_key(entry.words))
             continue
-        if not (titled or count) or width(entry.text) > _LONGEST_ENTRY or at - max(end, start) > 3:
+        is_paged = entry.label and _PAGE_NUMBER.search(entry.words) and last_seen.get(_key(entry.words), 0) > at + 3
+        if not (titled or count or is_paged) or width(entry.text) > _LONGEST_ENTRY or at - max(end, start) > 3:
             break
         key, before = _key(entry.words), body[at - 1]
         starts_body = entry.page != before.page and (entry.size > before.size + 1 or entry.centred > before.centred)
-        if (_PAGE_NUMBER.search(entry.words) and len(key) > 1) or (
-            titled and any(dots in entry.text for dots in ("………", "......"))
+        if (
+            (_PAGE_NUMBER.search(entry.words) and len(key) > 1)
+            or (titled and any(dots in entry.text for dots in ("………", "......")))
+            or (count and entry.label and entry.label.family and entry.page and entry.page == before.page)
         ):
-            end, count = at + 1, count + 1
-        elif count and entry.label and entry.label.family and entry.page and entry.page == before.page:
             end, count = at + 1, count + 1
         elif count and (starts_body or (key in listed and (last_seen[key] == at or entry.page != before.page))):
             break
@@ -107,11 +108,8 @@ def _unlabel_lists(body: Sequence[Entry]) -> None:
     for run in (run for run in runs if len(run) > 1):
         elsewhere = sum(others[_identity(entry)] > (entry not in in_lists) for entry in run)
         assert run[0].label
-        if (
-            len(run) > 2
-            and (elsewhere > len(run) / 2 or run[0].label.family)
-            or elsewhere == 2 == len(run)
-            and run[0].label.family
+        if (len(run) > 2 and (elsewhere > len(run) / 2 or run[0].label.family)) or (
+            elsewhere == 2 == len(run) and run[0].label.family
         ):
             for entry in run:
                 entry.label, entry.listed = None, True

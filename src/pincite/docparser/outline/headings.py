@@ -92,7 +92,7 @@ def _is_mention(entry: Entry, before: Entry | None) -> bool:
 
 
 def _is_phrase(text: str, longest: int) -> bool:
-    if width(text) > longest or text[-1:] in ("。", "；", ";", "，", ",", "、") or "。" in text:
+    if width(text) > longest or text[-1:] in ("。", "；", ";", "，", ",", "、") or "。" in text or ". ---" in text:
         return False
     return not text.endswith((".", "; and", "; or")) or (_is_title_case(text) and ". " not in text)
 
@@ -172,7 +172,7 @@ def _is_unnumbered_heading(entry: Entry, following: Entry) -> bool:
     if entry.stands_out:
         return True
     leads = following.type == "table" or following.label is not None or width(following.text) > _LONGEST_PLAIN
-    return leads and (text.isupper() and text.isascii() or entry.centred and width(text) <= 60)
+    return leads and ((text.isupper() and text.isascii()) or (entry.centred and width(text) <= 60))
 
 
 def _demote_empty(body: Sequence[Entry]) -> None:
@@ -212,7 +212,7 @@ def align_siblings(entries: Sequence[Entry]) -> None:
 def _promote(entry: Entry) -> None:
     words = entry.words
     named = _NAME_AND_COLON.match(words)
-    if named and not words.isascii() and ("。" in words or entry.label and entry.label.style == "一、"):
+    if named and not words.isascii() and ("。" in words or (entry.label and entry.label.style == "一、")):
         entry.type, entry.run_in = "title", len(entry.text) - len(words) + named.end()
     elif (
         any(map(str.isalpha, words))
@@ -224,16 +224,17 @@ def _promote(entry: Entry) -> None:
 
 def _demote_cover(body: Sequence[Entry]) -> None:
     """A document's own title heads nothing: it stands on the first page, before the first label."""
-    hints = Counter(entry.level_hint for entry in body if entry.is_heading)
-    after_text = False
+    hints = [entry.level_hint for entry in body if entry.is_heading and entry.level_hint]
+    after_text = named = False
     for at, entry in enumerate(body[:40]):
         if entry.label or (entry.page or 0) > (body[0].page or 0):
             break
         after_text |= width(entry.text) > _LONGEST
-        if entry.type != "title":
+        names_kind = bool(_KIND.search(entry.text)) and (entry.centred or not (named or after_text))
+        named |= names_kind
+        if entry.type != "title" or (entry.level_hint and entry.level_hint > min(hints) and not entry.centred):
             continue
-        repeats = entry.level_hint is not None and hints[entry.level_hint] > 1
         leads_text = at + 1 < len(body) and width(body[at + 1].text) > _LONGEST_PLAIN
-        names_kind = _KIND.search(entry.text) and (at == 0 or entry.centred)
-        if names_kind or not (repeats or (at and leads_text and not entry.centred) or (after_text and leads_text)):
+        heads_part = leads_text and (after_text or (at > 0 and not entry.centred))
+        if names_kind or not (heads_part or hints.count(entry.level_hint or 0) > 1):
             entry.type = "paragraph"

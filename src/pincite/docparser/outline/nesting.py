@@ -154,7 +154,10 @@ class _Nesting:
                     return depth
         if same and (node.value[-1] > 1 or node.rank == 0 or (node.rank <= _MAJOR and same[0][1].value == node.value)):
             earlier = [depth for depth, open_ in same if open_.value <= node.value]
-            return earlier[0] if earlier else same[0][0]
+            depth = earlier[0] if earlier else same[0][0]
+            # A stray number in a clause's text does not close a heading whose own sequence goes on.
+            is_stray = self.stack[depth].entry.is_heading and not node.entry.is_heading
+            return None if is_stray and self._goes_on(self.stack[depth], node.at + 1) else depth
         return None
 
     def _open_list(self, node: _Node) -> None:
@@ -179,7 +182,8 @@ class _Nesting:
         if (outer and outer.rank > _MAJOR) or node.rank >= _ITEM_RANK:
             return
         is_first = not any(
-            other.entry.is_heading and other.at > (outer.at if outer else -1) for other in same[:index][-_LOOKAHEAD:]
+            other.entry.is_heading and other.at > (outer.at if outer else -1)
+            for other in same[max(0, index - _LOOKAHEAD) : index]
         )
         if is_first and any(other.entry.is_heading for other in same[index : index + 4] if other.value >= node.value):
             del self.stack[self.stack.index(outer) + 1 if outer else 0 :]
@@ -188,7 +192,11 @@ class _Nesting:
         """The open lists whose going on keeps `node` inside them."""
         if node.rank <= _MAJOR:
             return [open_ for open_ in self.stack[depth:] if open_.rank <= _MAJOR or open_.style == node.style]
-        return [open_ for open_ in self.stack[depth:] if open_.rank <= node.rank or open_.entry.is_heading]
+        return [
+            open_
+            for open_ in self.stack[depth:]
+            if open_.rank < _ITEM_RANK or node.rank >= _ITEM_RANK or open_.entry.is_heading
+        ]
 
     def make_room_for_unnumbered(self, node: _Node) -> None:
         new = node.entry

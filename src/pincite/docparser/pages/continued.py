@@ -8,6 +8,7 @@ from pincite.docparser.pages.rows import Row, em
 from pincite.docparser.wrapping import ends_sentence
 
 _TOLERANCE = 8.0  # points
+_TALLEST_CELL = 500  # rows
 _KEY = re.compile(r"[\d.()（）]+|[一二三四五六七八九十]{1,3}")
 
 
@@ -34,7 +35,7 @@ def _same(first: list[GridCell], second: list[GridCell]) -> bool:
 def _align(table: Grid, more: Grid) -> bool:
     """Puts both on the same columns, if the edges of one are among those of the other."""
     if not table.ruled:
-        near = all(abs(a - b) < 3 * _TOLERANCE for a, b in zip(table.edges[1:-1], more.edges[1:-1], strict=False))
+        near = all(abs(a - b) < 3 * _TOLERANCE for a, b in zip(table.edges[2:], more.edges[2:], strict=False))
         return near and len(table.edges) == len(more.edges)
     shifted = [x - more.edges[0] + table.edges[0] for x in more.edges]
     if abs(shifted[-1] - table.edges[-1]) > 2 * _TOLERANCE:
@@ -55,10 +56,8 @@ def _align(table: Grid, more: Grid) -> bool:
 
 def _join_first_row(table: Grid, rest: list[list[GridCell]]) -> None:
     """A row cut by the page break is made whole, and so is a merged cell that runs past it."""
-    height = len(table.cells)
-    above = {
-        cell.column: cell for at, cells in enumerate(table.cells) for cell in cells if at + cell.row_span >= height
-    }
+    recent = table.cells[-_TALLEST_CELL:]
+    above = {cell.column: cell for at, row in enumerate(recent) for cell in row if at + cell.row_span >= len(recent)}
     first = rest[0]
     if all(cell.column in above for cell in first) and _is_cut(table.cells[-1], first):
         for cell in rest.pop(0):

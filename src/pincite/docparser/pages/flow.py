@@ -15,21 +15,11 @@ from pincite.docparser.pages.unruled import with_unruled_tables
 from pincite.docparser.wrapping import ends_sentence
 
 Item = Row | Grid | Table
+_ASIDE = ("furniture", "footnote")
 
 
 def flow_of(layouts: Sequence[PageLayout]) -> Flow:
-    grids = []
-    for layout in layouts:
-        layout.lines = [line for line in layout.lines if line.text.strip()]
-        for line in layout.lines:
-            if line.text[0] in "-=" and len(line.text) > 2 and not line.text.strip("-= "):
-                line.role = "furniture"  # an underline typed as dashes
-        aside = [line for line in layout.lines if line.role in ("furniture", "footnote")]
-        found, rest = find_grids(
-            layout.rules, [line for line in layout.lines if line.role not in ("furniture", "footnote")]
-        )
-        grids.append(found)
-        layout.lines = rest + aside
+    grids = [_take_grids(layout) for layout in layouts]
     mark_furniture(layouts)
     sizes: Counter[float] = Counter()
     for line in (line for layout in layouts for line in layout.lines):
@@ -41,6 +31,21 @@ def flow_of(layouts: Sequence[PageLayout]) -> Flow:
         composer.add_page(layout, _items(layout, [*found, *layout.tables], *margins), margins)
     composer.close()
     return Flow(composer.blocks, [note for layout in layouts for note in layout.warnings])
+
+
+def _take_grids(layout: PageLayout) -> list[Grid]:
+    """The ruled tables of a page. Their lines leave `layout`."""
+    lines = [line for line in layout.lines if line.text.strip()]
+    for line in lines:
+        if line.text[0] in "-=" and len(line.text) > 4 and not line.text.strip("-= "):
+            line.role = "furniture"  # an underline typed as dashes
+    grids, rest = find_grids(layout.rules, [line for line in lines if line.role not in _ASIDE])
+    # A running header or footer may be set in a ruled strip.
+    height = frame_of(layout)[1]
+    strips = [grid for grid in grids if grid.bbox[3] < 0.075 * height or grid.bbox[1] > 0.925 * height]
+    rest += [row.line for grid in strips for cells in grid.cells for cell in cells for row in cell.rows]
+    layout.lines = rest + [line for line in lines if line.role in _ASIDE]
+    return [grid for grid in grids if grid not in strips]
 
 
 def _margins(layouts: Sequence[PageLayout]) -> list[tuple[float, float]]:
@@ -84,7 +89,7 @@ def _own_margins(layout: PageLayout) -> tuple[float, float] | None:
 
 def _items(layout: PageLayout, tables: list[Grid | Table], left: float, right: float) -> list[Item]:
     """The rows and tables of a page in reading order."""
-    lines = [line for line in layout.lines if line.role not in ("furniture", "footnote")]
+    lines = [line for line in layout.lines if line.role not in _ASIDE]
     regions = [(rows_of(*region), region[1], region[2]) for region in regions_of(lines, left, right)]
     placed: list[list[Item]] = [list(with_unruled_tables(rows)) for rows, _, _ in regions]
     for table in tables:

@@ -33,7 +33,7 @@ def mark_furniture(layouts: Sequence[PageLayout]) -> None:
     for layout, at_top, rows in edges:
         for line in (line for row in rows for line in row):
             for key in _keys(line):
-                places[at_top, key][layout.page.number] = line
+                places[at_top, key].setdefault(layout.page.number, line)
     running: dict[int, int] = defaultdict(int)
     for found in places.values():
         if len(found) >= (2 if len(layouts) < 5 else 3):

@@ -31,7 +31,7 @@ class GridCell:
         return "".join(row.line.text for row in self.rows).replace(" ", "")
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Grid:
     cells: list[list[GridCell]]
     edges: list[float]  # of the columns
@@ -83,7 +83,7 @@ def _connected(level: Strokes, upright: Strokes) -> list[tuple[Strokes, Strokes]
     while left.any():
         down = np.arange(len(upright)) == left.argmax()
         while True:
-            across = meets[:, down].any(axis=1)
+            across = np.asarray(meets[:, down].any(axis=1))
             reached = meets[across].any(axis=0)
             if (reached == down).all():
                 break

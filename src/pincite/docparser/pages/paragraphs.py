@@ -154,7 +154,7 @@ def is_full(row: Row, following: Row, in_cell: bool = False) -> bool:
 def _is_reference(rows: Sequence[Row], row: Row, label: Label, indent: float) -> bool:
     """A wrapped sentence may bring "(30) days" or "第三章" to the start of a line."""
     first, above, rest = rows[0], rows[-1].line, row.line.text[label.end :].lstrip()
-    if len(row.parts) > 1 or (row.line.bold and above.bold < len(above.text)) or row.is_centred and rest:
+    if len(row.parts) > 1 or (row.line.bold and above.bold < len(above.text)) or (row.is_centred and rest):
         return False
     own = leading_label(first.line.text)
     first_indent = (row.line.bbox[0] - row.left - first.line.bbox[0] + first.left) / em(above)

@@ -1,7 +1,6 @@
 """Tables without upright rules, such as financial statements: columns from the gaps that rows share."""
 
 import re
-from bisect import bisect_right
 from itertools import pairwise
 from statistics import median_low
 
@@ -42,7 +41,7 @@ def _fields(row: Row) -> list[Line]:
             or part.text in _SIGNS_AFTER
             or hangs
             or spaced_out
-            or (gap < 1.4 and not figure)
+            or (gap < 1.4 and not figure and not (len(parts) > 3 and is_figure(before.text)))
         ):
             groups[-1].append(part)
         else:
@@ -92,12 +91,13 @@ def _grid(rows: list[Row], fields: list[list[Line]]) -> Grid | None:
         return None
     if not figures and not _lines_up([parts[1] for parts in split]):
         return None
-    edges = _edges(split)
-    if len(edges) < 3:
+    columns = _columns(split)
+    if len(columns) < 2:
         return None
+    edges = [columns[0][0], *(right for _, right in columns)]
     cells: list[list[GridCell]] = []
     for at, parts in enumerate(fields):
-        new = _row_cells(parts, edges)
+        new = _row_cells(parts, columns)
         close = at > 0 and rows[at].middle - rows[at - 1].middle < 1.6 * em(rows[at].line)
         if not (close and _joined_to(cells[-1], new)):
             cells.append(new)
@@ -114,30 +114,37 @@ def _lines_up(lines: list[Line]) -> bool:
     return False
 
 
-def _edges(split: list[list[Line]]) -> list[float]:
-    """Column edges, in the gaps that the fullest rows leave open."""
+def _columns(split: list[list[Line]]) -> list[tuple[float, float]]:
+    """Where each column has ink: between the gaps that the fullest rows leave open."""
     counts = sorted(map(len, split))
     fullest = [parts for parts in split if len(parts) >= counts[len(counts) // 2]]
     marks = sorted(mark for parts in fullest for part in parts for mark in ((part.bbox[0], 1), (part.bbox[2], -1)))
-    tolerated = len(fullest) // 6
-    edges, depth, opened = [min(parts[0].bbox[0] for parts in split)], 0, None
+    tolerated = len(fullest) // 6  # headers that span columns
+    columns: list[tuple[float, float]] = []
+    depth, start = 0, 0.0
     for x, change in marks:
         depth += change
-        if change < 0 and depth <= tolerated and (opened is None or depth == 0):
-            opened = x if depth == tolerated or opened is not None else None
-        elif change > 0 and depth == tolerated + 1 and opened is not None:
-            if x - opened > 2:
-                edges.append(max((x + opened) / 2, x - 6))
-            opened = None
-    return [*edges, max(parts[-1].bbox[2] for parts in split)]
+        if change > 0 and depth == tolerated + 1:
+            start = columns.pop()[0] if columns and x - columns[-1][1] <= 2 else x
+        elif change < 0 and depth == tolerated:
+            columns.append((start, x))
+    return columns
 
 
-def _row_cells(parts: list[Line], edges: list[float]) -> list[GridCell]:
+def _columns_under(part: Line, columns: list[tuple[float, float]]) -> tuple[int, int]:
+    x0, _, x1, _ = part.bbox
+    if is_figure(part.text):
+        # Its currency sign may stand far to the left.
+        x0 = max(x0, x1 - 2 * em(part))
+    overlaps = [min(x1, right) - max(x0, left) for left, right in columns]
+    under = [at for at, overlap in enumerate(overlaps) if overlap > em(part) and not is_figure(part.text)]
+    return (under[0], under[-1]) if under else (overlaps.index(max(overlaps)),) * 2
+
+
+def _row_cells(parts: list[Line], columns: list[tuple[float, float]]) -> list[GridCell]:
     placed: list[tuple[int, int, list[Line]]] = []
     for part in parts:
-        x0, _, x1, _ = part.bbox
-        inset = (x1 - x0) * (0.5 if is_figure(part.text) else 0.15)
-        first, last = (bisect_right(edges, x, 1, len(edges) - 1) - 1 for x in (x0 + inset, x1 - inset))
+        first, last = _columns_under(part, columns)
         if placed and first <= placed[-1][1]:
             start, _, held = placed.pop()
             if first > start:
@@ -152,7 +159,7 @@ def _row_cells(parts: list[Line], edges: list[float]) -> list[GridCell]:
         cells += [GridCell(column) for column in range(free, first)]
         cells.append(GridCell(first, last - first + 1, rows=[row_of(held, held[0].bbox[0], held[-1].bbox[2])]))
         free = last + 1
-    return cells + [GridCell(column) for column in range(free, len(edges) - 1)]
+    return cells + [GridCell(column) for column in range(free, len(columns))]
 
 
 def _joined_to(above: list[GridCell], cells: list[GridCell]) -> bool:

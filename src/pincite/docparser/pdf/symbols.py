@@ -19,7 +19,16 @@ _FONTS: dict[str, dict[int, str]] = {
 _SYMBOL = {
     **{code: chr(code) for code in range(0x20, 0x40)},
     **dict(zip(map(ord, _LETTERS), "αβχδεφγηιϕκλμνοπθρστυϖωξψζ", strict=True)),
-    **{0x44: "Δ", 0x46: "Φ", 0x57: "Ω", 0xA3: "≤", 0xB0: "°", 0xB1: "±", 0xB3: "≥", 0xB4: "×", 0xB7: "•", 0xD6: "√"},
+    0x44: "Δ",
+    0x46: "Φ",
+    0x57: "Ω",
+    0xA3: "≤",
+    0xB0: "°",
+    0xB1: "±",
+    0xB3: "≥",
+    0xB4: "×",
+    0xB7: "•",
+    0xD6: "√",
 }
 # Subset fonts often lose their names. These private-use codes mean the same in nearly all files.
 _NAMELESS = {

@@ -121,15 +121,27 @@ def _kept(glyphs: _Glyphs, codes: NDArray[np.uint32], boxes: Boxes) -> NDArray[n
             char = glyphs.chars[at]
             if char["synthetic"] and char["bbox"][2] - char["bbox"][0] < 0.48 * glyphs.spans[at, 1]:
                 kept[at] = False
-    places = np.rint(boxes[:, :2] + boxes[:, 2:]).astype(np.int64) >> 1
-    keys = codes.astype(np.int64) << 40 | (places[:, 0] & 0xFFFFF) << 20 | places[:, 1] & 0xFFFFF
-    # The letters of a ligature may share one box or have no width.
-    candidates = np.flatnonzero(~space & (boxes[:, 2] - boxes[:, 0] > 0.5))
-    order = candidates[np.argsort(keys[candidates], kind="stable")]
-    copies = (keys[order[1:]] == keys[order[:-1]]) & (order[1:] - order[:-1] > 1)
-    kept[order[1:][copies]] = False
-    glyphs.spans[order[:-1][copies], 2] = 1
+    copies, originals = _overprinted(codes, boxes)
+    kept[copies] = False
+    glyphs.spans[originals, 2] = 1
     return kept
+
+
+def _overprinted(codes: NDArray[np.uint32], boxes: Boxes) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """Characters that are printed again in nearly the same place to look bold, and the first print of each."""
+    widths = boxes[:, 2] - boxes[:, 0]
+    inked = np.flatnonzero((codes != 32) & (widths > 0.5))
+    eighths = (boxes[inked, :2] * 8).astype(np.int64) & 0xFFFFF
+    keys = codes[inked].astype(np.int64) << 40 | (eighths[:, 1] >> 3) << 20 | eighths[:, 0]
+    order = np.argsort(keys)
+    inked = inked[order]
+    starts = np.diff(keys[order], prepend=-(1 << 20)) > 8 * 0.3 * widths[inked]
+    if starts.all():
+        return inked[:0], inked[:0]
+    firsts = np.minimum.reduceat(inked, np.flatnonzero(starts))[np.cumsum(starts) - 1]
+    # The letters of a ligature follow each other, and may share one box.
+    copies = inked - firsts > 1
+    return inked[copies], firsts[copies]
 
 
 def _lines(

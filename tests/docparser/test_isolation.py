@@ -1,0 +1,62 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import psutil
+import pytest
+
+from pincite.docparser.isolation import Limits, call, stream
+from pincite.model.errors import InputError, UnavailableError
+
+WORK = "tests.docparser.misbehaving"
+PATIENT = Limits(seconds=60)
+
+
+def test_values_arrive_whatever_the_child_prints() -> None:
+    assert list(stream(f"{WORK}:chatter", name="a.pdf", limits=PATIENT)) == [0, 1, 2]
+
+
+def test_a_hang_ends_at_the_deadline() -> None:
+    with pytest.raises(InputError, match=r"a\.pdf made no progress"):
+        call(f"{WORK}:hang", name="a.pdf", limits=Limits(seconds=0.5))
+
+
+def test_a_crash_is_an_error_that_names_the_file() -> None:
+    with pytest.raises(UnavailableError, match=r"a\.pdf") as caught:
+        call(f"{WORK}:crash", name="a.pdf", limits=PATIENT)
+    assert caught.value.code == "parser_crashed"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="memory is capped on Linux only")
+def test_memory_is_capped() -> None:
+    with pytest.raises(InputError, match="more memory"):
+        call(f"{WORK}:eat_memory", name="a.pdf", limits=Limits(60, memory_mb=200))
+
+
+def test_an_exception_while_waiting_kills_the_child() -> None:
+    pids: list[int] = []
+
+    def cancel() -> None:
+        if pids:
+            raise InterruptedError
+
+    with pytest.raises(InterruptedError):
+        for pid in stream(f"{WORK}:hang", name="a.pdf", limits=PATIENT, on_wait=cancel):
+            pids.append(pid)
+    assert not psutil.pid_exists(pids[0])
+
+
+def test_the_child_dies_with_its_parent() -> None:
+    script = (
+        "from pincite.docparser.isolation import Limits, stream\n"
+        f"for pid in stream('{WORK}:hang', name='a', limits=Limits(600)): print(pid, flush=True)"
+    )
+    root = Path(__file__).parents[2]
+    with subprocess.Popen(
+        [sys.executable, "-c", script], stdout=subprocess.PIPE, env={"PYTHONPATH": str(root)}
+    ) as parent:
+        assert parent.stdout
+        child = psutil.Process(int(parent.stdout.readline()))
+        parent.kill()
+    _, alive = psutil.wait_procs([child], timeout=5)
+    assert all(process.status() == psutil.STATUS_ZOMBIE for process in alive)
