@@ -134,6 +134,8 @@ def looks_like_csv(text: str) -> bool:
         # Numbered clauses and indented paragraphs have one tab each.
         filled = [row for row in table if sum(map(bool, row)) >= 2]
         return 2 * len(filled) > len(table) and (width > 2 or not _sentences([row[1] for row in table]))
+    if delimiter == "," and all(re.search(r"\d,\d{3}\b", ",".join(row)) and " " in row[-1] for row in table):
+        return False  # sentences with amounts in them; a table would have a header
     spaced = sum(cell[0] == " " for cell in later) > len(later) / 2
     return bool(later) and not (spaced and (width == 2 or _sentences([row[-1] for row in table])))
 

@@ -198,7 +198,7 @@ def _warnings(readings: list[_Reading], unit: float, sealed: bool, handwritten: 
         notes.append(Note("seal_not_read", "A seal was not read, and print beneath it may be misread."))
     if handwritten:
         notes.append(Note("marks_not_read", "Handwriting, a signature, a drawing or blurred text could not be read."))
-    if unit < _SMALLEST_LEGIBLE_STRIP:
+    if (readings or handwritten) and unit < _SMALLEST_LEGIBLE_STRIP:
         notes.append(Note("ocr_low_resolution", "The picture is too small to read reliably. Take it again, larger."))
     elif doubtful:
         message = f"Hard to read, perhaps handwritten: {len(doubtful)} of the lines, such as “{doubtful[0][:40]}”."
