@@ -63,7 +63,7 @@ class Process:
 
     def await_log(self, event: str, count: int = 1, **facts: object) -> dict[str, Any]:
         eventually(lambda: len(self.logged(event, **facts)) >= count or self.popen.poll() is not None)
-        assert self.logged(event, **facts), "".join(self.lines)
+        assert len(self.logged(event, **facts)) >= count, "".join(self.lines)
         return self.logged(event, **facts)[-1]
 
     def stop(self) -> int:

@@ -1,6 +1,8 @@
 """The `pincite` command: picks the module that runs, and is the one place where errors become text."""
 
 import argparse
+import atexit
+import gc
 import io
 import os
 import sys
@@ -16,6 +18,8 @@ _INTERRUPTED = 130
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if argv is None:
+        _spare_garbage_collection()
     words = list(sys.argv[1:] if argv is None else argv)
     _prepare_streams(as_json="--json" in words)
     commands = sorted(path.stem for path in _FOLDER.glob("[!_]*.py"))
@@ -60,6 +64,12 @@ def _overview(commands: list[str]) -> argparse.ArgumentParser:
         summary = ast.get_docstring(ast.parse((_FOLDER / f"{name}.py").read_bytes())) or ""
         choices.add_parser(name, help=summary.partition("\n")[0])
     return parser
+
+
+def _spare_garbage_collection() -> None:
+    """Imports make many objects and almost no garbage, and at exit there is no point in looking for any."""
+    gc.set_threshold(20_000)
+    atexit.register(gc.freeze)
 
 
 def _prepare_streams(as_json: bool) -> None:

@@ -3,16 +3,22 @@
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 
-from sqlalchemy import ColumnElement, Connection, delete, select
+from sqlalchemy import ColumnElement, Connection, and_, delete, exists, or_, select
 
-from pincite.store import documents
 from pincite.store.blobs import BlobStore
 from pincite.store.database import NOW, Database, upsert
 from pincite.store.parse_file import parse_folder
-from pincite.store.tables import loose_folders
+from pincite.store.tables import documents, loose_folders, parses
 
 _WRITE_GRACE_SECONDS = 2 * 86400  # an interrupted scan can resume for this long
 _SECOND_PASS_SECONDS = 600  # work that was under way during a delete may still write a cache
+_UNUSED = and_(
+    ~exists().where(parses.c.tenant == loose_folders.c.tenant, parses.c.id == loose_folders.c.parse_id),
+    or_(
+        loose_folders.c.parse_id.is_not(None),
+        ~exists().where(documents.c.tenant == loose_folders.c.tenant, documents.c.sha256 == loose_folders.c.sha256),
+    ),
+)
 
 
 def source_folder(tenant: str, sha256: str) -> str:
@@ -40,10 +46,10 @@ def note(connection: Connection, folder: Folder, *, deleted: bool = False) -> No
 def remove_unused(database: Database, blobs: BlobStore, folders: Sequence[Folder]) -> None:
     for folder in folders:
         with database.write(folder.tenant) as connection:
-            if not _in_use(connection, folder):
+            this_one = loose_folders.c.folder == folder.prefix
+            if _folders(connection, this_one & _UNUSED):
                 blobs.delete_folder(folder.prefix)
-            done = loose_folders.c.folder == folder.prefix, loose_folders.c.due_at <= NOW
-            connection.execute(delete(loose_folders).where(*done))
+            connection.execute(delete(loose_folders).where(this_one, loose_folders.c.due_at <= NOW))
 
 
 def due(connection: Connection) -> list[Folder]:
@@ -52,15 +58,9 @@ def due(connection: Connection) -> list[Folder]:
 
 def just_deleted(connection: Connection) -> list[Folder]:
     """What every process should drop from its memory and its local copies."""
-    return [folder for folder in _folders(connection, loose_folders.c.deleted) if not _in_use(connection, folder)]
+    return _folders(connection, loose_folders.c.deleted & _UNUSED)
 
 
 def _folders(connection: Connection, condition: ColumnElement[bool]) -> list[Folder]:
     query = select(loose_folders.c.tenant, loose_folders.c.sha256, loose_folders.c.parse_id).where(condition)
     return [Folder(*row) for row in connection.execute(query)]
-
-
-def _in_use(connection: Connection, folder: Folder) -> bool:
-    if folder.parse_id is None:
-        return documents.source_in_use(connection, folder.tenant, folder.sha256)
-    return any(parse.id == folder.parse_id for parse in documents.parses_of(connection, folder.tenant, folder.sha256))

@@ -94,7 +94,11 @@ def run_worker(settings: Settings, queue: str) -> int:
     waker, pipeline = CeleryWaker(settings), Pipeline(settings)
     tally, threads = Tally(pipeline.database), threads_for(queue, settings)
     runner = Runner(pipeline, waker, tally)
-    waker.app.task(name=_TASK)(lambda queue: runner.run_next(queue))
+
+    def run_next(queue: str) -> None:
+        runner.run_next(queue)
+
+    waker.app.task(run_next, name=_TASK)
 
     def replace_lost_wake_ups() -> None:
         """Only an idle worker sends these, and only for jobs that are ready, so they cannot pile up."""

@@ -105,7 +105,9 @@ class Runner:
             hopeless = isinstance(error, PinciteError) and not isinstance(error, UnavailableError)
             if hopeless or job.attempts >= MAX_ATTEMPTS:
                 return self._fail(hold, for_clients(error))
-            return self._put_back(hold, self._settings.retry_seconds * job.attempts**2, counted=True)
+            # Waiting helps only if something else is down.
+            is_outage = isinstance(error, UnavailableError) and error.code != "parser_crashed"
+            return self._put_back(hold, is_outage * self._settings.retry_seconds * job.attempts**2, counted=True)
 
     def _fail(self, hold: Hold, error: ErrorInfo) -> str:
         hold.commit(lambda connection: jobs.end(connection, hold.job, "failed", error=error))
