@@ -63,6 +63,21 @@ def test_a_list_that_restarts_is_nested_if_the_outer_one_goes_on(tmp_path: Path)
     assert ids(tmp_path, *lines) == ["item1", "item1/item1", "item1/item2", "item1/item3", "item2"]
 
 
+def test_a_list_inside_a_subclause_does_not_end_its_clause(tmp_path: Path) -> None:
+    lines = ["1. 总则", f"1.1 {SENTENCE}", f"1. {SENTENCE}", f"2. {SENTENCE}", f"1.2 {SENTENCE}", "2. 交货", SENTENCE]
+    assert ids(tmp_path, *lines) == ["1", "1/1.1", "1/1.1/1", "1/1.1/2", "1/1.2", "2"]
+
+
+def test_clauses_may_be_numbered_straight_through_the_sections_of_a_chapter(tmp_path: Path) -> None:
+    lines = ["第三章 合同", "第一节 交货", f"3.1 {SENTENCE}", f"3.2 {SENTENCE}", "第二节 付款", f"3.3 {SENTENCE}"]
+    assert ids(tmp_path, *lines) == ["ch3", "ch3/sec1", "ch3/sec1/3.1", "ch3/sec1/3.2", "ch3/sec2", "ch3/sec2/3.3"]
+
+
+def test_a_data_sheet_does_not_hold_the_clauses_after_it(tmp_path: Path) -> None:
+    lines = ["第三节 专用合同条款", "专用合同条款数据表", SENTENCE, "1. 一般约定", SENTENCE, "2. 发包人", SENTENCE]
+    assert ids(tmp_path, *lines) == ["sec3", "sec3/1", "sec3/2"]
+
+
 def test_a_repeated_label_gets_its_own_id(tmp_path: Path) -> None:
     assert ids(tmp_path, "附件1 清单", SENTENCE, "附件1 图纸", SENTENCE) == ["att1", "att1~2"]
 

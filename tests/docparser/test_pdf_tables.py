@@ -77,8 +77,8 @@ def test_rows_are_found_where_only_columns_are_ruled(tmp_path: Path) -> None:
 
 def test_hanging_numbers_and_a_framed_paragraph_are_no_tables(tmp_path: Path) -> None:
     pdf, y = Pdf(), 100.0
-    for number in ("1.", "2.", "3."):
+    for number in ("A.", "B.", "C."):
         pdf.write(72, y, number)
         y = pdf.lines(y, wrapped(PROSE, 410), x=110) + 8
     pdf.page.draw_rect((60, 80, 540, y))
-    assert texts(pdf.parse(tmp_path), "paragraph") == [f"{number}. {PROSE.strip()}" for number in (1, 2, 3)]
+    assert texts(pdf.parse(tmp_path), "paragraph") == [f"{number}. {PROSE.strip()}" for number in "ABC"]

@@ -197,6 +197,16 @@ def test_each_page_is_judged_for_ocr_by_itself(tmp_path: Path) -> None:
     assert parse_file(tmp_path / "stored", redo_ocr=True).pages[3].source == "failed"
 
 
+def test_a_stamped_scan_is_not_taken_for_a_background(tmp_path: Path) -> None:
+    pdf = Pdf()
+    pdf.picture((0, 0, 595, 842))
+    pdf.lines(100, wrapped(PROSE * 12))
+    pdf.new_page()
+    pdf.picture((0, 0, 595, 842))
+    pdf.lines(300, wrapped(PROSE))
+    assert [(note.code, note.page) for note in pdf.parse(tmp_path).warnings] == [("picture_not_read", 2)]
+
+
 def test_a_garbled_page_is_reported(tmp_path: Path) -> None:
     pdf = Pdf()
     pdf.write(72, 200, "A sound page.")

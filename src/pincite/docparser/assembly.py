@@ -1,8 +1,8 @@
 """From any reader's blocks to a finished parse."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from pincite.docparser.layout import Flow
+from pincite.docparser.layout import Block, Flow, Table
 from pincite.docparser.outline.contents import mark_contents
 from pincite.docparser.outline.entries import entry_of
 from pincite.docparser.outline.false_labels import drop_false_labels
@@ -20,7 +20,7 @@ from pincite.model.settings import Settings
 
 def assemble(flow: Flow, file_format: str, settings: Settings, pages: Sequence[Page] = ()) -> Parse:
     """The parse has no id yet."""
-    entries = [entry for block in flow.blocks if (entry := entry_of(block, settings.label_patterns))]
+    entries = [entry for block in _unframed(flow.blocks) if (entry := entry_of(block, settings.label_patterns))]
     if not entries:
         raise InputError("no_text", "The file holds no text that could be read.", "Check that it is the right file.")
     drop_false_labels(entries)
@@ -45,6 +45,15 @@ def assemble(flow: Flow, file_format: str, settings: Settings, pages: Sequence[P
         profile=profile_of(entries),
         geometry=geometry,
     )
+
+
+def _unframed(blocks: Sequence[Block]) -> Iterator[Block]:
+    """A table of one cell is only a frame around paragraphs, which may be headings."""
+    for block in blocks:
+        if isinstance(block, Table) and [len(cells) for cells in block.rows] == [1]:
+            yield from block.rows[0][0].paragraphs
+        else:
+            yield block
 
 
 def check_length(characters: int, settings: Settings) -> None:

@@ -16,7 +16,8 @@ _ITEM = r"\((?:[a-z]|[ivx]{2,4})\) "
 _CLAUSE_START = re.compile(
     rf"""(?:(?<=[a-z)\]]{{2}}[.:;])|(?<=[\d)][.:;])|(?<=\.["”])|(?<=[A-Z]{{4}}\.))(?<!Sec\.)(?<!Art\.)(?<!Nos\.)"""
     rf"(?: +(?={_CLAUSE})|(?<!\d\.) +(?={_ITEM} *[A-Z])|  +(?={_ITEM}))"
-    rf"|(?<=[A-Z]{{4}})(?<!SECTION)(?<!ARTICLE)(?<!CLAUSE)(?<!EXHIBIT)(?<!SECTIONS) +(?=(?:Section )?\d{{1,2}}\.0?1\.? +[A-Z])"
+    rf"|(?<=[A-Z]{{4}})(?<!SECTION)(?<!ARTICLE)(?<!CLAUSE)(?<!EXHIBIT)(?<!SECTIONS)"
+    rf" +(?=(?:Section )?\d{{1,2}}\.0?1\.? +[A-Z])"
     rf"|(?<=\S)   +(?={_CLAUSE})"
 )
 _WIDEST_WRAP = 200

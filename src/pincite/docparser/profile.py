@@ -26,7 +26,7 @@ _DATES = [
 ]
 _PARTY_FIELD = re.compile(
     rf"(?:^|[\t ])(?:{WORDS['profile']['party_role']})(?:名称)? ?(?:[（(][^）)]{{0,12}}[）)])? ?[：:][ \t]*"
-    r"(?P<name>(?:[\u4e00-\u9fff]|（[\u4e00-\u9fff]{2,4}）(?=[\u4e00-\u9fff])){2,40}+(?![：:])|"
+    r"(?P<name>(?:[^\W -\x7f]|（[^\W -\x7f]{2,4}）(?=[^\W -\x7f])){2,40}+(?![：:])|"
     r"(?-i:[A-Z])[^\t\n(:]{3,60})",
     re.IGNORECASE | re.MULTILINE,
 )
@@ -36,7 +36,8 @@ _NAME_WORD = (
 )
 _COMPANY = re.compile(
     rf"(?<![\w.&'’-])(?<!\b[Aa] )(?<!\ban )(?:{_NAME_WORD} (?:& )?){{0,4}}{_NAME_WORD}(?:\.com)?,? "
-    rf"(?=[A-Z])(?i:{WORDS['profile']['company_suffix']})\b(?:\.?,? (?i:Inc|Ltd|LLC)\b)?(?!-| Partner| PARTNER| Liab| BY)"
+    rf"(?=[A-Z])(?i:{WORDS['profile']['company_suffix']})\b(?:\.?,? (?i:Inc|Ltd|LLC)\b)?"
+    r"(?!-| Partner| PARTNER| Liab| BY)"
 )
 _SELF_NAMING = re.compile(r"(?i:this) ((?:[A-Z][\w&-]*,? |and |of ){1,8}?(?i:agreement|contract|lease|deed))\b")
 _PROJECT = re.compile(r"(?:项目|工程)名称[：:] ?([^\n\t]{4,80})")

@@ -23,7 +23,8 @@ _STYLE_RANKS = {
     "附表": 8,
     "附图": 8,
 }
-_ITEM_RANK, _UNNUMBERED = 20, 99
+_CLAUSE_RANK, _ITEM_RANK, _UNNUMBERED = 10, 20, 99
+_ATTACHMENT = 0
 _MAJOR = 3  # ranks up to this one are never closed by type alone
 _WORDED = 6  # ranks up to this one have a word in their label
 _LOOKAHEAD = 80
@@ -81,7 +82,7 @@ def _read_labels(entries: Sequence[Entry]) -> dict[int, _Node]:
         style = label.style.strip()
         rank = _STYLE_RANKS.get(style) or _KIND_RANKS.get(label.kind, _ITEM_RANK) + style.count(".1")
         if label.kind == "section" and "." in style:
-            style, rank = "1" + ".1" * style.count(".1"), 10 + style.count(".1")
+            style, rank = "1" + ".1" * style.count(".1"), _CLAUSE_RANK + style.count(".1")
         nodes[at] = _Node(entry, at, style, _value(label.number), rank)
     return nodes
 
@@ -97,10 +98,13 @@ class _Nesting:
         for node in nodes.values():
             self._by_style[node.style].append(node)
         self._majors = [at for at, node in nodes.items() if node.rank <= _MAJOR]
+        self._decimals = [node for node in nodes.values() if len(node.value) > 1 and node.rank >= _CLAUSE_RANK]
         self._end = max(nodes, default=0) + 1
 
     def _goes_on(self, node: _Node, at: int) -> bool:
         """Does the label after `node`'s come, at or after `at`, before any list that holds `node` moves on?"""
+        if self._has_more_subclauses(node, at):
+            return True
         end = self._end
         if node.rank > _MAJOR and (later := bisect_right(self._majors, at)) < len(self._majors):
             end = self._majors[later]
@@ -109,6 +113,14 @@ class _Nesting:
                 break
             end = self._successor(outer, at, end)
         return self._successor(node, at, end) < end
+
+    def _has_more_subclauses(self, node: _Node, at: int) -> bool:
+        """Is the next label with a point in it 4.2 or 4.1.6, and so still inside clause 4?"""
+        index = bisect_right(self._decimals, at - 1, key=lambda other: other.at)
+        if index == len(self._decimals) or not _CLAUSE_RANK <= node.rank < _ITEM_RANK:
+            return False
+        value, depth = self._decimals[index].value, len(node.value)
+        return value[:depth] == node.value and max(value[depth:], default=0) > 1
 
     def _successor(self, node: _Node, at: int, end: int) -> int:
         """Where the label after `node`'s stands, unless it belongs to a list that starts in between; else `end`."""
@@ -143,16 +155,22 @@ class _Nesting:
         inward = list(enumerate(self.stack))[::-1]
         same = [(depth, open_) for depth, open_ in inward if open_.style == node.style]
         following = [(depth, open_) for depth, open_ in same if _is_next(open_.value, node.value)]
+        following = [pair for pair in following if not self._has_more_subclauses(pair[1], node.at)]
         if following:
             return min(following, key=lambda pair: _difference(pair[1].entry, node.entry))[0]
-        if len(node.value) > 1 and node.rank >= 10:
+        if len(node.value) > 1 and node.rank >= _CLAUSE_RANK:
             for depth, open_ in inward:
                 if open_.value == node.value[: len(open_.value)] and 0 < len(open_.value) < len(node.value):
-                    if 3 <= open_.rank < _ITEM_RANK and open_.style not in ("(一)", "A、"):
-                        return depth + 1
+                    if _MAJOR <= open_.rank < _ITEM_RANK and open_.style not in ("(一)", "A、"):
+                        # Clauses 3.1 to 3.9 may run through all the sections of chapter 3.
+                        return (
+                            depth + 1 + sum(open_.rank < inner.rank <= _WORDED for inner in self.stack[depth + 1 :][:1])
+                        )
                 elif open_.style == node.style and open_.value[:-1] == node.value[:-1]:
                     return depth
-        if same and (node.value[-1] > 1 or node.rank == 0 or (node.rank <= _MAJOR and same[0][1].value == node.value)):
+        if same and (
+            node.value[-1] > 1 or node.rank == _ATTACHMENT or (node.rank <= _MAJOR and same[0][1].value == node.value)
+        ):
             earlier = [depth for depth, open_ in same if open_.value <= node.value]
             depth = earlier[0] if earlier else same[0][0]
             # A stray number in a clause's text does not close a heading whose own sequence goes on.
@@ -162,9 +180,9 @@ class _Nesting:
 
     def _open_list(self, node: _Node) -> None:
         stack = self.stack
-        if node.rank == 0 and stack and stack[0].rank > _MAJOR and self._resumes(stack[0], node.at):
+        if node.rank == _ATTACHMENT and stack and stack[0].rank > _MAJOR and self._resumes(stack[0], node.at):
             # The clauses go on after it, so this attachment is set inside one of them.
-            del stack[next((depth for depth, open_ in enumerate(stack) if open_.rank == 0), len(stack)) :]
+            del stack[next((depth for depth, open_ in enumerate(stack) if open_.rank == _ATTACHMENT), len(stack)) :]
             return
         for depth, open_ in enumerate(stack):
             kept = self._kept(depth, node)
@@ -179,7 +197,7 @@ class _Nesting:
         outer = next((open_ for open_ in reversed(self.stack) if open_.value), None)
         same = self._by_style[node.style]
         index = bisect_right(same, node.at, key=lambda other: other.at) - 1
-        if (outer and outer.rank > _MAJOR) or node.rank >= _ITEM_RANK:
+        if (outer and outer.rank > _WORDED) or node.rank >= _ITEM_RANK:
             return
         is_first = not any(
             other.entry.is_heading and other.at > (outer.at if outer else -1)
@@ -190,12 +208,13 @@ class _Nesting:
 
     def _kept(self, depth: int, node: _Node) -> list[_Node]:
         """The open lists whose going on keeps `node` inside them."""
+        inner = self.stack[depth:]
         if node.rank <= _MAJOR:
-            return [open_ for open_ in self.stack[depth:] if open_.rank <= _MAJOR or open_.style == node.style]
+            return [open_ for open_ in inner if open_.rank <= _MAJOR or open_.style == node.style]
+        if node.rank < _WORDED:
+            return [open_ for open_ in inner if open_.rank < _CLAUSE_RANK]
         return [
-            open_
-            for open_ in self.stack[depth:]
-            if open_.rank < _ITEM_RANK or node.rank >= _ITEM_RANK or open_.entry.is_heading
+            open_ for open_ in inner if open_.rank < _ITEM_RANK or node.rank >= _ITEM_RANK or open_.entry.is_heading
         ]
 
     def make_room_for_unnumbered(self, node: _Node) -> None:
@@ -208,7 +227,7 @@ class _Nesting:
                 closes = True
             elif open_.rank == _UNNUMBERED:
                 closes = not _outranks(old, new) and not old.level_hint
-            elif open_.rank == 0 and depth:
+            elif open_.rank == _ATTACHMENT and depth:
                 closes = new.page != old.page and new.size > 1.08 * old.size
             else:
                 closes = open_.rank > _MAJOR and _outranks(new, old, by_size_only=open_.rank <= _WORDED)
@@ -231,16 +250,16 @@ def _yields(open_: _Node, node: _Node, depth: int) -> bool:
         return old.level_hint >= new.level_hint
     if open_.rank == _UNNUMBERED:
         return node.rank <= _MAJOR or (node.rank <= _WORDED and new.size >= old.size - 0.5) or _outranks(new, old)
-    if open_.rank == 0:
+    if open_.rank == _ATTACHMENT:
         resumes_chapter = (
             depth > 0 and new.is_heading and new.page != old.page and new.size > old.size - 0.5 and new.stands_out
         )
-        return node.rank == 0 or (node.rank <= _MAJOR and node.value[-1] > 1) or resumes_chapter
+        return node.rank == _ATTACHMENT or (node.rank <= _MAJOR and node.value[-1] > 1) or resumes_chapter
     if open_.rank >= _ITEM_RANK and node.rank >= _ITEM_RANK:
         return open_.style == node.style
     if new.is_heading and not old.is_heading and open_.style in ("A、", "I、"):
         return True
-    return open_.rank >= node.rank or (len(node.value) > 1 and len(open_.value) == 1 and open_.rank == 10)
+    return open_.rank >= node.rank or (len(node.value) > 1 and len(open_.value) == 1 and open_.rank == _CLAUSE_RANK)
 
 
 def _difference(first: Entry, second: Entry) -> int:

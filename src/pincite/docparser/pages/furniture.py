@@ -114,8 +114,8 @@ def _running(found: dict[int, Line]) -> list[Line]:
     near = {
         page for page in pages if sum(page + step in found for step in (-4, -2, -1, 1, 2, 4)) >= min(2, len(found) - 1)
     }
-    # A short last line of a paragraph may recur by chance, but a header is no sentence.
-    by_chance = next(iter(found.values())).text[-1] in "。；." and len(near) < 0.6 * (max(found) - min(found) + 1)
+    # The end of a sentence or a blank in a form may recur at the edge by chance.
+    by_chance = next(iter(found.values())).text[-1] in "。；.：:" and len(near) < 0.6 * (max(found) - min(found) + 1)
     return [] if by_chance or len(near) < len(pages) / 2 else [found[page] for page in pages]
 
 

@@ -12,6 +12,7 @@ from pincite.language.labels import Label, comes_next, leading_label
 
 USUAL_LEADING = 1.5  # ems from one line to the next, where a document does not show its own
 _CITED = re.compile(r"$|[条款项](?![目款件])|[的和及或、，。；）”,.;)]")
+_PUNCTUATION = re.compile(r"[，。；”》,.;)]|：$|:$")
 _LEADER = re.compile(r"(?:[.·] ?){5,}\s*\w{0,4}$|…{2,}[. ]*\d{0,4}$")
 
 
@@ -162,5 +163,11 @@ def _is_reference(rows: Sequence[Row], row: Row, label: Label, indent: float) ->
         return False
     if rest[:1].islower() or _CITED.match(rest):
         return True
+    if (
+        label.kind not in ("clause", "item")
+        and not _PUNCTUATION.search(rest)
+        and row.right - row.line.bbox[2] > 6 * em(above)
+    ):
+        return False
     is_heading = len(rows) == 1 and own and abs(indent) < 0.5 and label.number.startswith(f"{own.number}.")
     return indent < 0.9 and not is_heading and label.style != "一、"

@@ -7,7 +7,7 @@ from statistics import median_low
 from pincite.docparser.layout import Line
 from pincite.docparser.pages.grid import Grid, GridCell
 from pincite.docparser.pages.rows import Row, em, merged, row_of, sliced
-from pincite.docparser.wrapping import ends_sentence, is_figure, starts_with_bullet, starts_with_field
+from pincite.docparser.wrapping import ends_sentence, is_figure, is_wide, starts_with_bullet, starts_with_field
 from pincite.language.labels import leading_label
 
 _CURRENCY_AFTER_FIGURE = re.compile(r"(?<=[\d)—%]) (?=[$€£])")
@@ -32,21 +32,30 @@ def _fields(row: Row) -> list[Line]:
     parts = [piece for part in row.parts for piece in _split_at_currency(part)]
     groups = [[parts[0]]]
     for before, part in pairwise(parts):
-        gap = (part.bbox[0] - before.bbox[2]) / em(part)
-        figure = is_figure(part.text) or part.text in _SIGNS_BEFORE
-        hangs = before is parts[0] and not figure and _is_marker(before.text) and (len(parts) == 2 or gap < 2.5)
-        spaced_out = len(before.text) == 1 and before.text.isalpha() and not before.text.isascii() and gap < 3
-        if (
-            before.text in _SIGNS_BEFORE
-            or part.text in _SIGNS_AFTER
-            or hangs
-            or spaced_out
-            or (gap < 1.4 and not figure and not (len(parts) > 3 and is_figure(before.text)))
-        ):
+        if _belong_together(before, part, len(parts)):
             groups[-1].append(part)
         else:
             groups.append([part])
-    return [row.line] if len(groups) == 1 else [merged(group) for group in groups]
+    fields = [merged(group) for group in groups]
+    if len(fields) > 1 and _is_marker(fields[0].text) and not is_figure(fields[1].text):
+        is_near = fields[1].bbox[0] - fields[0].bbox[2] < 2.5 * em(fields[1])
+        if len(fields) == 2 or (is_near and not fields[0].text.isdigit()):
+            fields[:2] = [merged(fields[:2])]
+    return [row.line] if len(fields) == 1 else fields
+
+
+def _belong_together(before: Line, part: Line, count: int) -> bool:
+    if before.text in _SIGNS_BEFORE or part.text in _SIGNS_AFTER or part.text[0] in "。，；":
+        return True
+    if is_figure(part.text) or part.text in _SIGNS_BEFORE:
+        return False
+    gap = (part.bbox[0] - before.bbox[2]) / em(part)
+    if len(before.text) == 1 and is_wide(before.text):
+        return gap < 3  # a word that is spaced out
+    # Justified typewriter text has gaps of two or three spaces.
+    return gap < (2 if part.text[0].islower() or len(before.text) > 25 else 1.4) and not (
+        count > 3 and is_figure(before.text)
+    )
 
 
 def _split_at_currency(line: Line) -> list[Line]:
@@ -57,8 +66,10 @@ def _split_at_currency(line: Line) -> list[Line]:
 
 
 def _is_marker(text: str) -> bool:
-    label = leading_label(text)
-    return label.end >= len(text) - 1 if label else len(text) == 1 and (starts_with_bullet(text) or text in "o-–*")
+    label = leading_label(f"{text} ")
+    if label:
+        return label.end >= len(text) - 1
+    return (len(text) < 3 and text.isdigit()) or (len(text) == 1 and (starts_with_bullet(text) or text in "o.-–*"))
 
 
 def _end_of_table(rows: list[Row], fields: list[list[Line]], start: int) -> int:

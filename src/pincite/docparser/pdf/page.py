@@ -131,13 +131,16 @@ def _may_hold_text(picture: Rect, lines: list[Line], page_height: float) -> bool
     x0, y0, x1, y1 = picture
     if x1 - x0 < _SMALLEST_PICTURE[0] or y1 - y0 < _SMALLEST_PICTURE[1]:
         return False
-    is_letterhead = y1 < 0.15 * page_height or y0 > 0.88 * page_height
-    if lines and (is_letterhead or (x1 - x0) * (y1 - y0) < 15_000):
-        return False
-    # A picture with text printed over it is a background, a watermark or a seal.
-    over = 0
+    if not lines:
+        return True
+    area, head = (x1 - x0) * (y1 - y0), 0.2 if lines[0].page == 1 else 0.13
+    if y1 < head * page_height or y0 > 0.88 * page_height or area < 15_000:
+        return False  # a letterhead
+    # Much text printed over a picture makes it a background. A little is only a stamp or a legend on a scan.
+    covered = 0.0
     for line in lines:
         assert line.boxes is not None
         x, y = line.boxes[len(line.text) // 2, :2].tolist()
-        over += len(line.text) * (x0 < x < x1 and y0 < y < y1)
-    return over < (100 if y1 - y0 > 0.8 * page_height else 15)
+        if x0 < x < x1 and max(y0, 0.1 * page_height) < y < min(y1, 0.9 * page_height):
+            covered += (line.bbox[2] - line.bbox[0]) * (line.bbox[3] - line.bbox[1])
+    return covered < 0.04 * area
