@@ -34,6 +34,13 @@ def test_alignment_follows_a_row_over_a_page_break():
     ]
 
 
+def test_alignment_steps_over_a_footnote_that_shares_words():
+    text = "Notice goes to the Limited Partners in writing.\n1 Limited Partners may waive it."
+    printed = "Notice goes to the 1 Limited Partners may waive it. 7 Limited Partners in writing."
+    found = align(text, printed, [(text.index("1"), len(text))])
+    assert (found[text.index("L")], found[text.rindex("L")]) == (printed.rindex("L"), printed.index("L"))
+
+
 @pytest.mark.libreoffice
 def test_rendition_boxes_the_second_of_two_equal_paragraphs(tmp_path):
     clause = run("Payment is due in ") + "<w:del><w:r><w:delText>ninety</w:delText></w:r></w:del>" + run("sixty days.")

@@ -11,7 +11,7 @@ from pincite.docparser.ocr.line_models import LINE_HEIGHT, Floats, Pixels, Recog
 from pincite.language.folding import HAN, has_han
 
 _NARROW = frozenset(" .,:;!'’‘|()[]ijlIft")
-_SLIM = frozenset("日目自白曰月用口田由甲申中卜了丁具且百首音")  # these leave wide gaps of their own
+_SLIM = frozenset("日目自白曰月用口田由第甲申中卜了丁具且百首音")  # no space beside these: most leave wide gaps
 _WIDE = frozenset("%‰mwMW@—")
 
 

@@ -26,7 +26,7 @@ def image_pages(paths: Sequence[Path], settings: Settings) -> list[Page]:
             for frame in _frames(image):
                 image.seek(frame)
                 if (pixels := image.width * image.height) > settings.max_pixels:
-                    message = f"The file has {pixels:,} pixels on page {len(pages) + 1}; the limit is {settings.max_pixels:,}."
+                    message = f"The file has a picture of {pixels:,} pixels; the limit is {settings.max_pixels:,}."
                     raise InputError("too_large", message, "Scale it down, or raise PINCITE_MAX_PIXELS.")
                 if len(pages) == settings.max_pages:
                     message = f"The file has more than the limit of {settings.max_pages:,} pages."

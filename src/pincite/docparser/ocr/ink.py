@@ -38,8 +38,10 @@ def find_rules(ink: Pixels, strips: list[Strip], unit: float) -> tuple[list[Rect
     for strip in strips:
         core = Strip(strip.left, strip.right, strip.middle, 0.6 * strip.height, strip.slope)
         cv2.fillConvexPoly(cores, core.corners().round().astype(np.int32), 1)
-    level, level_marks = _strokes(ink, cores, 2.2 * unit, unit, most_in_text=0.3)
-    turned, turned_marks = _strokes(ink.T.copy(), cores.T, 0.9 * unit, unit, most_in_text=0.75)
+    level, level_marks = _strokes(ink, cores, 2.2 * unit, unit, most_in_text=0.3, longest_glyph=float("inf"))
+    turned, turned_marks = _strokes(
+        ink.T.copy(), cores.T, 0.9 * unit, unit, most_in_text=0.75, longest_glyph=2.5 * unit
+    )
     reach = 0.45 * unit
     level = _mended(level, unit)
     upright = []
@@ -60,7 +62,7 @@ def find_rules(ink: Pixels, strips: list[Strip], unit: float) -> tuple[list[Rect
 
 
 def _strokes(
-    ink: Pixels, cores: Pixels, length: float, unit: float, most_in_text: float
+    ink: Pixels, cores: Pixels, length: float, unit: float, most_in_text: float, longest_glyph: float
 ) -> tuple[list[tuple[float, float, float]], Pixels]:
     """Thin level strokes as (left, right, y), and their pixels."""
     ridges = cv2.morphologyEx(cv2.blur(ink, (5, 1)), cv2.MORPH_TOPHAT, _block(1, max(5, 0.3 * unit)))
@@ -72,7 +74,8 @@ def _strokes(
     for label, (left, top, width, height, area) in enumerate(boxes[1:].tolist(), 1):
         window = np.s_[top : top + height, left : left + width]
         own = labels[window] == label
-        if area / width < max(6, 0.35 * unit) and cores[window][own].mean() < most_in_text:
+        is_type = width < longest_glyph and cores[window][own].mean() >= most_in_text
+        if area / width < max(6, 0.35 * unit) and not is_type:
             strokes.append((float(left), float(left + width), float(centres[label][1])))
         else:
             marks[window][own] = 0

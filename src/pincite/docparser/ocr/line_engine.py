@@ -20,7 +20,7 @@ _DETECTED_GLYPH_HEIGHT = 10.0  # pixels; the detector's cost grows with the squa
 _MOST_DETECTED_PIXELS = 12_000_000
 _LEGIBLE, _SURE = 0.5, 0.9
 _MOST_STRAY_MARKS = 300
-_SMALLEST_LEGIBLE_STRIP = 9.0  # pixels
+_SMALLEST_LEGIBLE_STRIP, _SHARP_STRIP = 9.0, 18.0  # pixels
 _BOLD_STROKE = 1.25  # times the page's usual stroke, for the size
 _WIDE_GAP = 1.5  # ems
 
@@ -51,7 +51,7 @@ class LineEngine:
         rules, ink = page_ink.find_rules(page_ink.darkness(frame.warp(grey), 2 * unit), strips, unit)
         strips = split_at_rules(strips, rules)
         lines = [(strip, known.get(strip) or self._models.recognise(strip.crop(pixels, frame))) for strip in strips]
-        lines = [(strip, line) for strip, line in lines if line.confidence >= _LEGIBLE and line.text.strip()]
+        lines = [(strip, line) for strip, line in lines if _is_print(strip, line, unit)]
         slanted, covered = self._read_slanted(pixels, others, frame)
         missed, handwritten = page_ink.stray_marks(_without(ink, covered), [strip for strip, _ in lines], unit)
         for strip in split_at_rules(missed[:_MOST_STRAY_MARKS], rules):
@@ -123,6 +123,12 @@ class LineEngine:
         return lines, covered
 
 
+def _is_print(strip: Strip, line: Recognised, unit: float) -> bool:
+    """A flourish of the pen is often read as a few huge characters."""
+    is_huge = strip.height > 2.2 * unit and len(line.text) < 6
+    return bool(line.text.strip()) and line.confidence >= (0.97 if is_huge else _LEGIBLE)
+
+
 def _legibility(lines: list[Recognised]) -> float:
     return sum(len(line.text.strip()) * line.confidence**8 for line in lines)
 
@@ -144,7 +150,8 @@ def _measured(strip: Strip, line: Recognised, ink: Pixels) -> _Reading:
     start, end = len(line.text) - len(line.text.lstrip()), len(line.text.rstrip())
     line = Recognised(chinese_punctuation(line.text[start:end]), line.centres[start:end], line.confidence)
     found, scale = measure_type(crop, line.text), strip.height / LINE_HEIGHT
-    line = restore_spaces(line, crop, found.size)
+    if strip.height > _SHARP_STRIP:
+        line = restore_spaces(line, crop, found.size)
     edges = strip.left + character_edges(line, found.size, strip.crop_width) * strip.width / strip.crop_width
     offset = (found.middle - LINE_HEIGHT / 2) * scale
     return _Reading(strip, line, found.size * scale, offset, found.stroke * scale, edges)
@@ -198,8 +205,8 @@ def _warnings(readings: list[_Reading], unit: float, sealed: bool, handwritten: 
         notes.append(Note("seal_not_read", "A seal was not read, and print beneath it may be misread."))
     if handwritten:
         notes.append(Note("marks_not_read", "Handwriting, a signature, a drawing or blurred text could not be read."))
-    if (readings or handwritten) and unit < _SMALLEST_LEGIBLE_STRIP:
-        notes.append(Note("ocr_low_resolution", "The picture is too small to read reliably. Take it again, larger."))
+    if (readings and unit < _SMALLEST_LEGIBLE_STRIP) or ((doubtful or handwritten) and unit < _SHARP_STRIP):
+        notes.append(Note("ocr_low_resolution", "The type is too small to read reliably. Use a larger picture."))
     elif doubtful:
         message = f"Hard to read, perhaps handwritten: {len(doubtful)} of the lines, such as “{doubtful[0][:40]}”."
         notes.append(Note("ocr_low_confidence", message))

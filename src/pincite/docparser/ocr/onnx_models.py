@@ -4,6 +4,7 @@ rapidocr's own pipeline pads every line to the widest of its batch and detects a
 """
 
 import os
+import re
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -28,7 +29,8 @@ from pincite.model.errors import missing_extra
 _BAND_PIXELS = 1_500_000  # the detector takes about 400 bytes a pixel
 _BAND_OVERLAP = 64
 _SQUEEZE, _LONG_LINE = 0.75, 8 * LINE_HEIGHT
-_SLIM, _UNSURE, _CONTEXT = "lifI1", 0.75, 64
+_MAY_BE_FUSED = re.compile("(?<=[aeiou])l(?!l)|(?<=[li])[lif]|f(?=[li])|1")
+_SLIM, _UNSURE, _CONTEXT = "lifI1", 0.9, 64
 
 
 def model_file(task: str) -> Path:
@@ -70,7 +72,7 @@ class OnnxModels:
         narrowed, doubts = self._read(line, _SQUEEZE)
         for x in doubts:
             left = max(0, x - _CONTEXT)
-            closer = self._read(line[:, left : x + _CONTEXT], 1.0)[0]
+            closer = self._read(line[:, left : x + _CONTEXT], 1.2)[0]
             if _slim_near(closer, x - left) > _slim_near(narrowed, x):
                 return self._read(line, 1.0)[0]
         return narrowed
@@ -89,10 +91,9 @@ class OnnxModels:
         text = "".join(self._alphabet[index][0] for index in best[starts])
         centres = (starts + ends) * (step / 2)
         doubts: list[int] = []
-        for char, start, end, x in zip(text, starts, ends, centres, strict=True):
-            unsure = char in _SLIM and sureness[max(0, start - 1) : end + 1].min() < _UNSURE
-            if unsure and not (doubts and x - doubts[-1] < _CONTEXT / 3):
-                doubts.append(round(x))
+        for at in (match.start() for match in _MAY_BE_FUSED.finditer(text)):
+            if sureness[max(0, starts[at] - 1) : ends[at] + 1].min() < _UNSURE:
+                doubts.append(round(centres[at]))
         return Recognised(text, centres, float(sureness[starts].mean()) if text else 0.0), doubts
 
     def label_regions(self, picture: Pixels) -> list[tuple[Rect, Role]]:

@@ -14,7 +14,7 @@ MC = "{http://schemas.openxmlformats.org/markup-compatibility/2006}"
 _CHARACTERS = {W + "tab": " ", W + "ptab": " ", W + "br": "\n", W + "cr": "\n", W + "noBreakHyphen": "-"}
 _UNSHOWN = {W + name for name in ("pPr", "rPr", "sdtPr", "sdtEndPr", "rt", "rubyPr")}
 _GRAPHICS = (W + "drawing", W + "pict", W + "object")
-_SPACES = str.maketrans(dict.fromkeys("\t\n\r\x85\u2028\u2029", " "))
+_SPACES = str.maketrans(dict.fromkeys("\t\n\r\x85\u2028\u2029", " ") | {"\x7f": None})
 
 
 @dataclass(slots=True)
