@@ -124,6 +124,11 @@ def test_merged_and_nested_cells(read):
     ]
 
 
+def test_a_table_in_a_frame_stays_a_table(read):
+    [block] = read(table(cell(table(cell("A") + cell("B"))))).blocks
+    assert [texts(each.paragraphs) for each in block.rows[0]] == [["A"], ["B"]]
+
+
 def test_guards(tmp_path):
     (tmp_path / "locked").write_bytes(b"\xd0\xcf\x11\xe0" + bytes(600))
     (tmp_path / "cut").write_bytes(write_docx(tmp_path / "whole", "").read_bytes()[:300])

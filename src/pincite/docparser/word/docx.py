@@ -12,7 +12,7 @@ from pincite.docparser.word.numbering import Numbering
 from pincite.docparser.word.package import Element, Package, R, W, damaged, switch, value
 from pincite.docparser.word.revisions import accept_changes
 from pincite.docparser.word.styles import ParagraphFormat, RunFormat, Styles
-from pincite.docparser.word.tables import read_table
+from pincite.docparser.word.tables import framed_cells, read_table
 from pincite.model.document import Note
 from pincite.model.settings import Settings
 
@@ -107,6 +107,8 @@ class _DocumentReader:
                     blocks += self._graphic(graphic, role)
                 for reference in content.note_references:
                     own_notes += self._note(reference)
+            elif node.tag == W + "tbl" and (cells := framed_cells(node)):
+                blocks += [block for cell in cells for block in self._blocks(cell, role, inline, notes)]
             elif node.tag == W + "tbl":
                 table = read_table(node, lambda cell, kept=own_notes: self._blocks(cell, role, inline, kept))  # type: ignore[misc]
                 blocks += [table] if _paragraphs([table]) else []

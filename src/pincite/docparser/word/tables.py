@@ -39,6 +39,13 @@ def read_table(table: Element, read_cell: Callable[[Element], list[Block]]) -> T
     return Table(rows, headers if 0 < headers < len(rows) else None)
 
 
+def framed_cells(table: Element) -> list[Element]:
+    """The cells of a one-column table that only frames other tables; for a real table, none."""
+    rows = [list(_children(row, W + "tc")) for row in _children(table, W + "tr")]
+    is_frame = all(len(row) == 1 for row in rows) and table.find(f".//{W}tbl") is not None
+    return [row[0] for row in rows] if is_frame else []
+
+
 def _children(parent: Element, tag: str) -> Iterator[Element]:
     """Rows and cells may be wrapped in content controls."""
     for child in parent:
