@@ -2,16 +2,17 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from pincite.answer.facts import Fact
 from pincite.language import glossary
 from pincite.language.quantities import Agreement, Quantity
 from pincite.language.terms import word_terms
+from pincite.shards.sentence import Sentence
 
 SAME_ITEM = 0.75
-_RELATED = 0.2
+_RELATED = 0.25
 _TIE = 0.02
 
 
@@ -30,12 +31,14 @@ class Likeness:
     """How surely two facts are about one item. Words that many of the facts share count for little."""
 
     def __init__(self, facts: Sequence[Fact]) -> None:
-        counts = Counter(term for fact in facts for term in fact.terms)
+        counts = Counter(term for fact in facts for term in fact.wide_terms)
         self._weights = {term: math.log1p(len(facts) / count) for term, count in counts.items()}
         self._other_names: dict[str, list[frozenset[str]]] = {}
 
     def __call__(self, first: Fact, second: Fact) -> float:
-        if first.kind != second.kind or (first.ordinals and second.ordinals and first.ordinals != second.ordinals):
+        if first.kind != second.kind or (
+            first.ordinals and second.ordinals and first.ordinals.isdisjoint(second.ordinals)
+        ):
             return 0.0
         shared = self._weight(first.terms & second.terms)
         overlap = shared / (self._weight(first.terms | second.terms) or 1)
@@ -48,7 +51,13 @@ class Likeness:
             bool(word_terms(a.column) & (b.terms | word_terms(b.column))) for a, b in ((first, second), (second, first))
         ]
         same_unit = isinstance(first.value, Quantity) and getattr(second.value, "unit", "") == first.value.unit
-        return held + 0.2 * overlap + 0.05 * any(columns) + 0.03 * same_unit
+        return (
+            held
+            + 0.2 * overlap
+            + 0.05 * any(columns)
+            + 0.03 * same_unit
+            + 0.2 * bool(first.companions & second.companions)
+        )
 
     def _named_in(self, named: Fact, other: Fact) -> float:
         if not named.name_terms:
@@ -59,7 +68,8 @@ class Likeness:
             ]
             self._other_names[named.name] = [word_terms(word) for words in others for word in words]
         # Where the other fact names its own item, the rest of its words are about something else.
-        share = self._weight(named.name_terms & other.terms) / self._weight(named.name_terms)
+        near, wide = (self._weight(named.name_terms & terms) for terms in (other.terms, other.wide_terms))
+        share = (0.1 * near + 0.9 * wide) / self._weight(named.name_terms)
         if other.name and not other.in_table and not named.name_terms & other.name_terms:
             share *= 0.8
         return max(share, 0.9 * any(terms and terms == other.name_terms for terms in self._other_names[named.name]))
@@ -73,13 +83,14 @@ def align(first: Sequence[Fact], second: Sequence[Fact]) -> list[Pair]:
     likeness = Likeness([*first, *second])
     by_term: dict[tuple[str, str], list[int]] = defaultdict(list)
     for position, fact in enumerate(second):
-        for term in fact.terms | ({""} if fact.name else set()):
+        for term in _keys(fact):
             by_term[fact.kind, term].append(position)
     scored = sorted(
         (-score, abs(i / len(first) - j / len(second)), i, j)
         for i, fact in enumerate(first)
-        for j in {j for term in fact.terms | ({""} if fact.name else set()) for j in by_term.get((fact.kind, term), ())}
-        if (score := likeness(fact, second[j])) >= SAME_ITEM and fact.span != second[j].span
+        for j in {j for term in _keys(fact) for j in by_term.get((fact.kind, term), ())}
+        if (score := likeness(fact, second[j])) >= SAME_ITEM
+        and (fact.sentence, fact.start) != (second[j].sentence, second[j].start)
     )
     pairs: list[Pair] = []
     taken: dict[Fact, tuple[int, float]] = {}
@@ -100,30 +111,31 @@ def align(first: Sequence[Fact], second: Sequence[Fact]) -> list[Pair]:
     return sorted(pairs, key=lambda pair: pair.first.span)
 
 
-def align_on_subject(first: Sequence[Fact], second: Sequence[Fact]) -> list[Pair]:
-    """For facts already known to be about the question's subject: by their words, and the rest by their order."""
+def align_on_subject(first: Sequence[Fact], second: Sequence[Fact], leads: Collection[Sentence]) -> list[Pair]:
+    """For facts already known to be about the question's subject, a weaker likeness will do.
+
+    `leads` are the sentences that best answer the question in each place.
+    """
     pairs = align(first, second)
     likeness = Likeness([*first, *second])
     paired = {fact for pair in pairs for fact in (pair.first, pair.second)}
     for kind in dict.fromkeys(fact.kind for fact in first):
-        rest = [[fact for fact in side if fact.kind == kind and fact not in paired] for side in (first, second)]
-        if not all(rest):
-            continue
-        if len(rest[0]) == len(rest[1]):
-            in_order = [Pair(a, b) for a, b in zip(*rest, strict=True)]
-            alone = len(in_order) == 1 and not any(pair.first.kind == kind for pair in pairs)
-            if all(
-                likeness(p.first, p.second) >= (0.01 if alone else _RELATED) or _is_choice(p.first) for p in in_order
-            ):
-                pairs += in_order
-        elif all(a.agreement(side[0]) == "same" for side in rest for a in side):
-            pairs.append(Pair(rest[0][0], rest[1][0]))
-        elif not any(pair.first.kind == kind for pair in pairs):
-            score, best = max(
-                ((likeness(a, b), Pair(a, b)) for a in rest[0] for b in rest[1]), key=lambda entry: entry[0]
-            )
-            pairs += [best] if score >= _RELATED else []
-    return pairs
+        ours, theirs = ([fact for fact in side if fact.kind == kind and fact not in paired] for side in (first, second))
+        options = [(likeness(a, b), a, b) for a in ours for b in theirs]
+        for score, a, b in sorted(options, key=lambda option: -option[0]):
+            # The best sentences of the two places answer one question, whatever their words.
+            both_lead = a.sentence in leads and b.sentence in leads and all(p.first.kind != kind for p in pairs)
+            if not {a, b} & paired and (score >= _RELATED or (score > 0 and both_lead) or _is_choice(a)):
+                rivals = [o for o in options if (o[1] is a) != (o[2] is b) and not {o[1], o[2]} & paired]
+                doubtful = any(score - s < _TIE and x.agreement(y) != a.agreement(b) for s, x, y in rivals)
+                pairs.append(Pair(a, b, doubtful))
+                paired |= {a, b}
+    return sorted(pairs, key=lambda pair: pair.first.span)
+
+
+def _keys(fact: Fact) -> frozenset[str]:
+    """Two facts are only weighed if they share a word, or if both have names, which may be synonyms."""
+    return fact.wide_terms | ({""} if fact.name else set())
 
 
 def _is_choice(fact: Fact) -> bool:

@@ -2,7 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from decimal import Decimal
+from itertools import combinations
 
 from pincite.answer.facts import Fact, facts_of
 from pincite.answer.generator import reading_notes
@@ -10,10 +12,11 @@ from pincite.answer.restatements import conflicting_statements
 from pincite.answer.verdicts import item_name, quote_span
 from pincite.answer.wording import one_line, say
 from pincite.language import lexicon
-from pincite.language.folding import is_chinese
+from pincite.language.folding import fold, is_chinese
 from pincite.language.labels import find_labels, leading_label
 from pincite.language.quantities import Quantity
 from pincite.model.answer import Check, Citation, Finding
+from pincite.router.addresses import find_label
 from pincite.router.places import find_places
 from pincite.router.query import Target
 from pincite.shards.document import OpenDocument
@@ -59,12 +62,22 @@ def _words_against_digits(facts: Sequence[Fact], chinese: bool) -> Iterator[Find
 
 
 def _sums(facts: Sequence[Fact], chinese: bool) -> Iterator[Finding]:
-    for run in _instalment_runs([fact for fact in facts if fact.kind == "percent"]):
+    percentages = [fact for fact in facts if fact.kind == "percent"]
+    for run in _instalment_runs(percentages):
         document = run[0].document
         around = document.sentences(run[0].sentence.start, run[-1].sentence.end + 60)
         words = " ".join(sentence.folded for sentence in around)
-        shares = [fact.value.value for fact in run if isinstance(fact.value, Quantity)]
+        shares = _numbers(run)
         total = sum(shares, Decimal(0))
+        reach = range(run[0].sentence.number - 4, run[-1].sentence.number + 5)
+        beside = _numbers(
+            [f for f in percentages if f.document is document and f.sentence.number in reach and f not in run]
+        )
+        # An instalment that is worded differently may stand beside the others.
+        if not run[0].in_table and any(
+            total + sum(more) == 100 for n in (1, 2, 3) for more in combinations(beside[:10], n)
+        ):
+            continue
         open_ended = total < 100 and lexicon.pattern("remainder").search(
             lexicon.pattern("valued_remainder").sub("", words)
         )
@@ -76,6 +89,10 @@ def _sums(facts: Sequence[Fact], chinese: bool) -> Iterator[Finding]:
             yield Finding(kind="sum", message=message, citations=_cite(run))
 
 
+def _numbers(facts: Sequence[Fact]) -> list[Decimal]:
+    return [fact.value.value for fact in facts if isinstance(fact.value, Quantity)]
+
+
 def _instalment_runs(shares: Sequence[Fact]) -> list[list[Fact]]:
     runs: list[list[Fact]] = []
     for fact in shares:
@@ -85,7 +102,9 @@ def _instalment_runs(shares: Sequence[Fact]) -> list[list[Fact]]:
         if lexicon.pattern("not_an_instalment").search(own) or lexicon.pattern("total").search(fact.name):
             continue
         is_column = (
-            fact.in_table and fact.name and lexicon.pattern("instalment").search(f"{own} {fact.column} {heading}")
+            fact.in_table
+            and fact.name
+            and lexicon.pattern("instalment").search(f"{own} {fold(tree.column_name(fact.sentence.section))} {heading}")
         )
         is_share = lexicon.pattern("price_share").search(own) or lexicon.pattern("instalment").search(heading)
         if not (is_column or (lexicon.pattern("instalment").search(own) and is_share)):
@@ -113,9 +132,9 @@ def _dangling(document: OpenDocument, documents: Sequence[OpenDocument], chinese
         for place in find_places(sentence.folded, documents, origin=origin):
             if place.numbered and not place.targets and _is_reference(sentence, *place.span, document):
                 span = sentence.start + place.span[0], sentence.start + place.span[1]
-                label = document.parse.text[slice(*span)]
-                mentions[label].append(document.cite(sentence.start, sentence.end, (span,)))
-    for label, citations in mentions.items():
+                mentions[place.label].append(document.cite(sentence.start, sentence.end, (span,)))
+    for citations in mentions.values():
+        label = document.parse.text[slice(*citations[0].value_spans[0])]
         message = say("finding_dangling", chinese, place=one_line(label))
         yield Finding(kind="dangling_reference", message=message, citations=tuple(citations[:_MOST_CITED]))
 
@@ -129,6 +148,10 @@ def _is_reference(sentence: Sentence, start: int, end: int, document: OpenDocume
     if lexicon.pattern("other_law").search(text, 0, start) or lexicon.pattern("cites_statute").search(text):
         return False
     labels = find_labels(text[start:end])
+    # People name the way to a place loosely. It is missing only if nothing bears its last label.
+    whole = [Target(document, 0, len(document.parse.text), -1)]
+    if labels and labels[0].start > 0 and find_label(replace(labels[-1], items=()), whole):
+        return False
     kinds = {section.label_kind for section in document.tree.sections}
     if labels and labels[0].kind == "attachment":
         return True

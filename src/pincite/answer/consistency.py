@@ -78,31 +78,31 @@ def _whole_places(first: Side, second: Side, search: Search) -> tuple[list[Pair]
         [fact for t in side.targets for fact in facts_of(t.document, t.document.sentences(t.start, t.end))]
         for side in (first, second)
     ]
-    listed = min(([fact for fact in side if fact.in_table] or side for side in facts), key=len)
-    if search.own and len(listed) > _FEW_FACTS:
+    tables = [rows for side in facts if (rows := [fact for fact in side if fact.in_table])]
+    listed = min(tables or facts, key=len)
+    if search.own and (len(listed) > _FEW_FACTS or not tables):
         return None
-    pairs = align(*facts)
+    pairs = align(facts[0], facts[1])
     if search.own:
         relevant = {
             e.sentence for side in (first, second) for hit in side.hits for e in hit.evidence if _is_relevant(e, search)
         }
+        pairs = [pair for pair in pairs if pair.first.in_table or pair.second.in_table]
         about = [pair for pair in pairs if {pair.first.sentence, pair.second.sentence} & relevant]
-        asks_one = any(f.name and f.name in search.text for pair in about for f in (pair.first, pair.second))
-        if asks_one:
-            pairs = [p for p in about if any(f.name and f.name in search.text for f in (p.first, p.second))]
-            listed = []
+        if asked := [fact for fact in listed if fact.name and fact.name in search.text]:
+            pairs, listed, facts = [pair for pair in pairs if {pair.first, pair.second} & {*asked}], asked, []
         elif about:
             columns = {_column(fact) for pair in about for fact in (pair.first, pair.second) if fact.in_table}
             pairs = [pair for pair in pairs if pair in about or {_column(pair.first), _column(pair.second)} & columns]
             listed = [fact for fact in listed if _column(fact) in columns or fact.sentence in relevant]
-        elif search.topics or not any(fact.in_table for fact in listed):
+        elif search.topics:
             return None
         pairs = [pair for pair in pairs if _answers(pair.first, search)]
         listed = [fact for fact in listed if _answers(fact, search)]
     if not pairs:
         return None
     paired = {fact for pair in pairs for fact in (pair.first, pair.second)}
-    expected = [*listed, *(_siblings(facts, paired) if listed else ())]
+    expected = [*listed, *_siblings(facts, paired)]
     return pairs, [fact for fact in dict.fromkeys(expected) if fact not in paired and not _is_total(fact)]
 
 
@@ -119,8 +119,8 @@ def _siblings(sides: Sequence[list[Fact]], paired: set[Fact]) -> list[Fact]:
 
 
 def _on_subject(first: Side, second: Side, search: Search) -> tuple[list[Pair], list[Fact]]:
-    facts = [_focus(side.hits, search) for side in (first, second)]
-    pairs = align_on_subject(*facts)
+    ours, theirs = facts = [_focus(side.hits, search) for side in (first, second)]
+    pairs = align_on_subject(ours, theirs, [side[0].sentence for side in facts if side])
     paired = {fact for pair in pairs for fact in (pair.first, pair.second)}
     kinds = {fact.kind for fact in facts[0]} & {fact.kind for fact in facts[1]}
     repeated = [f for f in [*facts[0], *facts[1]] if any(f.kind == p.kind and f.agreement(p) == "same" for p in paired)]
@@ -148,8 +148,7 @@ def _focus(hits: Sequence[Hit], search: Search) -> list[Fact]:
         for e in ranked
         if e.document is best.document and is_beside(e) and (e.sign == 1 or e.score >= 0.95 * best.score)
     ]
-    chosen = {e.sentence.number: e for e in [best, *continuation(best), *more]}
-    return _wanted_facts([chosen[number] for number in sorted(chosen)], search)
+    return _wanted_facts(list({e.sentence.number: e for e in [best, *continuation(best), *more]}.values()), search)
 
 
 def _wanted_facts(evidence: Sequence[Evidence], search: Search) -> list[Fact]:
@@ -158,6 +157,8 @@ def _wanted_facts(evidence: Sequence[Evidence], search: Search) -> list[Fact]:
 
 def _answers(fact: Fact, search: Search) -> bool:
     kind = fact.value.kind if isinstance(fact.value, Quantity) else fact.kind
+    if kind == "count" and search.counted and fact.kind != f"count {search.counted}":
+        return False
     return search.wanted is None or kind in (
         search.wanted,
         *lexicon.table("also_compared").get(search.wanted, "").split(),

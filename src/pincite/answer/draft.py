@@ -7,6 +7,8 @@ from typing import Protocol
 from pincite.context.builder import Context
 from pincite.model.answer import Citation, Status, Usage, Verdict
 from pincite.model.document import Note, Span
+from pincite.router.query import Hit, Route
+from pincite.router.router import interleaved
 from pincite.shards.document import OpenDocument
 
 OnText = Callable[[str], None]
@@ -29,6 +31,17 @@ class Draft:
                 return f"[{number}]"
         self.citations.append(document.cite(*span, tuple(values), side))
         return f"[{len(self.citations)}]"
+
+    def leading(self, route: Route) -> Route:
+        """The route with the cited passages first: a comparison finds its evidence by reading, not by rank."""
+        documents = {document.ref.document_id: document for document in route.query.documents}
+        score = route.hits[0].score if route.hits else 1.0
+        cited = [
+            Hit(documents[citation.document_id], passage, score)
+            for citation in self.citations
+            for passage in documents[citation.document_id].index.passages_in(citation.start, citation.end)
+        ]
+        return replace(route, hits=interleaved([cited + route.hits]))
 
 
 class Answerer(Protocol):

@@ -1,6 +1,5 @@
 """The answerer that needs no language model: it gives the sentence or table row that answers."""
 
-import re
 from collections.abc import Sequence
 
 from pincite.answer.draft import Draft, OnText
@@ -12,7 +11,6 @@ from pincite.router.places import describe
 from pincite.router.query import Evidence, Query, Route, Trail
 from pincite.router.scoring import values_of
 
-_UNTICKED_OPTION = re.compile("☐[^☑☐\t\n]*")
 _SHORT_QUOTE = 24
 
 
@@ -59,9 +57,7 @@ def _trail_text(draft: Draft, trail: Trail, query: Query) -> str:
     if trail.hops:
         text += say("via", chinese, marks=" ".join(draft.cite(hop.document, quoted_span(hop)) for hop in trail.hops))
     return (
-        say("blank", chinese, quotes=text)
-        if trail.outcome == "blank"
-        else _value_first(trail.evidence[0], query) + text
+        say("blank", chinese, quotes=text) if trail.outcome == "blank" else _value_first(trail.evidence, query) + text
     )
 
 
@@ -79,10 +75,13 @@ def _missing(draft: Draft, query: Query) -> list[str]:
     return texts
 
 
-def _value_first(lead: Evidence, query: Query) -> str:
-    """Put the value before a long quote, where the quote leaves no doubt which value is meant."""
-    values, sentence = values_of(lead.sentence, query.search.wanted), lead.sentence
-    if len(values) != 1 or values[0].kind != query.search.wanted or lead.coverage < 0.5:
+def _value_first(evidence: Sequence[Evidence], query: Query) -> str:
+    """Put the value before a long quote, where the quotes leave no doubt which value is meant."""
+    lead, sentence = evidence[0], evidence[0].sentence
+    values = [value for found in evidence for value in values_of(found.sentence, query.search)]
+    if len(values) != 1 or values[0].kind != query.search.wanted or values[0] not in sentence.quantities:
+        return ""
+    if lead.coverage < 0.5:
         return ""
     if len(sentence.folded) - (values[0].end - values[0].start) < _SHORT_QUOTE * (1 if query.chinese else 3):
         return ""
@@ -93,10 +92,10 @@ def _quotes(draft: Draft, evidence: Sequence[Evidence], query: Query) -> str:
     quotes = []
     for found in evidence:
         span, sentence = quoted_span(found), found.sentence
-        quantities = values_of(sentence, query.search.wanted) if query.search.wanted else sentence.quantities
+        quantities = values_of(sentence, query.search) if query.search.wanted else sentence.quantities
         values = [(sentence.start + value.start, sentence.start + value.end) for value in quantities]
-        words = found.document.parse.text[slice(*span)]
-        words = _UNTICKED_OPTION.sub("", words) if "☑" in words else words
+        printed = zip(found.document.parse.text[sentence.start : sentence.end], sentence.folded, strict=True)
+        words = "".join(" " if folded == " " else char for char, folded in printed)  # drops unticked options
         quotes.append(f"{one_line(words)} {draft.cite(found.document, span, values)}")
     return " ".join(quotes)
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 from pincite.language import lexicon
 from pincite.language.folding import fold
@@ -17,7 +18,9 @@ from pincite.shards.sentence import Sentence
 
 _BARE_NUMBER_CELL = re.compile(r"(?<=\t)\d[\d,]*(?:\.\d+)?(?=\t|$)")
 _UNIT_IN_HEADER = re.compile(r"\((?:单位:|in )?([^()]{1,16})\)|(天|月|日)数|\b(days|months|years|weeks)\b")
-_HAS_WORDS = re.compile(r"[^\W\d]{2}")
+_HAS_WORDS = re.compile(r"[^\W\d].*[^\W\d]")
+_DIGIT_ORDINAL = re.compile(r"(?<=第)[1-9](?!\d)")
+_CONJUNCTION = re.compile(r"[、和及]| (?:and|or|but) ")
 _LONGEST_NAME = 40
 
 
@@ -39,42 +42,60 @@ class Fact:
         return self.document.parse.text[slice(*self.span)]
 
     @cached_property
-    def clause_span(self) -> Span:
-        """The limb of the sentence that holds the value, with the one before it if it has no value of its own."""
+    def _limbs(self) -> tuple[list[int], int]:
+        """The starts of the sentence's limbs up to the one that holds the value, and that limb's end."""
         text = self.sentence.folded
         breaks = [found.span() for found in lexicon.pattern("clause_break").finditer(text)]
+        # "Sixty days for A and ten days for B": two values of a kind are never in one limb if a conjunction parts them.
+        for left, right in pairwise(sorted([self.start, *self._rivals])):
+            if not any(left < start < right for start, _ in breaks):
+                breaks += [found.span() for found in _CONJUNCTION.finditer(text, left, right)][-1:]
+        breaks.sort()
         starts = [0, *(end for _, end in breaks if end <= self.start)]
-        end = next((start for start, _ in breaks if start >= self.end), len(text))
-        start = starts.pop()
-        if starts and not any(starts[-1] <= other.start < start for other in self.sentence.quantities):
-            start = starts[-1]
-        return start, end
+        return starts, next((start for start, _ in breaks if start >= self.end), len(text))
 
     @cached_property
-    def clause(self) -> str:
-        """With every value blanked out: what a value is must never decide what it is compared with."""
-        text = self.sentence.folded
+    def _rivals(self) -> list[int]:
+        return [q.start for q in self.sentence.quantities if q.kind == self.kind.split()[0] and q.start != self.start]
+
+    @cached_property
+    def clause_span(self) -> Span:
+        """The value's limb, with those before it back to another value of its kind."""
+        starts, end = self._limbs
+        taken = max((rival for rival in self._rivals if rival < starts[-1]), default=-1)
+        return next(start for start in starts if start > taken), end
+
+    @cached_property
+    def _wordless(self) -> str:
+        """The sentence with every value blanked out: what a value is must never decide what it is compared with."""
+        text = _spelled_ordinals(self.sentence.folded)
         label = leading_label(text)
         blanks = [(q.start, q.end) for q in self.sentence.quantities] + [(self.start, self.end)]
-        for start, end in blanks + ([(0, label.end)] if label else []):
+        for start, end in blanks + ([(0, label.end)] if label and not self.in_table else []):
             text = text[:start] + " " * (end - start) + text[end:]
-        return text[slice(*self.clause_span)]
+        return text
+
+    @property
+    def clause(self) -> str:
+        return self._wordless[slice(*self.clause_span)]
 
     @cached_property
     def name_span(self) -> Span | None:
         """Where the sentence names its item outright: a row's first words, or what stands before "is", 为 or a colon."""
         text = self.sentence.folded
-        if "\t" in text[: self.start]:
+        if self.in_table and "\t" in text[: self.start]:
             cells = re.finditer(r"[^\t]+", text[: text.rindex("\t", 0, self.start)])
             if cell := next((c for c in cells if _HAS_WORDS.search(c[0]) and len(c[0]) <= _LONGEST_NAME), None):
                 return cell.span()
         start = self.clause_span[0]
         named = lexicon.pattern("named_item").search(self.clause[: self.start - start])
-        return (start + named.start(named.lastindex or 0), start + named.end(named.lastindex or 0)) if named else None
+        if not named or named[group := named.lastindex or 0] in lexicon.words("generic_items"):
+            return None
+        return start + named.start(group), start + named.end(group)
 
     @cached_property
     def name(self) -> str:
-        return self.sentence.folded[slice(*self.name_span)].strip(" *★▲:") if self.name_span else ""
+        return _spelled_ordinals(self.sentence.folded[slice(*self.name_span)]).strip(" *★▲:") if self.name_span else ""
 
     @cached_property
     def name_terms(self) -> frozenset[str]:
@@ -82,7 +103,17 @@ class Fact:
 
     @cached_property
     def terms(self) -> frozenset[str]:
-        return frozenset(term for term in word_terms(self.clause) if not term[0].isdigit()) | self.name_terms
+        """The words nearest to the value."""
+        starts, end = self._limbs
+        own = _words(self._wordless[starts[-1] : end])
+        return (own if len(own) > 2 and not self.in_table else _words(self.clause)) | self.name_terms
+
+    @cached_property
+    def wide_terms(self) -> frozenset[str]:
+        """All the words that may name its item."""
+        start, end = self.clause_span
+        alone = not self._rivals
+        return self.terms | word_terms(self._wordless[start : None if alone else end])
 
     @cached_property
     def column(self) -> str:
@@ -94,9 +125,21 @@ class Fact:
         found = lexicon.pattern("ordinal").findall(self.name if self.in_table and self.name else self.clause)
         return frozenset(map(_ordinal_number, found))
 
-    @property
+    @cached_property
     def in_table(self) -> bool:
-        return self.sentence.row >= 0
+        """In a row that is one statement. A long cell is prose that happens to stand in a table."""
+        sentence = self.sentence
+        if sentence.row < 0:
+            return False
+        row = self.document.tree.sections[sentence.section].rows[sentence.row]
+        return sentence.end - sentence.start >= len(self.document.parse.text[row.start : row.end].strip())
+
+    @cached_property
+    def companions(self) -> frozenset[tuple[str, str]]:
+        """Values of other kinds in the same limb: the 40% tells which payment a deadline is for."""
+        (*_, start), end = self._limbs
+        others = (q for q in self.sentence.quantities if start <= q.start < end and q.kind not in self.kind)
+        return frozenset((q.shown(), q.unit) for q in others)
 
     def agreement(self, other: "Fact") -> Agreement:
         if isinstance(self.value, Quantity) and isinstance(other.value, Quantity):
@@ -139,6 +182,14 @@ def _choices(document: OpenDocument, sentence: Sentence) -> list[Fact]:
             item, _, choice = name.partition(": ")
             found.setdefault(item, []).append(Fact(document, sentence, *match.span(), item, choice))
     return [facts[0] for facts in found.values() if len(facts) == 1]
+
+
+def _spelled_ordinals(text: str) -> str:
+    return _DIGIT_ORDINAL.sub(lambda digit: "一二三四五六七八九"[int(digit[0]) - 1], text)
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(term for term in word_terms(text) if not term[0].isdigit())
 
 
 def _ordinal_number(word: str) -> str:

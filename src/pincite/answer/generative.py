@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from dataclasses import replace
 
 from pincite.answer import claims, prompt
 from pincite.answer.draft import Draft, OnText
@@ -35,6 +36,7 @@ class VllmAnswerer:
         compares = route.query.constraints.intent == "compare"
         if compares:
             on_text(computed.text)
+            context = replace(context, route=computed.leading(route))
         context, reply = self._reply(context, _OWN_MARK.sub("", computed.text) if compares else None, on_text)
         said = claims.read_claims(reply)
         draft = computed if compares or said is None else Draft()

@@ -31,7 +31,7 @@ class AnswerGenerator:
         query = context.route.query
         draft = self.answerer.answer(context, on_text)
         places = list(_ambiguities(query))
-        hits = context.route.hits
+        hits = (draft.leading(context.route) if context.route.sides else context.route).hits
         # A page that was not read may hold the answer, whichever document it is in.
         read = query.documents if draft.status != "answered" else dict.fromkeys(hit.document for hit in hits[:10])
         return Answer(

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import combinations
 
 from pincite.answer.facts import Fact
 from pincite.answer.precedence import find_override
@@ -21,7 +22,7 @@ def conflicting_statements(facts: Sequence[Fact]) -> Iterator[list[Fact]]:
         if isinstance(fact.value, str):
             if fact.kind in lexicon.words("whole_document_choices") and not _is_conditional(fact):
                 named[fact.kind, ""].append(fact)
-        elif fact.kind != "phone" and not fact.kind.startswith("count"):
+        elif fact.kind != "phone":
             (named[fact.kind, fact.name] if _is_item(fact) else unnamed[fact.kind]).append(fact)
     reported: set[Fact] = set()
     for (kind, name), statements in named.items():
@@ -37,7 +38,9 @@ def conflicting_statements(facts: Sequence[Fact]) -> Iterator[list[Fact]]:
 
 def _is_item(fact: Fact) -> bool:
     """Does the fact name its item, with no other value of its kind between the name and itself?"""
-    if not fact.name_span or fact.name in lexicon.words("generic_items") or len(fact.name) < 3:
+    if not fact.name_span or fact.name in lexicon.words("generic_items") or len(fact.name) < 3 - fact.in_table:
+        return False
+    if fact.kind.startswith("count") and not fact.in_table:
         return False
     return _is_first_after(fact, fact.name_span[1]) and not lexicon.pattern("total").search(fact.name)
 
@@ -50,7 +53,11 @@ def _is_first_after(fact: Fact, offset: int) -> bool:
 
 def _speaks_of(fact: Fact, row: Fact) -> bool:
     at = fact.clause.find(row.name)
-    if at < 0 or fact.in_table or fact.ordinals != row.ordinals:
+    if (
+        at < 0
+        or fact.in_table
+        or lexicon.pattern("ordinal").search(fact.clause, max(0, at - (8 if row.name.isascii() else 4)), at)
+    ):
         return False
     end = fact.clause_span[0] + at + len(row.name)
     # "Five days before the Warranty Period ends" uses the item as a moment, and states nothing of it.
@@ -69,30 +76,29 @@ def _distinct(statements: Sequence[Fact]) -> list[Fact]:
 
 
 def _are_one_item(statements: Sequence[Fact]) -> bool:
-    """Different values side by side are alternatives or lots, and a limit does not contradict a value within it."""
-    for position, fact in enumerate(statements):
-        for other in statements[position + 1 :]:
-            if fact.agreement(other) == "different":
-                beside = fact.document is other.document and abs(fact.sentence.number - other.sentence.number) <= 3
-                same_table = fact.in_table and (fact.document, fact.sentence.section) == (
-                    other.document,
-                    other.sentence.section,
-                )
-                columns = fact.column and other.column and fact.column != other.column
-                bounded = [bool(lexicon.pattern("limit").search(each.clause)) for each in (fact, other)]
-                if (
-                    (beside and fact.in_table == other.in_table and _same_parent(fact, other))
-                    or same_table
-                    or columns
-                    or bounded[0] != bounded[1]
-                ):
-                    return False
-    return True
+    differing = [(a, b) for a, b in combinations(statements, 2) if a.agreement(b) == "different"]
+    return not any(_are_variants(a, b) or _keeps_to(a, b) or _keeps_to(b, a) for a, b in differing)
 
 
-def _same_parent(first: Fact, second: Fact) -> bool:
-    tree = first.document.tree
-    return tree.parent(first.sentence.section) == tree.parent(second.sentence.section)
+def _are_variants(first: Fact, second: Fact) -> bool:
+    """Different values side by side, or in different columns, are alternatives, lots or other measures."""
+    if first.column and second.column and first.column != second.column:
+        return True
+    ours, theirs, tree = first.sentence, second.sentence, first.document.tree
+    if first.document is not second.document or first.in_table != second.in_table:
+        return False
+    beside = abs(ours.number - theirs.number) <= 3 and tree.parent(ours.section) == tree.parent(theirs.section)
+    return beside or ours.section == theirs.section
+
+
+def _keeps_to(fact: Fact, limit: Fact) -> bool:
+    """A value inside a limit does not contradict it. Two limits that differ do."""
+    bound = lexicon.pattern("limit").search(limit.clause)
+    if not bound or lexicon.pattern("limit").search(fact.clause) or fact.in_table:
+        return False
+    if not (isinstance(fact.value, Quantity) and isinstance(limit.value, Quantity)):
+        return False
+    return (fact.value.value > limit.value.value) == bool(lexicon.pattern("at_least").search(bound[0]))
 
 
 def _is_conditional(fact: Fact) -> bool:

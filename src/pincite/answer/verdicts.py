@@ -22,7 +22,9 @@ def write_comparison(route: Route) -> Draft:
         quotes = say("separator", chinese).join(_doubtful_quotes(draft, judgement, route))
         draft.text = say("unsure", chinese, reason=say(judgement.doubt, chinese), quotes=quotes)
         return draft
-    deciding = [pair for pair in judgement.pairs if pair.agreement == "different"] or judgement.pairs
+    disputed = {pair.first for pair in judgement.pairs if pair.agreement == "different"}
+    deciding = [pair for pair in judgement.pairs if pair.first in disputed] or judgement.pairs
+    deciding = sorted(deciding, key=lambda pair: pair.agreement == "same")
     items = say("separator", chinese).join(_item(draft, pair, route) for pair in deciding[:_MOST_SHOWN])
     details = {}
     if override := judgement.override:
@@ -89,7 +91,7 @@ def _doubtful_quotes(draft: Draft, judgement: Judgement, route: Route) -> list[s
         for found in select(hits, route.query.search)[:2] if number not in shown else ():
             span = found.sentence.start, found.sentence.end
             quotes.append(f"{_words(found.document, span)} {draft.cite(found.document, span, side=number)}")
-    return quotes
+    return list(dict.fromkeys(quotes))
 
 
 def _words(document: OpenDocument, span: Span) -> str:

@@ -1,4 +1,4 @@
-"""The searchable copy of a text: one width, one case, simplified script, plain quote marks and dashes."""
+"""The searchable copy of a text: one width, one case, simplified script, plain quote marks, dashes and tick boxes."""
 
 import re
 import unicodedata
@@ -13,6 +13,8 @@ _EXPANDABLE = re.compile(f"[\ufb00-\ufb06{INVISIBLE}]")
 _PLAIN = {
     **dict.fromkeys("“”„‟«»「」『』〝〞", '"'),
     **dict.fromkeys("‘’‚‛`´", "'"),
+    **dict.fromkeys("√✓✔☒✅", "☑"),
+    **dict.fromkeys("□◻", "☐"),
     **dict.fromkeys("‐‑‒–—―−", "-"),
     **dict.fromkeys("\u00ad\u200b\u200c\u200d\u2060\ufeff", INVISIBLE),
 }

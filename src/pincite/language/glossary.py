@@ -2,13 +2,16 @@
 
 import re
 import tomllib
-from dataclasses import dataclass
+from collections import Counter
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 
 from pincite.language import lexicon
 from pincite.language.folding import has_han
-from pincite.language.terms import is_pair, terms
+from pincite.language.terms import is_pair, stem, terms
 from pincite.model.constraints import ValueKind
+
+_LEAST_EXPLAINED, _LEAST_SCORE = 0.5, 1.8
 
 
 def _compiled(source: str) -> re.Pattern[str]:
@@ -29,6 +32,12 @@ class Topic:
     wants: ValueKind | None = None
     required: bool = False
     narrows: tuple[str, ...] = ()
+    guessed: bool = False
+
+    @property
+    def is_clause(self) -> bool:
+        """Is the clause itself the answer, so that the question's own words matter less?"""
+        return self.required or self.guessed
 
     @cached_property
     def asked_pattern(self) -> re.Pattern[str]:
@@ -60,6 +69,42 @@ def topics_of(question: str) -> list[Topic]:
     found = [topic for topic in topics() if topic.asked_pattern.search(question)]
     wider = {name for topic in found for name in topic.narrows}
     return [topic for topic in found if topic.name not in wider]
+
+
+def likely_topics(question: str) -> list[Topic]:
+    """For a question in everyday words: the topics whose cues explain most of it. A guess never declines."""
+    asked = {term for term in terms(question) if term.isascii() and term not in _fillers()}
+    words = [term for term in asked if not is_pair(term)]
+    scored = []
+    for topic, cues in _cues().items():
+        explained = {word for term in asked & cues.keys() for word in term.split()}
+        if words and len(explained & {*words}) >= _LEAST_EXPLAINED * len(words):
+            scored.append((sum(cues[term] for term in sorted(asked & cues.keys())), topic))
+    best = max((score for score, _ in scored), default=0.0)
+    close = [
+        topic for score, topic in sorted(scored, key=lambda entry: -entry[0]) if score >= max(0.8 * best, _LEAST_SCORE)
+    ]
+    return close[:2]
+
+
+@cache
+def _fillers() -> frozenset[str]:
+    return frozenset(map(stem, lexicon.words("asking") | lexicon.words("everyday_filler")))
+
+
+@cache
+def _cues() -> dict[Topic, dict[str, float]]:
+    """A cue that several topics share is worth less to each."""
+    weights: dict[Topic, dict[str, float]] = {}
+    for topic in (topic for topic in topics() if topic.cues):
+        own = weights[replace(topic, required=False, guessed=True)] = {}
+        for weight, cues in zip((1.0, 3.0), reversed(topic.cues.split("|")), strict=True):
+            for found in filter(None, map(terms, cues.split(","))):
+                own[found[-1]] = weight  # of a phrase, its last pair of words
+    shared = Counter(term for own in weights.values() for term in own)
+    return {
+        topic: {term: weight / shared[term] ** 0.3 for term, weight in own.items()} for topic, own in weights.items()
+    }
 
 
 def _key(phrase: str) -> str:

@@ -52,6 +52,7 @@ _SCALE = re.compile(rf"\]? ?({_either(_SCALES)})(?![a-z分])")
 _SHORT_SCALE = re.compile(r"(mm?|k)\b")
 _FRACTIONS = {"百分之": Decimal(1), "千分之": Decimal("0.1"), "万分之": Decimal("0.01")}
 _SMALL_CHANGE = re.compile(rf"(?:零?({_ZH})角)?(?:零?({_ZH})分(?![期别批之]))?[整正]?")
+_IN_ADDRESS = re.compile(r"(?:第 ?|\d\.)$")
 _CENTS = re.compile(rf" and ({_WORDS}|\d\d?) cents\b")
 _RESTATING = re.compile(
     r"[ ,;]*(?:[(\[] ?(?:即|[大小]写(?:金额)?)?|(?:即|\(?[大小]写(?:金额)?\)?))[ :]*(?:人民币)?[ :]*"
@@ -131,7 +132,7 @@ def _measured(text: str, number: re.Match[str]) -> Quantity | None:
     if number[0][-1] in "百千万" and text.startswith("分之", end):
         return None
     value = Decimal("0.5") if number[0] == "半" else parse_number(number[0])
-    if value is None or text[start - 1 : start] == "第":
+    if value is None or _IN_ADDRESS.search(text, max(0, start - 2), start):
         return None
     restated = None
     if (again := _IN_BRACKETS.match(text, end)) and again[1][0].isdigit() != number[0][0].isdigit():

@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import PurePath
 
+from pincite.language import lexicon
 from pincite.language.folding import fold, is_chinese
 from pincite.language.labels import Label, find_labels, leading_label
 from pincite.model.document import Section
 from pincite.router.query import Target
+from pincite.shards.tree import Tree
 
 # For each kind of label asked for, the kinds that may bear it, best first.
 _BEARERS = {
@@ -36,7 +38,7 @@ def find_label(label: Label, scopes: Sequence[Target]) -> list[Target]:
 
 
 def find_titled(heading: re.Pattern[str], scopes: Sequence[Target], whole: bool = False) -> list[Target]:
-    """The outermost sections whose heading matches. A short heading is a better match than a long one."""
+    """The outermost sections whose heading matches. `whole` also takes the level under a matching chapter."""
     found: list[Target] = []
     for scope in scopes:
         tree = scope.document.tree
@@ -47,6 +49,8 @@ def find_titled(heading: re.Pattern[str], scopes: Sequence[Target], whole: bool 
             and len(title) < 60
             and heading.search(title.replace(" ", "") if not title.isascii() else title)
         ]
+        # The forms for bidders to fill in repeat the names of the parts that they answer.
+        matches = [s for s in matches if not _is_in_forms(tree, s)] or matches
         top = min((tree.sections[section].level for section in matches), default=0)
         for section in matches:
             target = _target(scope, section)
@@ -54,6 +58,10 @@ def find_titled(heading: re.Pattern[str], scopes: Sequence[Target], whole: bool 
             if outermost and tree.sections[section].level <= top + (0 if top == 1 and not whole else 1):
                 found.append(target)
     return found
+
+
+def _is_in_forms(tree: Tree, section: int) -> bool:
+    return any(lexicon.pattern("forms").search(tree.titles[above]) for above in tree.headings_over(section))
 
 
 def nearest(label: Label, scopes: Sequence[Target]) -> list[Target]:
@@ -75,7 +83,7 @@ def _in_scope(label: Label, scope: Target) -> list[Target]:
     tree = scope.document.tree
     numbered = [
         position
-        for number in {label.number, label.letter} - {None}
+        for number in {label.number, label.number.removesuffix(".0"), label.letter} - {None}
         for position in tree.by_number.get(number or "", ())
         if _is_inside(tree.sections[position], scope) and position != scope.section
     ]
@@ -84,7 +92,7 @@ def _in_scope(label: Label, scope: Target) -> list[Target]:
     for kinds in _bearers(label, scope):
         found = [position for position in sorted(numbered) if tree.sections[position].label_kind in kinds]
         targets = [_target(scope, position) for position in _foremost(scope, found, label)]
-        rows = list(_rows(label.number, scope)) if "row" in kinds and scope.section >= 0 else []
+        rows = list(keyed_rows(label.number, scope)) if "row" in kinds and scope.section >= 0 else []
         if rows and (not targets or tree.sections[rows[0].section].level <= tree.sections[targets[0].section].level):
             return rows[:1]
         if targets:
@@ -133,6 +141,8 @@ def _composed(label: Label, scope: Target) -> list[Target]:
     if not dot or label.kind == "attachment":
         return []
     tree = scope.document.tree
+    if any(number.startswith(f"{head}.") for number in tree.by_number):
+        return []
     return [
         _target(scope, position)
         for position in tree.by_number.get(last, ())
@@ -144,14 +154,17 @@ def _composed(label: Label, scope: Target) -> list[Target]:
     ]
 
 
-def _rows(number: str, scope: Target) -> Iterator[Target]:
+def keyed_rows(number: str, scope: Target, columns: int = 1) -> Iterator[Target]:
+    """Table rows that bear the number in one of their first columns."""
     tree = scope.document.tree
-    for position in range(scope.section, tree.at(scope.end - 1) + 1):
+    for position in range(max(0, scope.section), tree.at(scope.end - 1) + 1):
         rows = tree.sections[position].rows
         for order, row in enumerate(rows):
-            first = row.cells[0] if row.cells else None
-            if first and first.column == 0 and fold(tree.text[first.start : first.end]).strip(" .、*★") == number:
-                yield Target(scope.document, row.start, rows[min(order + first.row_span, len(rows)) - 1].end, position)
+            for cell in row.cells[:columns]:
+                if cell.column < columns and fold(tree.text[cell.start : cell.end]).strip(" .、*★") == number:
+                    yield Target(
+                        scope.document, row.start, rows[min(order + cell.row_span, len(rows)) - 1].end, position
+                    )
 
 
 def _inline_limb(item: str, scope: Target) -> list[Target]:

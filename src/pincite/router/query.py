@@ -47,6 +47,7 @@ class Search:
     stand_ins: dict[str, frozenset[str]]  # an own term, and the terms of synonyms that may take its place
     topics: tuple[Topic, ...] = ()
     wanted: ValueKind | None = None
+    counted: str | None = None  # the measure word of 几台 or 多少份
     defined: str | None = None  # the term whose definition is asked for
     values: tuple[Quantity, ...] = ()
 

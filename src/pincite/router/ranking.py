@@ -59,7 +59,13 @@ def rank(search: Search, documents: Sequence[OpenDocument]) -> Ranking:
             cosines.append(index.cosines(document.embedder.embed([_described(search)], index.fitted)[0]))
     counts = np.sum([found.counts for found in postings], axis=0)
     rarity = np.log1p((sum(sizes) - counts + 0.5) / (counts + 0.5))
-    weights = rarity * np.array(list(search.weights.values()))
+    held = {term: float(value) for term, value, count in zip(search.weights, rarity, counts, strict=True) if count}
+    # A synonym is worth as much as the word itself where the documents lack that word.
+    promoted = {
+        other for term, others in search.stand_ins.items() if term not in held and len(term) > 1 for other in others
+    }
+    promoted -= search.own.keys()
+    weights = rarity * [weight * (1.6 if term in promoted else 1) for term, weight in search.weights.items()]
     fused = _standardised(np.concatenate([found.scores(weights, n) for found, n in zip(postings, sizes, strict=True)]))
     if cosines:
         fused = _KEYWORD_SHARE * fused + (1 - _KEYWORD_SHARE) * _standardised(np.concatenate(cosines))
@@ -74,12 +80,11 @@ def rank(search: Search, documents: Sequence[OpenDocument]) -> Ranking:
         if len(documents) <= _MOST_SCANNED_FOR_HEADINGS:
             own += ANCHOR_BOOST * _mask(document, _under_topic_headings(search, document), len(own))
         scores[document] = own
-    held = {term: float(value) for term, value, count in zip(search.weights, rarity, counts, strict=True) if count}
     return Ranking(scores, SentenceScorer(search, held))
 
 
 def _described(search: Search) -> str:
-    return " ".join([search.text, *(topic.words for topic in search.topics if topic.required)])
+    return " ".join([search.text, *(topic.words for topic in search.topics if topic.is_clause)])
 
 
 def _standardised(scores: Scores) -> Scores:

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from pincite.language import lexicon
-from pincite.language.folding import fold
+from pincite.language.folding import fold, has_han
 from pincite.language.terms import word_terms
+from pincite.router.addresses import keyed_rows
 from pincite.router.places import find_places
 from pincite.router.query import Evidence, NamedPlace, Search, Target, Trail
 from pincite.router.ranking import rank
@@ -18,34 +19,39 @@ from pincite.shards.document import OpenDocument
 _MOST_HOPS = 3
 _LEAST_COVERAGE = 0.5
 _SMALL_PLACE = 1500  # characters: a place this small is about one thing
+_CLAUSE_NUMBER = re.compile(r"\d+(?:\.\d+)+")
 _CLAUSE_START = re.compile(r".*[,;。]", re.DOTALL)
 
 
 def follow(chosen: Sequence[Evidence], search: Search, documents: Sequence[OpenDocument], named: bool) -> Trail:
     """`named` says that the question names the place of the evidence, and so asks what that very place comes to."""
     evidence, hops = list(chosen), list[Evidence]()
-    while len(hops) < _MOST_HOPS and not _states_value(evidence, search):
-        lead = evidence[0]
-        pointer = _pointer(lead, search, documents)
-        if pointer is None:
-            definition = _definition(lead, search) if named or search.wanted else []
-            if not definition or any(hop.sentence is definition[0].sentence for hop in hops):
-                break
-            evidence, hops = definition, [*hops, lead]
-            continue
-        place, item = pointer
-        found = _look_in(place, item, lead, search, documents, hops)
+    while len(hops) < _MOST_HOPS and not _states_value(evidence[0], search):
+        lead = next((e for e in _whole(evidence[0]) if _pointer(e, search, documents)), evidence[0])
+        if pointer := _pointer(lead, search, documents):
+            found = _look_in(*pointer, lead, search, documents, hops)
+            if not found and (search.wanted or named or not pointer[0].targets):
+                return Trail("dangling", (), (*hops, lead), pointer[0].label)
+        else:
+            found = _definition(lead, search, hops)
         if not found:
-            return Trail("dangling", (), (*hops, lead), place.label)
+            break
         evidence, hops = found, [*hops, lead]
-    lead_and_rest = [evidence[0], *continuation(evidence[0])]
-    if is_blank(lead_and_rest) and (search.wanted or hops or named):
-        return Trail("blank", tuple(lead_and_rest), tuple(hops))
+    if not _states_value(evidence[0], search) and is_blank(_whole(evidence[0])) and (search.wanted or hops or named):
+        return Trail("blank", tuple(_whole(evidence[0])), tuple(hops))
+    if search.defined and hops:
+        evidence, hops = [*hops, *evidence], []
+    elif not hops:
+        evidence += _definition(evidence[0], search, evidence, least_asked=0 if named else 2)
     return Trail("found", tuple(evidence), tuple(hops))
 
 
-def _states_value(evidence: Sequence[Evidence], search: Search) -> bool:
-    return any(values_of(found.sentence, search.wanted) for found in [evidence[0], *continuation(evidence[0])])
+def _whole(lead: Evidence) -> list[Evidence]:
+    return [lead, *continuation(lead)]
+
+
+def _states_value(lead: Evidence, search: Search) -> bool:
+    return any(values_of(found.sentence, search) for found in _whole(lead))
 
 
 def _pointer(lead: Evidence, search: Search, documents: Sequence[OpenDocument]) -> tuple[NamedPlace, str] | None:
@@ -83,26 +89,39 @@ def _look_in(
         return []
     tree = lead.document.tree
     subject = _CLAUSE_START.sub("", item.rstrip(",:( ")) or item
+    subject = subject[-12:] if has_han(subject) else subject
     if len(word_terms(subject)) < 2:
         subject = fold(context_of(lead.document, lead.sentence)).partition(",")[0] or search.text
     # Data sheets key their rows by the number of the clause that points to them.
     numbers = [tree.sections[above].number or "" for above in tree.lineage(lead.sentence.section)]
-    extra = ",".join([search.text, *(number for number in numbers[:3] if "." in number)])
-    onward = build_search(subject, extra=extra, wanted=search.wanted)
-    seen = {(id(hop.document), hop.sentence.number) for hop in (*hops, lead)}
-    hits = [
-        replace(hit, evidence=tuple(e for e in hit.evidence if (id(e.document), e.sentence.number) not in seen))
-        for hit in rank(onward, documents).best(place.targets, count=20)
+    numbers += (
+        _CLAUSE_NUMBER.findall(tree.row_key(lead.sentence.section, lead.sentence.row)) if lead.sentence.row >= 0 else []
+    )
+    keyed = [
+        row for number in numbers if "." in number for target in place.targets for row in keyed_rows(number, target, 2)
     ]
-    found = select(hits, onward)
-    if not found:
-        return []
-    small = sum(target.end - target.start for target in place.targets) < _SMALL_PLACE and place.numbered
-    return [found[0], *continuation(found[0])] if small or found[0].coverage >= _LEAST_COVERAGE else []
+    seen = {(id(hop.document), hop.sentence.number) for hop in (*hops, lead)}
+    small = place.numbered and sum(target.end - target.start for target in place.targets) < _SMALL_PLACE
+    for targets, words in ((keyed, subject), (place.targets, subject), (place.targets, search.text)):
+        onward = replace(build_search(words, extra=search.text), wanted=search.wanted, counted=search.counted)
+        hits = [
+            replace(hit, evidence=tuple(e for e in hit.evidence if (id(e.document), e.sentence.number) not in seen))
+            for hit in (rank(onward, documents).best(targets, count=20) if targets else ())
+        ]
+        for best in select(hits, onward)[:1]:
+            whole = [e for e in _whole(best) if (id(e.document), e.sentence.number) not in seen]
+            says_more = not all(e.document.tree.is_heading(e.sentence.section) for e in whole)
+            if says_more and (
+                best.coverage >= _LEAST_COVERAGE or (small and (not search.wanted or _states_value(best, search)))
+            ):
+                return whole
+    return []
 
 
-def _definition(lead: Evidence, search: Search) -> list[Evidence]:
+def _definition(lead: Evidence, search: Search, seen: Sequence[Evidence], least_asked: int = 0) -> list[Evidence]:
     """The definition of a term in the sentence that the question asks about, or that holds the wanted value."""
+    if not search.wanted:
+        return []
     document, sentence = lead.document, lead.sentence
     words = document.parse.text[sentence.start : sentence.end]
     options = []
@@ -110,9 +129,16 @@ def _definition(lead: Evidence, search: Search) -> list[Evidence]:
         if term in words and not sentence.start <= start < sentence.end:
             defining = next(document.sentences(start, end), None)
             asked = len(word_terms(fold(term)) & search.own.keys())
-            if defining and (asked or len(term.split()) > 1):
-                has_value = bool(values_of(defining, search.wanted))
+            if (
+                defining
+                and asked >= least_asked
+                and (asked or len(term.split()) > 1)
+                and all(e.sentence.start != defining.start for e in seen)
+            ):
+                has_value = bool(values_of(defining, search))
                 pointed = bool(lexicon.pattern("bare_pointer").search(defining.folded))
-                if has_value or (asked and search.wanted and not pointed):
-                    options.append(((has_value, asked, len(term)), replace(lead, sentence=defining)))
+                if has_value or (asked and len(term.split()) > 1 and not pointed):
+                    options.append(
+                        ((search.wanted in fold(term), has_value, asked, len(term)), replace(lead, sentence=defining))
+                    )
     return [max(options, key=lambda option: option[0])[1]] if options else []

@@ -31,13 +31,13 @@ class QueryRouter:
         if query.sought:
             found = find_value(query.sought, query.documents)
             cited = [Hit(e.document, e.sentence.passage, 1.0, (e,)) for e in found]
-            return Route(query, _interleaved([cited + hits]), [Trail("found" if found else "absent", tuple(found))])
+            return Route(query, interleaved([cited + hits]), [Trail("found" if found else "absent", tuple(found))])
         if query.constraints.intent == "compare":
             sides = [Side(side, ranking.best(side, count=_SIDE_PASSAGES)) for side in _apart(_compared(query))]
-            return Route(query, _interleaved([_interleaved([side.hits[:8] for side in sides]) + hits]), sides=sides)
+            return Route(query, interleaved([interleaved([side.hits[:8] for side in sides]) + hits]), sides=sides)
         if query.constraints.intent == "list_per_document":
             each = [self._look_up(query, rank(query.search, [document]), [document]) for document in query.documents]
-            return Route(query, _interleaved([found for found, _ in each]), [trail for _, trail in each])
+            return Route(query, interleaved([found for found, _ in each]), [trail for _, trail in each])
         hits, trail = self._look_up(query, ranking, query.documents, hits)
         return Route(query, hits, [trail])
 
@@ -55,7 +55,7 @@ class QueryRouter:
         else:
             trail = follow(chosen, query.search, query.documents, bool(named))
         cited = [ranking.scorer.hit(e.document, e.sentence.passage, 1.0) for e in (*trail.hops, *trail.evidence[:1])]
-        return _interleaved([[*cited, *inside[:5], *hits]]), trail
+        return interleaved([[*cited, *inside[:5], *hits]]), trail
 
     def _reranked(self, query: Query, hits: list[Hit]) -> list[Hit]:
         return rerank(self._reranker, query.question, hits, self._rerank_passages) if self._reranker else hits
@@ -97,7 +97,7 @@ def _opening(target: Target, brief: bool) -> list[Evidence]:
     return [lead] if brief else [lead, *continuation(lead)]
 
 
-def _interleaved(lists: Sequence[Sequence[Hit]]) -> list[Hit]:
+def interleaved(lists: Sequence[Sequence[Hit]]) -> list[Hit]:
     """One of each list in turn, each passage once, with scores that never rise."""
     merged: dict[tuple[int, int], Hit] = {}
     ceiling = float("inf")

@@ -13,20 +13,23 @@ from pincite.router.query import Evidence, Hit, Search, Target
 from pincite.shards.document import OpenDocument
 from pincite.shards.sentence import Sentence
 
-_PASSAGE, _OVERLAP, _SIGN, _VALUE, _HEADING, _DEFINITION = 0.6, 0.4, 0.4, 0.2, 0.1, 0.8
+_PASSAGE, _OVERLAP, _SIGN, _VALUE, _HEADING, _DEFINITION = 0.6, 0.4, 0.4, 0.4, 0.1, 0.8
+_INHERITED_SIGN, _GIVING_WAY = 0.6, 0.15
 _FROM_CONTEXT, _FROM_SYNONYM = 0.7, 0.8
 # "How much?" may be answered by a share, and "when?" by a period.
-_ALSO_ANSWERS: dict[ValueKind, tuple[ValueKind, ...]] = {"money": ("percent",), "date": ("duration",), "percent": ()}
+_ALSO_ANSWERS: dict[ValueKind, tuple[ValueKind, ...]] = {"money": ("percent",), "date": ("duration",)}
 
 _context_terms = lru_cache(maxsize=4096)(lambda words: frozenset(terms(fold(words))))
 
 
-def values_of(sentence: Sentence, wanted: ValueKind | None) -> list[Quantity]:
-    """The quantities that could answer a question for that kind of value."""
-    if wanted is None:
+def values_of(sentence: Sentence, search: Search) -> list[Quantity]:
+    """The quantities of the kind that the question wants."""
+    if search.wanted is None:
         return []
-    own = [quantity for quantity in sentence.quantities if quantity.kind == wanted]
-    return own or [quantity for quantity in sentence.quantities if quantity.kind in _ALSO_ANSWERS.get(wanted, ())]
+    kinds = (search.wanted, *_ALSO_ANSWERS.get(search.wanted, ()))
+    return [
+        q for q in sentence.quantities if q.kind in kinds and (q.kind != "count" or search.counted in (None, q.unit))
+    ]
 
 
 def context_of(document: OpenDocument, sentence: Sentence) -> str:
@@ -41,6 +44,14 @@ def context_of(document: OpenDocument, sentence: Sentence) -> str:
     return ",".join(names)
 
 
+def _lead_in(document: OpenDocument, sentence: Sentence) -> str:
+    """The words that introduce the list in which a sentence stands."""
+    tree = document.tree
+    parent = tree.parent(sentence.section)
+    words = tree.sections[parent].text_content if parent >= 0 else ""
+    return fold(words[-300:]) if words.endswith((":", "：")) else ""
+
+
 class SentenceScorer:
     def __init__(self, search: Search, rarity: dict[str, float]) -> None:
         """`rarity` holds the search's terms that the documents have."""
@@ -51,6 +62,10 @@ class SentenceScorer:
             forms = [rarity[form] for form in search.stand_ins.get(term, ()) if form in rarity]
             if value := rarity.get(term) or (sum(forms) / len(forms) if forms else 0):
                 self._own[term] = weight * value
+        # Chinese pairs also span word boundaries, so even a well-put question has many that no document holds.
+        words = [term for term in search.own if not is_character(term) and not is_pair(term)]
+        worth = {term: 1.0 if term.isascii() else 1.5 for term in words}
+        self.known_share = sum(worth[term] for term in words if term in self._own) / len(words) if words else 1.0
         self._total = sum(self._own.values()) or 1.0
         self._words = frozenset(term for term in search.weights if not is_character(term) and not is_pair(term))
         self._defines = _defining(search.defined) if search.defined else None
@@ -60,21 +75,28 @@ class SentenceScorer:
         context = _context_terms(context_of(document, sentences[0]))
         heading = self._heading_match(document, sentences[0])
         around = context.union(*(sentence.terms for sentence in sentences))
-        evidence = []
+        evidence, is_heading = [], document.index.passage_headings[passage]
+        inherited = _INHERITED_SIGN * self._sign(_lead_in(document, sentences[0]))
+        lead_in: frozenset[str] = frozenset()
         for sentence in sentences:
             if sentence.unticked or (within and not any(t.holds(document, sentence.end - 1) for t in within)):
                 continue
-            coverage = self.coverage(sentence.terms, context)
-            overlap = (coverage + self.coverage(sentence.terms, around)) / 2
-            sign = max((topic.strength(sentence.folded) for topic in self.search.topics), default=0.0)
-            total = _PASSAGE * score + _OVERLAP * overlap + _SIGN * sign + _HEADING * heading
-            total += _VALUE * self._value_fit(sentence) * min(1.0, 2 * max(overlap, sign))
+            coverage, nearby = self.coverage(sentence.terms, context | lead_in), self.coverage(sentence.terms, around)
+            lead_in = sentence.terms if sentence.folded.endswith(":") else lead_in
+            overlap, sign = (coverage + nearby) / 2, self._sign(sentence.folded)
+            total = _PASSAGE * score + _OVERLAP * overlap + _SIGN * max(sign, inherited) + _HEADING * heading
+            total += _VALUE * self._value_fit(sentence, context) * min(1.0, 2 * max(overlap, sign))
             if self._defines and self._defines.search(sentence.folded):
                 total, sign = total + _DEFINITION, 1.0
-            if document.index.passage_headings[passage]:
+            if self.search.wanted and lexicon.pattern("yields").search(sentence.folded):
+                total -= _GIVING_WAY
+            if is_heading:
                 total *= 0.7
-            evidence.append(Evidence(document, sentence, total, coverage, sign))
+            evidence.append(Evidence(document, sentence, total, max(coverage, 0.8 * nearby), sign))
         return Hit(document, passage, max((found.score for found in evidence), default=0.3 * score), tuple(evidence))
+
+    def _sign(self, folded: str) -> float:
+        return max((topic.strength(folded) for topic in self.search.topics), default=0.0)
 
     def coverage(self, own: frozenset[str], context: frozenset[str] = frozenset()) -> float:
         covered = 0.0
@@ -98,13 +120,18 @@ class SentenceScorer:
         words = {term for term in _heading_terms(name) if not term[0].isdigit()}
         return len(words & self._words) / len(words) if words else 0.0
 
-    def _value_fit(self, sentence: Sentence) -> float:
-        search = self.search
-        fit = 0.0
-        if values := values_of(sentence, search.wanted):
-            fit = 1.0 if values[0].kind == search.wanted else 0.8
-        elif search.wanted and lexicon.pattern("blank").search(sentence.folded):
-            fit = 0.5
+    def _value_fit(self, sentence: Sentence, context: frozenset[str]) -> float:
+        """A value counts for more where the question's words stand beside it; a pointer or a blank stands for one."""
+        search, text = self.search, sentence.folded
+        fit, reach = 0.0, 100 if text[:40].isascii() else 24
+        for value in values_of(sentence, search)[:6]:
+            beside = _context_terms(text[max(0, value.start - reach) : value.end + reach // 2])
+            fit = max(
+                fit, (1.0 if value.kind == search.wanted else 0.85) * (0.6 + 0.4 * self.coverage(beside, context))
+            )
+        if not fit and search.wanted:
+            stands_for = lexicon.pattern("bare_pointer").search(text) or lexicon.pattern("blank").search(text)
+            fit = 0.45 if stands_for else 0.0
         if search.values:
             fit += 0.5 * any(agreement(a, b) == "same" for a in search.values for b in sentence.quantities)
         return fit
@@ -116,5 +143,5 @@ _heading_terms = lru_cache(maxsize=4096)(word_terms)
 def _defining(term: str) -> re.Pattern[str]:
     name = rf'"(?:\w+ )?{re.escape(term)}s?,?"'
     return re.compile(
-        rf"{name}.{{0,120}}?(?:\bmeans?\b|指)|(?:^|\) ){re.escape(term)}\W{{0,3}}(?:means|shall mean|[是系]?指)"
+        rf"{name}.{{0,120}}?(?:\bmean(?:s|ing)?\b|指)|(?:^|\) ){re.escape(term)}\W{{0,3}}(?:means|shall mean|[是系]?指)"
     )

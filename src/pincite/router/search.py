@@ -4,6 +4,7 @@ import re
 from functools import cache
 
 from pincite.language import glossary, lexicon
+from pincite.language.folding import HAN
 from pincite.language.glossary import Topic
 from pincite.language.quantities import find_quantities
 from pincite.language.terms import is_character, is_pair, terms, word_terms
@@ -13,6 +14,7 @@ from pincite.router.query import Search
 _CHARACTER, _PAIR = 0.35, 0.4
 _SYNONYM, _TOPIC_WORD = 0.5, 0.6
 _OWN_BESIDE_TOPIC = 0.6
+_LONE_CHARACTER = re.compile(f"(?<![{HAN}])[{HAN}](?![{HAN}])")
 _ENGLISH_WORD = re.compile("[a-z]+")
 
 
@@ -28,11 +30,12 @@ def wanted_kind(text: str) -> ValueKind | None:
     return next(found, None)  # type: ignore[return-value]
 
 
-def build_search(text: str, *, extra: str = "", wanted: ValueKind | None = None) -> Search:
+def build_search(text: str, *, extra: str = "", guess: bool = False) -> Search:
     """`text` is a folded question without its places; `extra` are words that help but need not be found."""
-    subject, topics = subject_of(text), glossary.topics_of(text)
+    subject, topics = subject_of(text), glossary.topics_of(text) or (glossary.likely_topics(text) if guess else [])
     own = {term: _weight(term) for term in terms(subject)}
-    damping = _OWN_BESIDE_TOPIC if any(topic.required for topic in topics) else 1.0
+    own |= dict.fromkeys(_LONE_CHARACTER.findall(subject), 1.0)
+    damping = _OWN_BESIDE_TOPIC if any(topic.is_clause for topic in topics) else 1.0
     weights = {term: weight * damping for term, weight in own.items()}
     stand_ins: dict[str, frozenset[str]] = {}
     for phrase, others in glossary.synonyms(text).items():
@@ -42,11 +45,14 @@ def build_search(text: str, *, extra: str = "", wanted: ValueKind | None = None)
     for topic in topics:
         for term in _topic_terms(topic):
             weights[term] = weights.get(term, 0) + _weight(term) * _TOPIC_WORD / len(topics) ** 0.5
-    wanted = wanted or wanted_kind(text) or next((topic.wants for topic in topics if topic.wants), None)
+    wanted = wanted_kind(text) or next((topic.wants for topic in topics if topic.wants), None)
     definition = lexicon.pattern("definition").search(text)
     defined = next((group.strip() for group in definition.groups() if group), None) if definition else None
+    counted = lexicon.pattern("counted").search(text)
     values = tuple(find_quantities(text))
-    return Search(subject, own, weights, stand_ins, tuple(topics), wanted, defined, values)
+    return Search(
+        subject, own, weights, stand_ins, tuple(topics), wanted, counted[1] if counted else None, defined, values
+    )
 
 
 @cache

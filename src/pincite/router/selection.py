@@ -9,6 +9,7 @@ from pincite.router.scoring import SentenceScorer, values_of
 
 _CLOSE_TO_BEST = 0.9
 _MOST_SENTENCES = 3
+_LEAST_KNOWN = 0.26
 _MOST_CONTINUATIONS = 3
 
 
@@ -17,12 +18,27 @@ def select(hits: Sequence[Hit], search: Search) -> list[Evidence]:
     if not ranked:
         return []
     best = ranked[0]
+    if search.wanted and not _leads_on(best):
+        best = next((e for e in ranked if values_of(e.sentence, search) and e.score >= 0.85 * best.score), best)
+    others = [found for found in ranked if found is not best and found.score >= _CLOSE_TO_BEST * best.score]
     # A value is stated once; a kind of clause may take several sentences.
-    closeness = 0.97 if values_of(best.sentence, search.wanted) and not search.topics else _CLOSE_TO_BEST
-    distinct = {found.sentence.folded: found for found in reversed(ranked) if found.score >= closeness * best.score}
-    chosen = sorted(distinct.values(), key=ranked.index)[:_MOST_SENTENCES]
-    completed = [best, *continuation(best), *chosen[1:]]
-    return list({(id(found.document), found.sentence.number): found for found in completed}.values())
+    if not any(topic.is_clause for topic in search.topics) and any(
+        _settles(e, search) for e in [best, *continuation(best)]
+    ):
+        others = [found for found in others if _settles(found, search) and found.score >= 0.97 * best.score]
+    distinct = {found.sentence.folded: found for found in reversed([best, *others])}
+    others = [found for found in others if distinct[found.sentence.folded] is found][: _MOST_SENTENCES - 1]
+    chosen = [best, *continuation(best), *others]
+    return list({(id(found.document), found.sentence.number): found for found in chosen}.values())
+
+
+def _settles(found: Evidence, search: Search) -> bool:
+    return bool(values_of(found.sentence, search)) or "☑" in found.sentence.folded
+
+
+def _leads_on(found: Evidence) -> bool:
+    """Is it a pointer, a blank or a lead-in: a sentence that stands for a value without holding one?"""
+    return any(lexicon.pattern(name).search(found.sentence.folded) for name in ("bare_pointer", "blank"))
 
 
 def continuation(lead: Evidence) -> list[Evidence]:
@@ -51,10 +67,9 @@ def is_absent(hits: Sequence[Hit], chosen: Sequence[Evidence], scorer: SentenceS
         return True
     evidence = [found for hit in hits for found in hit.evidence]
     if search.topics and all(topic.required for topic in search.topics):
-        return not any(found.sign for found in evidence)
-    if not scorer.rarity:
-        return True
-    return False
+        # A mere mention of the subject will not do where a value is asked for.
+        return not any(e.sign == 1 or (e.sign and (not search.wanted or e.sentence.quantities)) for e in evidence)
+    return not scorer.rarity or (not search.topics and scorer.known_share < _LEAST_KNOWN and chosen[0].sign < 1)
 
 
 def is_blank(evidence: Sequence[Evidence]) -> bool:

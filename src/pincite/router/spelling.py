@@ -46,7 +46,7 @@ def _mend_word(word: str, documents: Sequence[OpenDocument]) -> str:
         found = process.extract(word, words, scorer=OSA.distance, score_cutoff=1 + (len(word) >= 8), limit=20)
         return [other for other, distance, _ in found if other[0] == word[0] and distance == found[0][1]]
 
-    if glossary.synonyms(word) or stem(word) in map(stem, steering):
+    if glossary.synonyms(word) or any(word.startswith(known) for known in steering):
         return word
     if close := near(sorted(steering)):
         return close[0]

@@ -45,7 +45,7 @@ def understand(question: str, documents: Sequence[OpenDocument], history: Sequen
     extra = [party for party in parties if party not in text]
     if last and not inherits_topic and lexicon.pattern("pronoun").search(text):
         extra.append(last.topic)
-    search = build_search(lexicon.pattern("we").sub(",", rest), extra=",".join(extra))
+    search = build_search(lexicon.pattern("we").sub(",", rest), extra=",".join(extra), guess=not (compares or places))
     if last and not search.wanted:
         search = replace(search, wanted=last.wanted)
 

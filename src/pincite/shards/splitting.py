@@ -1,18 +1,16 @@
 """Cut a parse into sentences, and gather them into passages that break at numbered clauses."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from pincite.language.folding import fold, is_chinese
-from pincite.language.labels import leading_label
 from pincite.language.sentences import split_sentences
 from pincite.model.document import Row, Section
+from pincite.shards.options import has_empty_box, is_unticked_option, unticked_sentences
 from pincite.shards.tree import Tree
 
 _LONGEST_CHINESE, _LONGEST_ENGLISH = 200, 600
-_BOX = re.compile("[☑☐]")
 
 
 class SentenceSpan(NamedTuple):
@@ -51,7 +49,7 @@ def split_passages(tree: Tree) -> list[PassageDraft]:
             anchor = section.section_type in ("title", "attachment", "signature")
             if tree.is_heading(position):
                 spans = [SentenceSpan(spans[0].start, spans[-1].end, position)]
-            spans = _mark_unticked(tree.text, spans)
+            spans = _mark_unticked(tree, spans)
             clause = _clause_of(tree, position)
             last = passages[-1] if joinable and not anchor else None
             if last and last.clause == clause and section.end - last.sentences[0].start <= longest:
@@ -97,7 +95,7 @@ def _table_passages(tree: Tree, position: int, longest: int) -> Iterator[Passage
     for number, row in enumerate(section.rows):
         spans = [SentenceSpan(*span, position, number) for span in _row_spans(tree.text, row, longest)]
         key = fold(tree.row_key(position, number))
-        for order, group in enumerate(_packed(_mark_unticked(tree.text, spans), longest)):
+        for order, group in enumerate(_packed(_mark_unticked(tree, spans), longest)):
             inherits = order > 0 or (row.cells and row.cells[0].column > 0)
             yield PassageDraft(group, row.start, f"{context}. {key}" if inherits else context)
 
@@ -108,30 +106,23 @@ def _caption(tree: Tree, position: int) -> str:
 
 
 def _row_spans(text: str, row: Row, longest: int) -> list[tuple[int, int]]:
-    """A row is cited whole, unless it is long or offers options."""
+    """A row is cited whole, unless it is long, holds several statements or offers options."""
     words = text[row.start : row.end]
-    if len(words) > longest or ("☐" in words and "\n" in words):
+    if len(words) > longest or ("\n" in words and (3 * len(words) > longest or has_empty_box(words))):
         return split_sentences(text, row.start, row.end, longest)
     return [(row.end - len(words.lstrip()), row.start + len(words.rstrip()))] if words.strip() else []
 
 
-def _mark_unticked(text: str, spans: list[SentenceSpan]) -> list[SentenceSpan]:
-    """An empty box rules out what follows it in its cell or paragraph, up to the next box or sibling item."""
-    if not spans or "☐" not in text[spans[0].start : spans[-1].end]:
+def _mark_unticked(tree: Tree, spans: list[SentenceSpan]) -> list[SentenceSpan]:
+    if not spans or not tree.uses_boxes:
         return spans
-    marked, unticked, styles, outer_styles = [], False, set[str](), set[str]()
-    for span in spans:
-        words = text[span.start : span.end]
-        label = leading_label(words)
-        if (label and label.style in outer_styles) or words.startswith(("注", "备注", "Note")):
-            unticked = False
-        boxes = _BOX.findall(words)
-        marked.append(span._replace(unticked="☑" not in boxes and (unticked or bool(boxes))))
-        styles |= {label.style} if label else set()
-        if boxes:
-            outer_styles = outer_styles if unticked else set(styles)
-            unticked = boxes[-1] == "☐"
-    return marked
+    above = [tree.sections[position] for position in tree.lineage(tree.parent(spans[0].section))]
+    if any(is_unticked_option(section.text_content) for section in above):
+        return [span._replace(unticked=True) for span in spans]
+    if not has_empty_box(tree.text[spans[0].start : spans[-1].end]):
+        return spans
+    marks = unticked_sentences([tree.text[span.start : span.end] for span in spans])
+    return [span._replace(unticked=mark) for span, mark in zip(spans, marks, strict=True)]
 
 
 def _packed(spans: list[SentenceSpan], longest: int) -> Iterator[list[SentenceSpan]]:

@@ -9,6 +9,7 @@ from functools import cached_property
 from pincite.language.folding import fold
 from pincite.model.document import Span
 from pincite.model.parse import Parse
+from pincite.shards.options import uses_boxes
 
 HEADINGS = ("title", "attachment")
 _DEFINITION = re.compile(
@@ -57,6 +58,10 @@ class Tree:
         return fold(words.partition(found.label)[2] if found.label and found.label in words else words).strip(" .:、-")
 
     @cached_property
+    def uses_boxes(self) -> bool:
+        return uses_boxes(self.text)
+
+    @cached_property
     def titles(self) -> dict[int, str]:
         return {section: self.title(section) for section in range(len(self.sections)) if self.is_heading(section)}
 
@@ -82,7 +87,11 @@ class Tree:
             for cell in rows[above].cells[: max(1, len(rows[above].cells) - 1)]
             if above + cell.row_span > row and cell.end - cell.start <= 60
         ]
-        return "\t".join(self.text[cell.start : cell.end] for cell in cells[:4])
+        key = "\t".join(self.text[cell.start : cell.end] for cell in cells[:4])
+        if not any(map(str.isalpha, key)) and rows[row].cells:  # only a serial number: the text names its own subject
+            last = rows[row].cells[-1]
+            key += "\t" + re.split("[\n：:。]", self.text[last.start : min(last.end, last.start + 40)])[0]
+        return key
 
     def column_name(self, section: int, offset: int | None = None) -> str:
         """The header over the cell at `offset`, or all the table's headers."""
