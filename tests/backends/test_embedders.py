@@ -1,0 +1,92 @@
+import hashlib
+import json
+
+import numpy as np
+import pytest
+from safetensors.numpy import save_file
+
+from pincite.backends import embedders
+from pincite.backends.static_table import principal_axes
+from pincite.model.errors import SetupError
+from pincite.model.settings import Settings
+from tests.asking import CONTRACT, Desk
+from tests.servers import scripted_server
+
+PIECES = ["▁pay", "ment", "▁Ship", "付款", "交货", "款", "▁", "Ж"]
+
+
+@pytest.fixture
+def model(tmp_path):
+    folder = tmp_path / "model"
+    folder.mkdir()
+    (folder / "tokenizer.json").write_text(json.dumps({"model": {"vocab": [[piece, -5.0] for piece in PIECES]}}))
+    table = np.random.default_rng(1).normal(size=(len(PIECES), 16)).astype(np.float32)
+    save_file({"embeddings.word_embeddings.weight": table}, folder / "model.safetensors")
+    return folder
+
+
+@pytest.fixture
+def hub(model, monkeypatch):
+    files = {file.name: file.read_bytes() for file in model.iterdir()}
+    monkeypatch.setattr(
+        embedders, "MODEL_FILES", {name: hashlib.sha256(data).hexdigest() for name, data in files.items()}
+    )
+    with scripted_server() as server:
+        server.replies = {f"/{embedders.MODEL}/resolve/main/{name}": [(200, data)] for name, data in files.items()}
+        monkeypatch.setenv("HF_ENDPOINT", server.url)
+        monkeypatch.delenv("HF_HUB_OFFLINE", raising=False)
+        yield server
+
+
+def conforms(embedder):
+    texts = ["payment", "payment", "交货", "123"]
+    vectors = embedder.embed(texts, embedder.fit(texts))
+    assert vectors.shape == (4, 128)
+    assert np.allclose(np.linalg.norm(vectors, axis=1), [1, 1, 1, 0], atol=1e-3)
+    assert vectors[0] @ vectors[1] > 0.99 > vectors[0] @ vectors[2]
+    assert embedder.embed([], embedder.fit([])).shape == (0, 128)
+    return embedder.knows("pay") and not embedder.knows("paymentment")
+
+
+def test_the_model_is_downloaded_once_with_progress(tmp_path, hub):
+    settings, progress = Settings(model_dir=tmp_path / "cache"), []
+    assert not embedders.model_is_ready(settings)
+    assert conforms(embedders.load_embedder(settings, progress.append).embedder)
+    assert embedders.load_embedder(settings).embedder
+    assert len(hub.requests) == 2
+    assert {step.stage for step in progress} == {"download"}
+
+
+@pytest.mark.parametrize(("reply", "cause"), [((200, "tampered"), "SHA-256"), ((404, ""), "404")])
+def test_without_a_sound_model_keywords_answer_and_say_so(tmp_path, hub, reply, cause):
+    hub.replies[f"/{embedders.MODEL}/resolve/main/model.safetensors"] = [reply]
+    answer = Desk(tmp_path, embedder="static", model_dir=tmp_path / "cache").ask("How long is the warranty?", CONTRACT)
+    assert "two years" in answer.answer
+    assert [(note.code, cause in note.message) for note in answer.notes] == [("keywords_only", True)]
+
+
+def test_a_named_folder_needs_no_download_and_a_wrong_one_is_an_error(tmp_path, model):
+    assert conforms(embedders.load_embedder(Settings(model_dir=tmp_path, embedder_folder=model)).embedder)
+    with pytest.raises(SetupError, match="does not hold a usable model"):
+        embedders.load_embedder(Settings(model_dir=tmp_path, embedder_folder=tmp_path / "nothing"))
+
+
+def test_the_axes_do_not_depend_on_the_solvers_signs():
+    rows = np.random.default_rng(2).normal(size=(400, 130)).astype(np.float32)
+    axes = principal_axes(rows)
+    assert (axes[np.abs(axes).argmax(axis=0), np.arange(128)] > 0).all()
+
+
+@pytest.mark.neural
+def test_the_neural_embedder_conforms():
+    assert conforms(embedders.load_embedder(Settings.load(embedder="neural")).embedder)
+
+
+@pytest.mark.neural
+def test_a_cross_encoder_raises_the_passage_that_answers(tmp_path):
+    question = "Who bears the loss if the devices burn after they are fitted?"
+    desks = Desk(tmp_path), Desk(tmp_path, reranker="cross-encoder/ms-marco-MiniLM-L6-v2")
+    plain, reranked = (
+        [("Risk passes" in p.text) for p in desk.ask(question, CONTRACT).passages].index(True) for desk in desks
+    )
+    assert reranked < plain
