@@ -133,7 +133,8 @@ def lift_seals(picture: Pixels) -> tuple[Pixels, bool]:
         left, top, width, height = cv2.boundingRect(contour)
         # A seal is a closed ring or frame that is mostly empty; red type is no ring, and a red badge is full.
         is_ring = cv2.contourArea(contour) > 0.65 * width * height
-        is_open = reddish[top : top + height, left : left + width].mean() < 0.5
+        within = blue[top : top + height, left : left + width]
+        is_open = (within > 0.8 * within.max()).mean() > 0.45
         if is_ring and is_open and min(width, height) > 36 and max(width, height) < min(2 * min(width, height), 450):
             inside = np.zeros(picture.shape[:2], np.uint8)
             outline = (cv2.convexHull(contour) / scale).astype(np.int32)

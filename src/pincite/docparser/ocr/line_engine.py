@@ -172,7 +172,9 @@ def _lines(readings: list[_Reading], frame: Frame) -> list[Line]:
             middles = np.array([reading.strip.y_at(x) for x in edges[span].mean(axis=1)]) + reading.offset
             middle = float(middles.mean())
             bbox = (float(edges[span][0, 0]), middle - 0.55 * size, float(edges[span][-1, 1]), middle + 0.55 * size)
-            boxes = _boxes(edges[span], middles, 1.1 * size, frame)
+            # Type measured on a coloured ground can come out too large; what is cited stays inside the detected line.
+            room = reading.strip.height - 2 * abs(reading.offset)
+            boxes = _boxes(edges[span], middles, min(1.1 * size, max(room, 0.7 * size)), frame)
             bold_count = len(boxes) if bold else 0
             lines.append(Line(text[span], 1, boxes, bbox, size, bold_count, True, None, edges[span].astype(np.float32)))
     return lines

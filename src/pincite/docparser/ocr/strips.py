@@ -78,7 +78,7 @@ def _joined(strips: list[Strip]) -> list[Strip]:
                 and higher < 1.6 * lower
             ):
                 longer = max(before, strip, key=lambda piece: piece.width)
-                done[index] = replace(longer.part(before.left, max(before.right, strip.right)), height=higher)
+                done[index] = longer.part(before.left, max(before.right, strip.right))
                 break
         else:
             done.append(strip)

@@ -41,9 +41,12 @@ def read_table(table: Element, read_cell: Callable[[Element], list[Block]]) -> T
 
 def framed_cells(table: Element) -> list[Element]:
     """The cells of a one-column table that only frames other tables; for a real table, none."""
-    rows = [list(_children(row, W + "tc")) for row in _children(table, W + "tr")]
-    is_frame = all(len(row) == 1 for row in rows) and table.find(f".//{W}tbl") is not None
-    return [row[0] for row in rows] if is_frame else []
+    rows = [
+        [cell for cell in _children(row, W + "tc") if cell.find(f".//{W}t") is not None]
+        for row in _children(table, W + "tr")
+    ]
+    is_frame = all(len(row) <= 1 for row in rows) and table.find(f".//{W}tbl") is not None
+    return [cell for row in rows for cell in row] if is_frame else []
 
 
 def _children(parent: Element, tag: str) -> Iterator[Element]:
