@@ -6,6 +6,7 @@ from pincite.answer.draft import Draft, OnText
 from pincite.answer.verdicts import write_comparison
 from pincite.answer.wording import one_line, say
 from pincite.context.builder import MOST_TOKENS, Context
+from pincite.language.terms import word_terms
 from pincite.model.document import Span
 from pincite.router.places import describe
 from pincite.router.query import Evidence, Query, Route, Trail
@@ -28,7 +29,10 @@ def write(route: Route) -> Draft:
     query = route.query
     if query.constraints.intent == "compare" and not route.trails:
         return write_comparison(route)
-    draft = Draft(status="answered" if any(trail.outcome == "found" for trail in route.trails) else "not_found")
+    outcomes = {trail.outcome for trail in route.trails}
+    draft = Draft(
+        status="needs_review" if "doubtful" in outcomes else "answered" if "found" in outcomes else "not_found"
+    )
     if len(route.trails) == 1:
         draft.text = _trail_text(draft, route.trails[0], query)
     else:
@@ -52,6 +56,8 @@ def _trail_text(draft: Draft, trail: Trail, query: Query) -> str:
     if trail.outcome == "dangling":
         return say("dangling", chinese, place=trail.dead_end, quotes=_quotes(draft, trail.hops, query))
     text = _quotes(draft, trail.evidence, query)
+    if trail.outcome == "doubtful":
+        return say("doubtful", chinese, quotes=text)
     if query.sought:
         return say("appears", chinese, value=query.sought, quotes=text)
     if trail.hops:
@@ -81,7 +87,8 @@ def _value_first(evidence: Sequence[Evidence], query: Query) -> str:
     values = [value for found in evidence for value in values_of(found.sentence, query.search)]
     if len(values) != 1 or values[0].kind != query.search.wanted or values[0] not in sentence.quantities:
         return ""
-    if lead.coverage < 0.5:
+    beside = word_terms(sentence.folded[max(0, values[0].start - (30 if query.chinese else 90)) : values[0].end + 20])
+    if lead.coverage < 0.5 or beside.isdisjoint(query.search.own):
         return ""
     if len(sentence.folded) - (values[0].end - values[0].start) < _SHORT_QUOTE * (1 if query.chinese else 3):
         return ""

@@ -46,7 +46,7 @@ class Fact:
         """The starts of the sentence's limbs up to the one that holds the value, and that limb's end."""
         text = self.sentence.folded
         breaks = [found.span() for found in lexicon.pattern("clause_break").finditer(text)]
-        # "Sixty days for A and ten days for B": two values of a kind are never in one limb if a conjunction parts them.
+        # "Sixty days for A and ten days for B": a conjunction between two values of a kind parts limbs too.
         for left, right in pairwise(sorted([self.start, *self._rivals])):
             if not any(left < start < right for start, _ in breaks):
                 breaks += [found.span() for found in _CONJUNCTION.finditer(text, left, right)][-1:]

@@ -28,8 +28,10 @@ class VllmAnswerer:
     def answer(self, context: Context, on_text: OnText) -> Draft:
         route, chinese = context.route, context.route.query.chinese
         computed = write(route)
-        # What the tree has settled is not the model's to guess: a missing place, a blank, a pointer to nothing.
-        settled = route.trails and all(trail.outcome not in ("found", "absent") for trail in route.trails)
+        # What the tree has settled is not the model's to guess.
+        settled = route.trails and all(
+            trail.outcome in ("missing_place", "blank", "dangling") for trail in route.trails
+        )
         if settled or route.query.sought or not route.hits:
             on_text(computed.text)
             return computed

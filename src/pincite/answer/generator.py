@@ -74,9 +74,9 @@ def _ambiguities(query: Query) -> Iterator[Note]:
 def _ocr_notes(draft: Draft, query: Query) -> Iterator[Note]:
     documents = {document.ref.document_id: document for document in query.documents}
     for number, citation in enumerate(draft.citations, 1):
-        if documents[citation.document_id].is_ocr(citation.start, citation.end):
-            if any(map(str.isdigit, citation.cited_text)) or find_quantities(fold(citation.cited_text)):
-                yield note("ocr_number", query.chinese, citation.page, mark=f"[{number}]")
+        recognised = documents[citation.document_id].is_ocr(citation.start, citation.end)
+        if recognised and (any(map(str.isdigit, citation.cited_text)) or find_quantities(fold(citation.cited_text))):
+            yield note("ocr_number", query.chinese, citation.page, mark=f"[{number}]")
 
 
 def _passages(hits: Sequence[Hit]) -> Iterator[Passage]:

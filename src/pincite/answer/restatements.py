@@ -30,10 +30,11 @@ def conflicting_statements(facts: Sequence[Fact]) -> Iterator[list[Fact]]:
             others = [f for (k, n), group in named.items() if k == kind and n != name for f in group if not f.in_table]
             statements = statements + [fact for fact in [*unnamed[kind], *others] if _speaks_of(fact, statements[0])]
         distinct = _distinct(statements)
-        if 1 < len(distinct) <= _MOST_VALUES and not reported.issuperset(distinct) and _are_one_item(statements):
-            if not all(find_override(distinct[0], other) for other in distinct[1:]):
-                reported.update(distinct)
-                yield distinct
+        if not 1 < len(distinct) <= _MOST_VALUES or reported.issuperset(distinct) or not _are_one_item(statements):
+            continue
+        if not all(find_override(distinct[0], other) for other in distinct[1:]):
+            reported.update(distinct)
+            yield distinct
 
 
 def _is_item(fact: Fact) -> bool:

@@ -22,8 +22,8 @@ def write_comparison(route: Route) -> Draft:
         quotes = say("separator", chinese).join(_doubtful_quotes(draft, judgement, route))
         draft.text = say("unsure", chinese, reason=say(judgement.doubt, chinese), quotes=quotes)
         return draft
-    disputed = {pair.first for pair in judgement.pairs if pair.agreement == "different"}
-    deciding = [pair for pair in judgement.pairs if pair.first in disputed] or judgement.pairs
+    disputed = {pair.first.span for pair in judgement.pairs if pair.agreement == "different"}
+    deciding = [pair for pair in judgement.pairs if pair.first.span in disputed] or judgement.pairs
     deciding = sorted(deciding, key=lambda pair: pair.agreement == "same")
     items = say("separator", chinese).join(_item(draft, pair, route) for pair in deciding[:_MOST_SHOWN])
     details = {}

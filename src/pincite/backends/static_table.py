@@ -27,7 +27,7 @@ def derive_table(model: Path, target: Path) -> None:
 
     try:
         vocabulary = json.loads((model / "tokenizer.json").read_text(encoding="utf-8"))["model"]["vocab"]
-        with safe_open(model / "model.safetensors", framework="numpy") as weights:  # type: ignore[no-untyped-call]
+        with safe_open(model / "model.safetensors", framework="numpy") as weights:
             key = next(key for key in weights.keys() if key.endswith("word_embeddings.weight"))  # noqa: SIM118
             embeddings = weights.get_tensor(key)
         scored = [(piece, float(score)) for piece, score in vocabulary]

@@ -101,7 +101,7 @@ class VllmClient:
         on_text: Callable[[str], None] = lambda text: None,
     ) -> Reply:
         """Stream one reply. `on_text` gets all the text so far, which starts afresh if the request is tried again."""
-        request = {
+        request: dict[str, Any] = {
             **self._sampling,
             "model": self.served_model().name,
             "messages": messages,

@@ -122,11 +122,20 @@ def _lookup(chinese: bool) -> dict[str, list[list[str]]]:
     groups: dict[str, list[list[str]]] = {}
     for group in _synonym_groups():
         # A word marked > leads to the others, but they do not lead to it.
-        targets = [word for word in group if not word.startswith(">")]
+        targets = [word for word in group if word[0] not in ">!"]
         for word in (word.lstrip(">") for word in group):
             if has_han(word) == chinese and (key := word if chinese else _key(word)):
                 groups.setdefault(key, []).append([other for other in targets if other != word])
     return groups
+
+
+def is_term_of_art(phrase: str) -> bool:
+    return phrase in _terms_of_art()
+
+
+@cache
+def _terms_of_art() -> frozenset[str]:
+    return frozenset(word for group in _synonym_groups() if "!" in group for word in group if not word.startswith(">"))
 
 
 def synonyms(question: str) -> dict[str, list[str]]:

@@ -53,6 +53,7 @@ _SHORT_SCALE = re.compile(r"(mm?|k)\b")
 _FRACTIONS = {"百分之": Decimal(1), "千分之": Decimal("0.1"), "万分之": Decimal("0.01")}
 _SMALL_CHANGE = re.compile(rf"(?:零?({_ZH})角)?(?:零?({_ZH})分(?![期别批之]))?[整正]?")
 _IN_ADDRESS = re.compile(r"(?:第 ?|\d\.)$")
+_CLOSING = re.compile(r" ?\)")
 _CENTS = re.compile(rf" and ({_WORDS}|\d\d?) cents\b")
 _RESTATING = re.compile(
     r"[ ,;]*(?:[(\[] ?(?:即|[大小]写(?:金额)?)?|(?:即|\(?[大小]写(?:金额)?\)?))[ :]*(?:人民币)?[ :]*"
@@ -156,6 +157,8 @@ def _measured(text: str, number: re.Match[str]) -> Quantity | None:
         kind, unit = "money", ""
     else:
         return None
+    if text[start - 1 : start] == "[" and "]" in text[start:end]:  # a model agreement's [15]%
+        start -= 1
     if sign:
         start, unit = sign.start(), grammar.currencies[sign[1]]
     return Quantity(start, end, kind, value, unit, restated if restated != value else None)
@@ -182,9 +185,9 @@ def _restatement(text: str, first: Quantity, second: Quantity) -> Quantity | Non
     in_digits = [any(char.isdigit() for char in text[q.start : q.end]) for q in (first, second)]
     if in_digits[0] == in_digits[1] and first.value != second.value:
         return None
-    closed = text[second.end : second.end + 1] in (")", "]") and text.count("(", first.end, second.end) > 0
+    closed = _CLOSING.match(text, second.end) if "(" in text[first.end : second.end] else None
     restated = second.value if second.value != first.value else None
-    return replace(first, end=second.end + closed, restated=restated)
+    return replace(first, end=closed.end() if closed else second.end, restated=restated)
 
 
 def _dates_and_phones(text: str) -> list[Quantity]:

@@ -12,7 +12,7 @@ from pincite.router.query import Target
 from pincite.shards.tree import Tree
 
 # For each kind of label asked for, the kinds that may bear it, best first.
-_BEARERS = {
+_BEARERS: dict[str, list[tuple[str, ...]]] = {
     "volume": [("volume",)],
     "part": [("part",)],
     "chapter": [("chapter",)],
@@ -22,7 +22,7 @@ _BEARERS = {
     "item": [("item", "clause", "row")],
     "attachment": [("attachment",)],
 }
-_ENGLISH_BEARERS = [("section",), ("clause", "article"), ("row",)]
+_ENGLISH_BEARERS: list[tuple[str, ...]] = [("section",), ("clause", "article"), ("row",)]
 _MOST_NEAREST = 3
 
 
@@ -67,7 +67,7 @@ def _is_in_forms(tree: Tree, section: int) -> bool:
 def nearest(label: Label, scopes: Sequence[Target]) -> list[Target]:
     """What stands where a missing label would: its siblings, or else the place that should hold it."""
     wanted = _numbers(label.number)
-    ranked = []
+    ranked: list[tuple[int, list[int], int, Target]] = []
     for scope in scopes:
         for position, section in enumerate(scope.document.tree.sections):
             numbers = _numbers(section.number or "")

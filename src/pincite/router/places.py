@@ -55,8 +55,10 @@ def find_places(
 
 
 def _steps(text: str, titled: Sequence[OpenDocument]) -> list[_Step]:
-    steps = [_Step(label.start, label.end, label) for label in find_labels(text)]
     named = [_Step(*found.span(), heading=heading) for called, heading in _parts() for found in called.finditer(text)]
+    # 前附表3.3.1 is a row of the 前附表, and no 附表 3.3.1.
+    masked = lexicon.pattern("no_label").sub(lambda found: " " * len(found[0]), text)
+    steps = [_Step(label.start, label.end, label) for label in find_labels(masked)]
     if titled:
         named += [_Step(*found.span(1), heading=re.escape(found[1])) for found in _QUOTED_TITLE.finditer(text)]
     named.sort(key=lambda step: step.start - step.end)
@@ -107,7 +109,8 @@ def _resolve(chain: list[_Step], documents: Sequence[OpenDocument]) -> tuple[lis
             if not found:
                 return [], nearest(step.label, scopes)
         else:
-            found = find_titled(re.compile(step.heading), scopes, whole=position + 1 < len(chain))
+            own = [s for s in scopes if narrowed and re.search(step.heading, s.document.tree.titles.get(s.section, ""))]
+            found = own or find_titled(re.compile(step.heading), scopes, whole=position + 1 < len(chain))
         scopes, narrowed = found or scopes, narrowed or bool(found)
     return (scopes if narrowed else []), []
 

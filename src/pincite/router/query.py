@@ -50,6 +50,7 @@ class Search:
     counted: str | None = None  # the measure word of 几台 or 多少份
     defined: str | None = None  # the term whose definition is asked for
     values: tuple[Quantity, ...] = ()
+    names: tuple[tuple[str, ...], ...] = ()  # terms of art in the question, each with its synonyms
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,7 @@ class Evidence:
     score: float = 0.0
     coverage: float = 0.0  # how much of the question it speaks of, with its headings
     sign: float = 0.0  # how surely it is a clause of the kind asked for
+    on_item: bool = True  # it, or what leads up to it, uses the question's term of art
 
 
 @dataclass(frozen=True)
@@ -90,7 +92,7 @@ class Side:
     hits: list[Hit]
 
 
-Outcome = Literal["found", "absent", "missing_place", "blank", "dangling"]
+Outcome = Literal["found", "doubtful", "absent", "missing_place", "blank", "dangling"]
 
 
 @dataclass(frozen=True)

@@ -56,7 +56,7 @@ def rank(search: Search, documents: Sequence[OpenDocument]) -> Ranking:
         sizes.append(index.passage_count)
         structure.append((index.passage_clauses.copy(), index.passage_headings.copy()))
         if document.embedder and index.fitted is not None:
-            cosines.append(index.cosines(document.embedder.embed([_described(search)], index.fitted)[0]))
+            cosines.append(index.vectors.cosines(document.embedder.embed([_described(search)], index.fitted)[0]))
     counts = np.sum([found.counts for found in postings], axis=0)
     rarity = np.log1p((sum(sizes) - counts + 0.5) / (counts + 0.5))
     held = {term: float(value) for term, value, count in zip(search.weights, rarity, counts, strict=True) if count}

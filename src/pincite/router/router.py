@@ -9,7 +9,7 @@ from pincite.router.query import Evidence, Hit, Query, Route, Side, Target, Trai
 from pincite.router.ranking import Ranking, rank
 from pincite.router.references import follow
 from pincite.router.reranking import rerank
-from pincite.router.selection import continuation, is_absent, select
+from pincite.router.selection import continuation, presence, select
 from pincite.router.understanding import understand
 from pincite.router.values import find_value
 from pincite.shards.document import OpenDocument
@@ -50,10 +50,10 @@ class QueryRouter:
         if named and not any(found.coverage or found.sign for hit in inside for found in hit.evidence):
             opening = [found for target in named[:3] for found in _opening(target, brief=len(named) > 1)]
             trail = follow(opening, query.search, query.documents, True) if opening else Trail("absent")
-        elif is_absent(inside, chosen := select(inside, query.search), ranking.scorer):
-            trail = Trail("absent")
-        else:
+        elif (outcome := presence(inside, chosen := select(inside, query.search), ranking.scorer)) == "found":
             trail = follow(chosen, query.search, query.documents, bool(named))
+        else:
+            trail = Trail(outcome, tuple(chosen) if outcome == "doubtful" else ())
         cited = [ranking.scorer.hit(e.document, e.sentence.passage, 1.0) for e in (*trail.hops, *trail.evidence[:1])]
         return interleaved([[*cited, *inside[:5], *hits]]), trail
 

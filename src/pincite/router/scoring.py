@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from pincite.language import lexicon
-from pincite.language.folding import fold
+from pincite.language.folding import fold, is_chinese
 from pincite.language.quantities import Quantity, agreement
 from pincite.language.terms import is_character, is_pair, terms, word_terms
 from pincite.model.constraints import ValueKind
@@ -14,10 +14,14 @@ from pincite.shards.document import OpenDocument
 from pincite.shards.sentence import Sentence
 
 _PASSAGE, _OVERLAP, _SIGN, _VALUE, _HEADING, _DEFINITION = 0.6, 0.4, 0.4, 0.4, 0.1, 0.8
-_INHERITED_SIGN, _GIVING_WAY = 0.6, 0.15
+_INHERITED_SIGN, _GIVING_WAY, _TICKED, _OTHER_ITEM = 0.6, 0.15, 0.2, 0.3
 _FROM_CONTEXT, _FROM_SYNONYM = 0.7, 0.8
 # "How much?" may be answered by a share, and "when?" by a period.
-_ALSO_ANSWERS: dict[ValueKind, tuple[ValueKind, ...]] = {"money": ("percent",), "date": ("duration",)}
+_ALSO_ANSWERS: dict[ValueKind, tuple[ValueKind, ...]] = {
+    "money": ("percent",),
+    "date": ("duration",),
+    "percent": ("count",),
+}
 
 _context_terms = lru_cache(maxsize=4096)(lambda words: frozenset(terms(fold(words))))
 
@@ -26,10 +30,25 @@ def values_of(sentence: Sentence, search: Search) -> list[Quantity]:
     """The quantities of the kind that the question wants."""
     if search.wanted is None:
         return []
+    counted = search.counted if search.wanted == "count" else "分"  # a share may be given in points
     kinds = (search.wanted, *_ALSO_ANSWERS.get(search.wanted, ()))
-    return [
-        q for q in sentence.quantities if q.kind in kinds and (q.kind != "count" or search.counted in (None, q.unit))
-    ]
+    found = [q for q in sentence.quantities if q.kind in kinds and (q.kind != "count" or counted in (None, q.unit))]
+    return [quantity for quantity in found if not only_mentions(sentence, quantity, search)]
+
+
+def only_mentions(sentence: Sentence, value: Quantity, search: Search) -> bool:
+    """In "15 days after the warranty period ends", the 15 days are not the warranty period."""
+    if value.unit not in ("hour", "day", "working_day") or not search.text.rstrip(",?。 ").endswith(
+        ("期", "期限", "period")
+    ):
+        return False
+    return bool(lexicon.pattern("period_ends").search(sentence.folded))
+
+
+def has_names(search: Search, folded: str) -> bool:
+    """Does the text use one of the question's terms of art, if it has any?"""
+    folded = folded.replace(" ", "")
+    return not search.names or any(name.replace(" ", "") in folded for names in search.names for name in names)
 
 
 def context_of(document: OpenDocument, sentence: Sentence) -> str:
@@ -72,7 +91,8 @@ class SentenceScorer:
 
     def hit(self, document: OpenDocument, passage: int, score: float, within: Sequence[Target] = ()) -> Hit:
         sentences = document.passage_sentences(passage)
-        context = _context_terms(context_of(document, sentences[0]))
+        surroundings = fold(context_of(document, sentences[0]))
+        context = _context_terms(surroundings)
         heading = self._heading_match(document, sentences[0])
         around = context.union(*(sentence.terms for sentence in sentences))
         evidence, is_heading = [], document.index.passage_headings[passage]
@@ -83,6 +103,8 @@ class SentenceScorer:
                 continue
             coverage, nearby = self.coverage(sentence.terms, context | lead_in), self.coverage(sentence.terms, around)
             lead_in = sentence.terms if sentence.folded.endswith(":") else lead_in
+            on_item = has_names(self.search, f"{surroundings},{sentence.folded}")
+            surroundings += sentence.folded
             overlap, sign = (coverage + nearby) / 2, self._sign(sentence.folded)
             total = _PASSAGE * score + _OVERLAP * overlap + _SIGN * max(sign, inherited) + _HEADING * heading
             total += _VALUE * self._value_fit(sentence, context) * min(1.0, 2 * max(overlap, sign))
@@ -90,9 +112,12 @@ class SentenceScorer:
                 total, sign = total + _DEFINITION, 1.0
             if self.search.wanted and lexicon.pattern("yields").search(sentence.folded):
                 total -= _GIVING_WAY
+            if "☑" in sentence.folded:
+                total += _TICKED * overlap
+            total -= _OTHER_ITEM * (not on_item)
             if is_heading:
                 total *= 0.7
-            evidence.append(Evidence(document, sentence, total, max(coverage, 0.8 * nearby), sign))
+            evidence.append(Evidence(document, sentence, total, max(coverage, 0.8 * nearby), sign, on_item))
         return Hit(document, passage, max((found.score for found in evidence), default=0.3 * score), tuple(evidence))
 
     def _sign(self, folded: str) -> float:
@@ -109,6 +134,16 @@ class SentenceScorer:
             elif term in context or (stand_ins and not stand_ins.isdisjoint(context)):
                 covered += weight * _FROM_CONTEXT
         return covered / self._total
+
+    def topic_share(self, sentence: Sentence) -> float:
+        """How much of the topics' vocabulary, in the sentence's language, it uses."""
+        english = not is_chinese(sentence.folded)
+        words = sorted(
+            {term for topic in self.search.topics for term in word_terms(topic.words) if term.isascii() == english}
+        )
+        rarest = max(self.rarity.values())
+        weights = {term: self.rarity.get(term, rarest) for term in words}
+        return sum(weight for term, weight in weights.items() if term in sentence.terms) / (sum(weights.values()) or 1)
 
     def _heading_match(self, document: OpenDocument, sentence: Sentence) -> float:
         """How fully the question names the nearest heading or the row's key."""
@@ -127,7 +162,7 @@ class SentenceScorer:
         for value in values_of(sentence, search)[:6]:
             beside = _context_terms(text[max(0, value.start - reach) : value.end + reach // 2])
             fit = max(
-                fit, (1.0 if value.kind == search.wanted else 0.85) * (0.6 + 0.4 * self.coverage(beside, context))
+                fit, (1.0 if value.kind == search.wanted else 0.85) * (0.4 + 0.6 * self.coverage(beside, context))
             )
         if not fit and search.wanted:
             stands_for = lexicon.pattern("bare_pointer").search(text) or lexicon.pattern("blank").search(text)

@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from typing import cast
 
 from pincite.language import glossary, lexicon
 from pincite.language.folding import HAN
@@ -27,18 +28,27 @@ def subject_of(text: str) -> str:
 
 def wanted_kind(text: str) -> ValueKind | None:
     found = (kind for kind, pattern in lexicon.patterns("wanted").items() if pattern.search(text))
-    return next(found, None)  # type: ignore[return-value]
+    return cast(ValueKind | None, next(found, None))
 
 
 def build_search(text: str, *, extra: str = "", guess: bool = False) -> Search:
     """`text` is a folded question without its places; `extra` are words that help but need not be found."""
     subject, topics = subject_of(text), glossary.topics_of(text) or (glossary.likely_topics(text) if guess else [])
-    own = {term: _weight(term) for term in terms(subject)}
+    own = {term: _weight(term) for term in terms(lexicon.pattern("kind_words").sub(",", subject)) or terms(subject)}
     own |= dict.fromkeys(_LONE_CHARACTER.findall(subject), 1.0)
     damping = _OWN_BESIDE_TOPIC if any(topic.is_clause for topic in topics) else 1.0
-    weights = {term: weight * damping for term, weight in own.items()}
+    weights = {term: _weight(term) for term in terms(subject)} | own
+    weights = {term: weight * damping for term, weight in weights.items()}
     stand_ins: dict[str, frozenset[str]] = {}
+    names = []
     for phrase, others in glossary.synonyms(text).items():
+        # 投标保证金 and 履约保证金 share most of their characters, and so do "bid bond" and "performance bond".
+        if (
+            phrase in text
+            and (" " in phrase if phrase.isascii() else len(phrase) > 2)
+            and glossary.is_term_of_art(phrase)
+        ):
+            names.append((phrase, *others))
         _add(weights, terms(", ".join(others)), _SYNONYM * damping)
         stand_ins |= dict.fromkeys([*terms(phrase), *phrase.split()], word_terms(", ".join(others)))
     _add(weights, terms(extra), _SYNONYM)
@@ -51,7 +61,16 @@ def build_search(text: str, *, extra: str = "", guess: bool = False) -> Search:
     counted = lexicon.pattern("counted").search(text)
     values = tuple(find_quantities(text))
     return Search(
-        subject, own, weights, stand_ins, tuple(topics), wanted, counted[1] if counted else None, defined, values
+        subject,
+        own,
+        weights,
+        stand_ins,
+        tuple(topics),
+        wanted,
+        counted[1] if counted else None,
+        defined,
+        values,
+        tuple(names),
     )
 
 

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from pincite.language import lexicon
-from pincite.router.query import Evidence, Hit, Search
+from pincite.router.query import Evidence, Hit, Outcome, Search
 from pincite.router.scoring import SentenceScorer, values_of
 
 _CLOSE_TO_BEST = 0.9
 _MOST_SENTENCES = 3
-_LEAST_KNOWN = 0.26
+_LEAST_KNOWN, _LIKE_THE_TOPIC = 0.26, 0.35
 _MOST_CONTINUATIONS = 3
 
 
@@ -60,16 +60,27 @@ def continuation(lead: Evidence) -> list[Evidence]:
     return following
 
 
-def is_absent(hits: Sequence[Hit], chosen: Sequence[Evidence], scorer: SentenceScorer) -> bool:
-    """Do the documents lack the kind of clause asked for, or any word of the question's subject?"""
+def presence(hits: Sequence[Hit], chosen: Sequence[Evidence], scorer: SentenceScorer) -> Outcome:
+    """Do the documents have the kind of clause asked for, or any of the words of the question's subject?"""
     search = scorer.search
-    if not chosen:
-        return True
-    evidence = [found for hit in hits for found in hit.evidence]
-    if search.topics and all(topic.required for topic in search.topics):
-        # A mere mention of the subject will not do where a value is asked for.
-        return not any(e.sign == 1 or (e.sign and (not search.wanted or e.sentence.quantities)) for e in evidence)
-    return not scorer.rarity or (not search.topics and scorer.known_share < _LEAST_KNOWN and chosen[0].sign < 1)
+    if not chosen or not scorer.rarity:
+        return "absent"
+    if not chosen[0].on_item and search.wanted and chosen[0].sign < 1:
+        return "doubtful"
+    if not search.topics:
+        return "absent" if scorer.known_share < _LEAST_KNOWN and chosen[0].sign < 1 else "found"
+    # A mere mention of the subject will not do where a value is asked for.
+    signs = (
+        e
+        for hit in hits
+        for e in hit.evidence
+        if e.sign == 1 or (e.sign and (not search.wanted or e.sentence.quantities))
+    )
+    if not all(topic.required for topic in search.topics) or any(signs):
+        return "found"
+    # No pattern knows every wording: a sentence with much of such a clause's vocabulary is for a person to judge.
+    likeness = max(scorer.topic_share(found.sentence) for hit in hits[:12] for found in hit.evidence)
+    return "doubtful" if likeness >= _LIKE_THE_TOPIC else "absent"
 
 
 def is_blank(evidence: Sequence[Evidence]) -> bool:

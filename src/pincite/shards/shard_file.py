@@ -3,13 +3,11 @@
 import re
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pincite.backends.embedders import Embedder
-from pincite.backends.static_table import DIMENSIONS
 from pincite.language.folding import expand
 from pincite.model.parse import Parse
 from pincite.shards.grouping import group_shards
@@ -17,6 +15,7 @@ from pincite.shards.keywords import KeywordIndex, build_postings
 from pincite.shards.sentence import Sentence
 from pincite.shards.splitting import split_passages
 from pincite.shards.tree import Tree
+from pincite.shards.vectors import VectorIndex
 from pincite.store import container
 
 # Part of the file's name. Raise it with any change to splitting, grouping, terms or this layout.
@@ -103,20 +102,6 @@ class ShardFile:
     def spellings(self) -> list[str]:
         return self._arrays["spellings"].tobytes().decode().split()
 
-    def cosines(self, fingerprint: NDArray[np.float32]) -> NDArray[np.float64]:
-        """Of every passage, since fusion standardises them. One index a document also scopes a search on a GPU."""
-        cosines = np.zeros(self.passage_count)
-        if self.passage_count:
-            found, passages = self._faiss.search(fingerprint.reshape(1, -1), self.passage_count)
-            cosines[passages[0]] = found[0]
-        return cosines
-
     @cached_property
-    def _faiss(self) -> Any:
-        import faiss
-
-        # One query on one document is too little work to share out, and threads do not survive a worker's fork.
-        faiss.omp_set_num_threads(1)
-        index = faiss.IndexFlatIP(DIMENSIONS)
-        index.add(np.ascontiguousarray(self._arrays["fingerprints"]))
-        return index
+    def vectors(self) -> VectorIndex:
+        return VectorIndex(self._arrays["fingerprints"])
