@@ -11,7 +11,8 @@ STYLE = """
 body { font-family: serif; font-size: 11pt; line-height: 1.6 }
 h1 { font-size: 15pt; margin-top: 24pt } h2 { font-size: 12.5pt; margin-top: 14pt }
 h1.cover { font-size: 21pt; text-align: center; margin: 30pt 0 }
-table { border-collapse: collapse; width: 100% } td, th { border: 0.6pt solid black; padding: 4pt 14pt; text-align: left }
+table { border-collapse: collapse; width: 100% }
+td, th { border: 0.6pt solid black; padding: 4pt 14pt; text-align: left }
 """
 
 

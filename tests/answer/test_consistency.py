@@ -34,21 +34,111 @@ def english(sentences, *rows, extra=()):
     )
 
 
-# Each case: a writer, the question, the clause, the table with {} for the value that varies, one that agrees and one that does not.
+# A writer, a question, a clause, a table with {} in one cell, a value for it that agrees, and one that does not.
 CASES = [
-    (chinese, "第二章第四节的付款比例与附件三一致吗？", ["合同签订后，买方支付合同价的20%作为首付款。", "设备验收合格后，买方支付合同价的80%作为尾款。"], ["款项|比例", "首付款|20%", "尾款|{}"], "百分之八十", "70%"),
-    (chinese, "第二章第四节和附件三的响应时间有没有出入", ["一级故障应在2小时内排除。", "二级故障应在8小时内排除。"], ["等级|时限", "二级故障|{}", "一级故障|2小时"], "八小时", "2小时"),
-    (chinese, "附件3跟第2章第4节对得上吗", ["公众责任险的保额不低于人民币伍佰万元整。", "雇主责任险的保额不低于100万元。"], ["险种|保额（万元）", "公众责任险|{}", "雇主责任险|100"], "500", "50"),
-    (chinese, "第二章第四節的培訓人數是否與附件三相符？", ["管理员培训安排12人参加，操作员培训安排40人参加。"], ["序号|课程|人数|备注", "1|管理员培训|12人|集中授课", "2|操作员培训|{}|现场"], "40人", "12人"),
-    (chinese, "第二章第四节的里程碑日期和附件三是否一致？", ["初步设计应于2026年5月1日前完成。", "竣工图应于2026年11月30日前提交。"], ["里程碑|日期", "初步设计|2026-05-01", "竣工图|{}"], "2026/11/30", "2026/11/03"),
-    (chinese, "第二章第四节与附件三的保修期一样吗", ["卖方对水泵提供两年免费保修，对控制柜提供五年免费保修。"], ["设备|质保期（月）", "水泵|24", "控制柜|{}"], "60", "24"),
-    (chinese, "第二章第四节和附件三有没有矛盾", ["第一期款在开工后支付，比例为30%。", "第二期款在封顶后支付，比例为70%。"], ["期次|支付条件|比例", "第1期|开工|30%", "第2期|封顶|{}"], "70%", "30%"),
-    (english, "Does clause 4.2 agree with Annex B on service credits?", ["For a Missed Backup, Customer is credited two percent of the monthly fee.", "For a Late Report, Customer is credited 0.5% of the monthly fee."], ["Event|Credit", "Missed Backup|2%", "Late Report|{}"], "0.50%", "5%"),
-    (english, "are the notice periods in annex b and sec 4.2 consistant", ["Tenant must give sixty (60) days' notice of Relocation and 10 business days' notice of Repairs."], ["Event|Notice", "Relocation|60 days", "Repairs|{}"], "ten working days", "10 days"),
-    (english, "Is there any discrepancy between Section 4.2 and Annex B?", ["Buyer pays $40,000 on Design Approval.", "Buyer pays $1.2 million on Final Handover."], ["No.|Stage|Amount (USD)", "1|Design Approval|40,000", "2|Final Handover|{}"], "1,200,000", "120,000"),
-    (english, "Do the insurance limits in Section 4.2 match Annex B?", ["Contractor shall carry public liability cover of USD 5,000,000.", "Contractor shall carry professional indemnity cover of USD 2,000,000."], ["Policy|Limit", "Public Liability|USD 5,000,000", "Professional Indemnity|{}"], "two million US dollars", "USD 5,000,000"),
-    (english, "Do the completion dates in Section 4.2 line up with Annex B?", ["Phase 1 must be finished by 1 June 2027.", "Phase 2 must be finished by 1 December 2027."], ["Phase|Date", "Phase 1|June 1, 2027", "Phase 2|{}"], "December 1, 2027", "June 1, 2027"),
-]  # fmt: skip
+    (
+        chinese,
+        "第二章第四节的付款比例与附件三一致吗？",
+        ["合同签订后，买方支付合同价的20%作为首付款。", "设备验收合格后，买方支付合同价的80%作为尾款。"],
+        ["款项|比例", "首付款|20%", "尾款|{}"],
+        "百分之八十",
+        "70%",
+    ),
+    (
+        chinese,
+        "第二章第四节和附件三的响应时间有没有出入",
+        ["一级故障应在2小时内排除。", "二级故障应在8小时内排除。"],
+        ["等级|时限", "二级故障|{}", "一级故障|2小时"],
+        "八小时",
+        "2小时",
+    ),
+    (
+        chinese,
+        "附件3跟第2章第4节对得上吗",
+        ["公众责任险的保额不低于人民币伍佰万元整。", "雇主责任险的保额不低于100万元。"],
+        ["险种|保额（万元）", "公众责任险|{}", "雇主责任险|100"],
+        "500",
+        "50",
+    ),
+    (
+        chinese,
+        "第二章第四節的培訓人數是否與附件三相符？",
+        ["管理员培训安排12人参加，操作员培训安排40人参加。"],
+        ["序号|课程|人数|备注", "1|管理员培训|12人|集中授课", "2|操作员培训|{}|现场"],
+        "40人",
+        "12人",
+    ),
+    (
+        chinese,
+        "第二章第四节的里程碑日期和附件三是否一致？",
+        ["初步设计应于2026年5月1日前完成。", "竣工图应于2026年11月30日前提交。"],
+        ["里程碑|日期", "初步设计|2026-05-01", "竣工图|{}"],
+        "2026/11/30",
+        "2026/11/03",
+    ),
+    (
+        chinese,
+        "第二章第四节与附件三的保修期一样吗",
+        ["卖方对水泵提供两年免费保修，对控制柜提供五年免费保修。"],
+        ["设备|质保期（月）", "水泵|24", "控制柜|{}"],
+        "60",
+        "24",
+    ),
+    (
+        chinese,
+        "第二章第四节和附件三有没有矛盾",
+        ["第一期款在开工后支付，比例为30%。", "第二期款在封顶后支付，比例为70%。"],
+        ["期次|支付条件|比例", "第1期|开工|30%", "第2期|封顶|{}"],
+        "70%",
+        "30%",
+    ),
+    (
+        english,
+        "Does clause 4.2 agree with Annex B on service credits?",
+        [
+            "For a Missed Backup, Customer is credited two percent of the monthly fee.",
+            "For a Late Report, Customer is credited 0.5% of the monthly fee.",
+        ],
+        ["Event|Credit", "Missed Backup|2%", "Late Report|{}"],
+        "0.50%",
+        "5%",
+    ),
+    (
+        english,
+        "are the notice periods in annex b and sec 4.2 consistant",
+        ["Tenant must give sixty (60) days' notice of Relocation and 10 business days' notice of Repairs."],
+        ["Event|Notice", "Relocation|60 days", "Repairs|{}"],
+        "ten working days",
+        "10 days",
+    ),
+    (
+        english,
+        "Is there any discrepancy between Section 4.2 and Annex B?",
+        ["Buyer pays $40,000 on Design Approval.", "Buyer pays $1.2 million on Final Handover."],
+        ["No.|Stage|Amount (USD)", "1|Design Approval|40,000", "2|Final Handover|{}"],
+        "1,200,000",
+        "120,000",
+    ),
+    (
+        english,
+        "Do the insurance limits in Section 4.2 match Annex B?",
+        [
+            "Contractor shall carry public liability cover of USD 5,000,000.",
+            "Contractor shall carry professional indemnity cover of USD 2,000,000.",
+        ],
+        ["Policy|Limit", "Public Liability|USD 5,000,000", "Professional Indemnity|{}"],
+        "two million US dollars",
+        "USD 5,000,000",
+    ),
+    (
+        english,
+        "Do the completion dates in Section 4.2 line up with Annex B?",
+        ["Phase 1 must be finished by 1 June 2027.", "Phase 2 must be finished by 1 December 2027."],
+        ["Phase|Date", "Phase 1|June 1, 2027", "Phase 2|{}"],
+        "December 1, 2027",
+        "June 1, 2027",
+    ),
+]
 
 
 @pytest.mark.parametrize(("writer", "question", "clause", "rows", "same", "other"), CASES)
@@ -90,6 +180,7 @@ def test_the_same_numbers_for_other_items_are_a_conflict(desk):
         (["交货期为30天。"], ["交货期|1个月"]),
         (["备件储备不少于20台。"], ["备件储备|不超过20台"]),
         (["逾期交货每日按0.5%支付违约金。"], ["逾期交货|每周0.5%"]),
+        (["质保期自验收合格之日起24个月。"], ["质保期|交货后24个月"]),
         (["双方另行协商。"], ["预付款|30%"]),
     ],
 )
