@@ -7,6 +7,7 @@ has two results or a wrong one, or if memory grows.
 import argparse
 import json
 import random
+import signal
 import sys
 import tempfile
 import threading
@@ -57,6 +58,7 @@ class Soak:
         with ThreadPoolExecutor(self.in_flight) as pool:
             pending = [pool.submit(self.one_job, number) for number in range(self.total)]
             eventually(lambda: self.open_jobs() >= self.in_flight, 300)
+            print(f"{self.in_flight} jobs are in flight", file=sys.stderr)
             self.start("steady"), self.start("victim")
             self.disturb(lambda: all(future.done() for future in pending))
             for future in pending:
@@ -76,6 +78,8 @@ class Soak:
             ended = self.follow_with_drops(api, job)
         self.seen[job["id"]] = api, ended
         self.counts[ended["status"]] += 1
+        if len(self.seen) % 100 == 0:
+            print(f"{len(self.seen)} of {self.total} jobs have ended", file=sys.stderr)
         if ended["status"] == "succeeded" and not is_upload and f"{100 + tenant} days" not in ended["result"]["answer"]:
             self.counts["wrong"] += 1
 
@@ -98,10 +102,17 @@ class Soak:
         step, chance = self.total / (len(faults) + 2), random.Random(0)
         while not finished():
             self.sample_memory()
+            self.check_for_unplanned_exits()
             if faults and not striker.is_alive() and len(self.seen) >= step * (9 - len(faults)):
                 (striker := threading.Thread(target=faults.pop(0))).start()
             time.sleep(chance.uniform(0.1, 0.2))
         striker.join()
+
+    def check_for_unplanned_exits(self) -> None:
+        for process in self.cluster.processes:
+            if process.popen.poll() not in (None, -signal.SIGKILL):
+                self.cluster.server.kill()
+                sys.exit("A process ended by itself:\n" + "".join(process.lines[-20:]))
 
     def kill_victim(self, role: str = "victim") -> None:
         self.workers[role].kill()
@@ -148,6 +159,7 @@ class Soak:
             "lost": self.total - len(self.seen) + self.open_jobs(),
             "with_two_results": changed + sum(count > 1 for count in finishes.values()),
             "rerun_after_a_kill": len(rerun),
+            "times_without_broker": len(self.cluster.logged("working_without_broker")),
             "wrong": 0,
             **self.counts,
             "memory_mb_early_and_late": memory,

@@ -17,6 +17,7 @@ from pincite.store.database import Database
 from tests.service.processes import PINCITE, Postgres, Process, Redis, free_port
 
 Json = dict[str, Any]
+_FAULTS = Path(__file__).with_name("faults")
 
 
 class Api(httpx.Client):
@@ -138,7 +139,7 @@ class Cluster:
 
 def running(cluster: Cluster) -> Iterator[Cluster]:
     """The body of a fixture. pytest shows the printed logs when a test has failed."""
-    cluster.environment["PYTHONPATH"] = str(Path(__file__).with_name("faults"))
+    cluster.environment["PYTHONPATH"] = os.pathsep.join(filter(None, [str(_FAULTS), os.environ.get("PYTHONPATH")]))
     with closing(cluster):
         yield cluster
         print(*(line for process in cluster.processes for line in process.lines[-60:]), sep="")

@@ -81,10 +81,8 @@ def test_jobs_survive_a_redis_that_restarts_empty_and_an_api_that_dies_before_pu
     assert [api.result(job)["name"] for job in (forgotten, unpublished)] == ["forgotten.txt", "unpublished.txt"]
 
     celery.redis.kill()  # this time under a worker that is connected
-    later = api.upload("later.txt", CONTRACT)
-    celery.redis.start()
-    assert api.result(later)["name"] == "later.txt"
-    assert worker.stop() == 0
+    assert api.result(api.upload("later.txt", CONTRACT))["name"] == "later.txt"
+    assert worker.logged("working_without_broker") and worker.stop() == 0
 
 
 @services

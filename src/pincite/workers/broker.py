@@ -1,9 +1,10 @@
-"""Celery on Redis. A message names only a queue and means "look there", so losing or doubling one does no harm.
+"""Celery on Redis. A message means only "look at this queue", so losing or doubling one does no harm.
 
 An upload's steps are chained through its row: each commit names the next step, then a message wakes that queue.
 A Celery canvas would keep the chain inside the message, where a restart of Redis loses it.
 """
 
+import logging
 import os
 import socket
 import threading
@@ -22,6 +23,7 @@ from pincite.workers.threads import threads_for
 
 _TASK = "pincite.run_next"
 _MOST_WAKE_UPS = 100
+_PATIENT_LOOKS = 3
 
 
 def celery_app(settings: Settings) -> Any:
@@ -36,7 +38,9 @@ def celery_app(settings: Settings) -> Any:
     app.conf.update(
         task_ignore_result=True,
         task_publish_retry=False,
-        worker_prefetch_multiplier=1,
+        # No limit: a wake-up that a busy worker takes is no loss, since an idle one finds the job by itself.
+        worker_prefetch_multiplier=0,
+        worker_cancel_long_running_tasks_on_connection_loss=False,
         worker_enable_remote_control=False,
         worker_hijack_root_logger=False,
         worker_redirect_stdouts=False,
@@ -84,28 +88,60 @@ class CeleryWaker:
                 pending, self._pending = self._pending, Counter()
             try:
                 for queue in pending.elements():
-                    self.app.send_task(_TASK, (queue,), queue=f"pincite.{queue}", ignore_result=True)
+                    self.app.send_task(_TASK, queue=f"pincite.{queue}", ignore_result=True)
             except Exception as error:
                 log_failure("wake_up_not_sent", error)
+
+
+class _Consumer:
+    """Runs one step for each wake-up, and makes up for the wake-ups that do not come."""
+
+    def __init__(self, pipeline: Pipeline, runner: Runner, waker: CeleryWaker, queue: str) -> None:
+        self._database, self._runner, self._waker, self._queue = pipeline.database, runner, waker, queue
+        self.threads = threads_for(queue, pipeline.settings)
+        self._slots = threading.Semaphore(self.threads)
+        self._unanswered_looks = 0
+
+    def on_wake_up(self) -> None:
+        self._unanswered_looks = 0
+        with self._slots:
+            self._runner.run_next(self._queue)
+
+    def look(self) -> None:
+        """Only an idle worker sends wake-ups, and only for jobs that are ready, so they cannot pile up."""
+        if self._runner.busy >= self.threads:
+            return
+        with self._database.read() as connection:
+            ready = leases.count_ready(connection, self._queue, _MOST_WAKE_UPS)
+        if not ready:
+            return
+        self._unanswered_looks += 1
+        if self._unanswered_looks <= _PATIENT_LOOKS:
+            self._waker.wake(self._queue, ready)
+            return
+        log("working_without_broker", logging.WARNING, queue=self._queue)
+        self._waker.wake(self._queue)  # its arrival ends this state
+        for _ in range(min(ready, self.threads - self._runner.busy)):
+            threading.Thread(target=self._drain, name=self._queue).start()
+
+    def _drain(self) -> None:
+        with self._slots:
+            while self._runner.run_next(self._queue) and self._unanswered_looks:
+                pass
 
 
 def run_worker(settings: Settings, queue: str) -> int:
     """Serve one queue until a signal arrives. Threads share the open documents; parsing has its own subprocesses."""
     waker, pipeline = CeleryWaker(settings), Pipeline(settings)
-    tally, threads = Tally(pipeline.database), threads_for(queue, settings)
+    tally = Tally(pipeline.database)
     runner = Runner(pipeline, waker, tally)
+    consumer = _Consumer(pipeline, runner, waker, queue)
+    threads = consumer.threads
 
-    def run_next(queue: str) -> None:
-        runner.run_next(queue)
+    def run_next() -> None:
+        consumer.on_wake_up()
 
     waker.app.task(run_next, name=_TASK)
-
-    def replace_lost_wake_ups() -> None:
-        """Only an idle worker sends these, and only for jobs that are ready, so they cannot pile up."""
-        if runner.busy < threads:
-            with pipeline.database.read() as connection:
-                if ready := leases.count_ready(connection, queue, _MOST_WAKE_UPS):
-                    waker.wake(queue, ready)
 
     from celery import signals
 
@@ -113,7 +149,7 @@ def run_worker(settings: Settings, queue: str) -> int:
     signals.worker_ready.connect(lambda **_: log("worker_ready", queue=queue, threads=threads), weak=False)
     signals.worker_shutting_down.connect(lambda **_: runner.stop(), weak=False)
     housekeeping = Housekeeping(pipeline, waker, tally, queues=(queue,))
-    housekeeping.every(1, replace_lost_wake_ups)
+    housekeeping.every(1, consumer.look)
     worker = waker.app.Worker(
         hostname=f"{queue}-{os.getpid()}@{socket.gethostname()}",
         queues=[f"pincite.{queue}"],

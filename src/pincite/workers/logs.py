@@ -59,4 +59,5 @@ def configure(level: str) -> None:
     handler.setFormatter(_JsonLines())
     # Other libraries stay at warnings, since their debug lines can hold request bodies.
     logging.basicConfig(level=logging.ERROR if level == "error" else logging.WARNING, handlers=[handler], force=True)
+    logging.captureWarnings(True)
     _logger.setLevel(level.upper())

@@ -48,5 +48,5 @@ def end_with_supervisor() -> None:
 
 def _start(queue: str) -> "subprocess.Popen[bytes]":
     command = [sys.executable, "-P", "-m", "pincite", "worker", "--queue", queue, "--supervised"]
-    # In its own session, so that Ctrl-C reaches it once, through the supervisor.
-    return subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True)
+    # In its own process group, so that Ctrl-C reaches it once, through the supervisor.
+    return subprocess.Popen(command, stdin=subprocess.PIPE, process_group=0)
