@@ -1,11 +1,8 @@
-import pytest
-
 from tests.service import samples
 from tests.service.cluster import checked
 from tests.service.processes import eventually
 from tests.service.samples import CONTRACT, PAYMENT, WARRANTY
 
-pytest.importorskip("pincite.pipeline.batches")
 CHANGED = CONTRACT.replace("45 days", "60 days")
 
 

@@ -37,6 +37,7 @@ class Change:
     new: Citation | None
     edits: tuple[Edit, ...] = ()
     quantities: tuple[QuantityChange, ...] = ()
+    old_position: int | None = None  # where an added or moved clause would stand in the base's text
     summary: str | None = None  # written by the language model, when one is set
     notes: tuple[Note, ...] = ()
 
@@ -47,6 +48,7 @@ class ComparedDocument:
     document_id: str | None
     status: RowStatus = "succeeded"
     error: ErrorInfo | None = None
+    base_parse_id: str | None = None
     changes: tuple[Change, ...] = ()
     notes: tuple[Note, ...] = ()
 
@@ -56,6 +58,7 @@ class Comparison:
     base: str
     base_id: str
     comparisons: tuple[ComparedDocument, ...]
+    notes: tuple[Note, ...] = ()
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -73,3 +76,4 @@ class Grid:
     questions: tuple[str, ...]
     rows: tuple[GridRow, ...]
     base_id: str | None = None
+    notes: tuple[Note, ...] = ()
