@@ -11,7 +11,7 @@ from pincite.language.folding import has_han
 from pincite.language.terms import is_pair, stem, terms
 from pincite.model.constraints import ValueKind
 
-_LEAST_EXPLAINED, _LEAST_SCORE = 0.5, 1.8
+_LEAST_EXPLAINED, _LEAST_SCORE = 0.5, 2.1
 
 
 def _compiled(source: str) -> re.Pattern[str]:
@@ -66,7 +66,11 @@ def topics() -> list[Topic]:
 
 def topics_of(question: str) -> list[Topic]:
     """The kinds of clause that a folded question asks for, without those that a narrower one stands for."""
-    found = [topic for topic in topics() if topic.asked_pattern.search(question)]
+    # Compiling every pattern costs more than answering does, so those that share no letter are passed over.
+    letters = set(filter(str.isalpha, question))
+    found = [
+        topic for topic in topics() if not letters.isdisjoint(topic.asked) and topic.asked_pattern.search(question)
+    ]
     wider = {name for topic in found for name in topic.narrows}
     return [topic for topic in found if topic.name not in wider]
 

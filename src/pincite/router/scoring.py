@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from math import fsum
 
 from pincite.language import lexicon
 from pincite.language.folding import fold, is_chinese
@@ -76,15 +77,17 @@ class SentenceScorer:
         """`rarity` holds the search's terms that the documents have."""
         self.search, self.rarity = search, rarity
         # A word counts for what its rarest form does; one that the documents lack in every form cannot be covered.
-        self._own = {}
+        self._own: dict[str, float] = {}
         for term, weight in search.own.items():
             forms = [rarity[form] for form in search.stand_ins.get(term, ()) if form in rarity]
-            if value := rarity.get(term) or (sum(forms) / len(forms) if forms else 0):
+            if value := rarity.get(term) or (fsum(forms) / len(forms) if forms else 0):
                 self._own[term] = weight * value
         # Chinese pairs also span word boundaries, so even a well-put question has many that no document holds.
         words = [term for term in search.own if not is_character(term) and not is_pair(term)]
         worth = {term: 1.0 if term.isascii() else 1.5 for term in words}
         self.known_share = sum(worth[term] for term in words if term in self._own) / len(words) if words else 1.0
+        self._terms = frozenset(self._own)
+        self._stand_ins = [(term, others) for term, others in search.stand_ins.items() if term in self._own]
         self._total = sum(self._own.values()) or 1.0
         self._words = frozenset(term for term in search.weights if not is_character(term) and not is_pair(term))
         self._defines = _defining(search.defined) if search.defined else None
@@ -124,16 +127,22 @@ class SentenceScorer:
         return max((topic.strength(folded) for topic in self.search.topics), default=0.0)
 
     def coverage(self, own: frozenset[str], context: frozenset[str] = frozenset()) -> float:
-        covered = 0.0
-        for term, weight in self._own.items():
-            stand_ins = self.search.stand_ins.get(term)
-            if term in own:
-                covered += weight
-            elif stand_ins and not stand_ins.isdisjoint(own):
-                covered += weight * _FROM_SYNONYM
-            elif term in context or (stand_ins and not stand_ins.isdisjoint(context)):
-                covered += weight * _FROM_CONTEXT
-        return covered / self._total
+        """The share of the question that is in the words themselves or, for less, in a synonym or the context."""
+        said = self._terms & own
+        replaced = {term for term, others in self._stand_ins if not others.isdisjoint(own)} - said
+        implied = (
+            (self._terms & context | {t for t, others in self._stand_ins if not others.isdisjoint(context)})
+            - said
+            - replaced
+        )
+        weight = self._own.__getitem__
+        # fsum, because the order of a set differs from process to process and a plain sum would too.
+        shares = (
+            fsum(map(weight, said)),
+            _FROM_SYNONYM * fsum(map(weight, replaced)),
+            _FROM_CONTEXT * fsum(map(weight, implied)),
+        )
+        return sum(shares) / self._total
 
     def topic_share(self, sentence: Sentence) -> float:
         """How much of the topics' vocabulary, in the sentence's language, it uses."""

@@ -1,13 +1,14 @@
 """Mend typos and homophones, against the documents' own words."""
 
-import json
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Sequence
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
+import msgspec
 import numpy as np
 
 from pincite.language import glossary, lexicon
@@ -80,29 +81,24 @@ def _is_listed(run: str, at: int) -> bool:
 
 
 def _homophone_in(window: str, at: int, documents: Sequence[OpenDocument]) -> str | None:
-    candidates = [window[:at] + other + window[at + 1 :] for other in _homophones(window[at])]
-    first, second = (_held([word[side : side + 2] for word in candidates], documents) for side in (0, 1))
-    likely = [word for word, *counts in zip(candidates, first, second, strict=True) if all(counts)]
-    counted = [(sum(document.parse.text.count(word) for document in documents), word[at]) for word in likely]
-    count, better = max(counted, default=(0, ""))
-    return better if count else None
+    """The character that sounds like the one at `at`, and that the documents most often have in its place."""
+    kept = window[1:] if at == 0 else window[:2]
+    if at != 1 and not _held([kept], documents)[0]:
+        return None
+    # Starting with a fixed character keeps the search fast.
+    pattern = f"{kept}(?<=(.)..)" if at == 0 else f"{window[:at]}(.){window[at + 1 :]}"
+    found = Counter(other for document in documents for other in re.findall(pattern, document.parse.text))
+    return next((other for other, _ in found.most_common() if _sound(other) == _sound(window[at])), None)
+
+
+def _sound(character: str) -> str:
+    reading = _readings().get(str(ord(character)), f"?{ord(character)}").partition(",")[0]
+    return unicodedata.normalize("NFD", reading).encode("ascii", "ignore").decode()
 
 
 @cache
-def _readings() -> tuple[dict[str, str], dict[str, list[str]]]:
+def _readings() -> dict[str, str]:
     """Read pypinyin's table of characters directly: importing it also loads its phrases, at ten times the cost."""
     spec = find_spec("pypinyin")
-    table = json.loads((Path(spec.origin if spec and spec.origin else "").parent / "pinyin_dict.json").read_bytes())
-    toneless = cache(lambda reading: unicodedata.normalize("NFD", reading).encode("ascii", "ignore").decode())
-    sounds = {
-        chr(code): toneless(table[str(code)].split(",")[0]) for code in range(0x4E00, 0x9FA6) if str(code) in table
-    }
-    characters: dict[str, list[str]] = {}
-    for character, sound in sounds.items():
-        characters.setdefault(sound, []).append(character)
-    return sounds, characters
-
-
-def _homophones(character: str) -> list[str]:
-    sounds, characters = _readings()
-    return [other for other in characters.get(sounds.get(character, ""), ()) if other != character]
+    file = Path(spec.origin if spec and spec.origin else "").with_name("pinyin_dict.json")
+    return msgspec.json.decode(file.read_bytes(), type=dict[str, str])

@@ -1,5 +1,6 @@
 """Read a question, with the turns before it, into typed constraints."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -15,6 +16,7 @@ from pincite.router.search import build_search, subject_of
 from pincite.router.spelling import mend
 from pincite.shards.document import OpenDocument
 
+_DEFINED_TERM = re.compile("[a-z] [A-Z][a-z]+ [A-Z][a-z]")  # who writes one knows the document's words
 _RELATIONS: dict[str, Relation] = {"at_least": ">=", "at_most": "<=", "above": ">", "below": "<"}
 
 
@@ -45,7 +47,11 @@ def understand(question: str, documents: Sequence[OpenDocument], history: Sequen
     extra = [party for party in parties if party not in text]
     if last and not inherits_topic and lexicon.pattern("pronoun").search(text):
         extra.append(last.topic)
-    search = build_search(lexicon.pattern("we").sub(",", rest), extra=",".join(extra), guess=not (compares or places))
+    search = build_search(
+        lexicon.pattern("we").sub(",", rest),
+        extra=",".join(extra),
+        guess=not (compares or places or _DEFINED_TERM.search(question)),
+    )
     if last and not search.wanted:
         search = replace(search, wanted=last.wanted)
 

@@ -1,0 +1,50 @@
+"""Measure a question set against the five acceptance measures."""
+
+import argparse
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pincite.cli import options
+from pincite.cli.terminal import one_line, print_json, styled
+
+if TYPE_CHECKING:
+    from pincite.evaluation.run import Report
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("set", type=Path, metavar="SET", help="a folder with questions.jsonl and its documents")
+    parser.add_argument(
+        "--runs", type=int, default=3, metavar="N", help="timed runs (default: 3; 0 leaves latency out)"
+    )
+    options.add_json(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from pincite.evaluation.run import evaluate
+
+    if arguments.runs < 0:
+        arguments.usage_error("--runs cannot be negative")
+    with options.open_library(arguments) as (library, progress):
+        report = evaluate(arguments.set, library._pipeline, arguments.runs, progress)
+    if arguments.json:
+        print_json(report)
+    else:
+        print(_table(report))
+    return int(not report.passed)
+
+
+def _table(report: "Report") -> str:
+    width = max(len(measure.description) for measure in report.measures)
+    lines = [f"{'Measure':{width}}  {'Target':8}  {'Value':>6}  {'Cases':>5}  Result"]
+    for measure in report.measures:
+        value = "" if measure.value is None else f"{measure.value:.3f}"
+        status = measure.status.replace("_", " ")
+        result = (styled(status, "red") if status == "failed" else status) + f" ({measure.detail})" * bool(
+            measure.detail
+        )
+        lines.append(f"{measure.description:{width}}  {measure.target:8}  {value:>6}  {measure.samples:>5}  {result}")
+    causes = [(unasked.counted, f"{unasked.error.message} {unasked.error.remedy}") for unasked in report.unasked]
+    for counted, cause in dict.fromkeys(causes):
+        share = f"{causes.count((counted, cause))} of {report.questions} questions"
+        lines.append(f"{share} {'failed' if counted else 'were left out'}: {one_line(cause)}")
+    return "\n".join(lines)
