@@ -45,7 +45,8 @@ def stream(
         command = [sys.executable, "-P", "-m", __name__]
         environment = os.environ | _QUIET_ENVIRONMENT | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
         pipe = subprocess.PIPE
-        child = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=log, env=environment, start_new_session=True)
+        # A group, not a session: Linux gives a session its own share of the CPU, whatever its niceness.
+        child = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=log, env=environment, process_group=0)
         inbox: queue.Queue[tuple[str, Any]] = queue.Queue(maxsize=4)
         courier = threading.Thread(target=_carry, args=(child, (target, arguments, limits), inbox), daemon=True)
         courier.start()

@@ -31,7 +31,7 @@ def _render(paths: Sequence[Path], page: int, boxes: Sequence[Box], dpi: int) ->
 
     file_format = format_of(paths[0])
     if file_format not in ("pdf", "image"):
-        raise NotFoundError("no_such_page", "This kind of document has no pages of its own.")
+        raise NotFoundError("page_not_found", "This kind of document has no pages of its own.")
     picture, scale = (_pdf_page if file_format == "pdf" else _image_page)(paths, page, dpi)
     if boxes:
         ink = Image.new("RGB", picture.size, "white")
@@ -46,7 +46,7 @@ def _render(paths: Sequence[Path], page: int, boxes: Sequence[Box], dpi: int) ->
 
 def _check_page(page: int, count: int) -> None:
     if not 1 <= page <= count:
-        raise NotFoundError("no_such_page", f"There is no page {page}: the document has {count}.")
+        raise NotFoundError("page_not_found", f"There is no page {page}: the document has {count}.")
 
 
 def _scale(width: float, height: float, dpi: int) -> float:

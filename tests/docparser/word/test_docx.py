@@ -134,7 +134,7 @@ def test_guards(tmp_path):
     (tmp_path / "cut").write_bytes(write_docx(tmp_path / "whole", "").read_bytes()[:300])
     write_docx(tmp_path / "entity", paragraph("&a;"), '<!DOCTYPE d [<!ENTITY a "b">]>')
     write_docx(tmp_path / "large", " " * 2**21)
-    codes = {"locked": "encrypted_file", "cut": "damaged_file", "entity": "unsafe_file", "large": "too_large"}
+    codes = {"locked": "password_protected", "cut": "corrupt_file", "entity": "unsafe_file", "large": "too_large"}
     for name, code in codes.items():
         with pytest.raises(InputError) as refusal:
             read_docx(tmp_path / name, Settings(max_unpacked_mb=1))

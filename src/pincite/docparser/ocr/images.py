@@ -47,7 +47,7 @@ def page_image(paths: Sequence[Path], number: int) -> Image.Image:
                 image.seek(frames[remaining])
                 return _displayed(image)
             remaining -= len(frames)
-    raise NotFoundError("no_such_page", f"The document has no page {number}.")
+    raise NotFoundError("page_not_found", f"The document has no page {number}.")
 
 
 @contextmanager
@@ -61,7 +61,7 @@ def _opened(path: Path, page: int) -> Iterator[Image.Image]:
         raise
     except (OSError, SyntaxError, ValueError, EOFError, TypeError, struct.error) as error:
         message = f"The file has a damaged or incomplete picture as page {page}."
-        raise InputError("damaged_file", message, "Export or photograph it again.") from error
+        raise InputError("corrupt_file", message, "Export or photograph it again.") from error
 
 
 def _frames(image: Image.Image) -> list[int]:

@@ -52,7 +52,9 @@ class PaddleModels:
             self._recogniser = self._load(paddleocr.TextRecognition, "rec")
         except Exception as error:  # PaddleX raises plain Exceptions
             remedy = "Let this machine download them once, or name a folder of them in PINCITE_OCR_MODEL."
-            raise SetupError("missing_model", f"PaddleOCR's models could not be loaded ({error}).", remedy) from error
+            raise SetupError(
+                "model_unavailable", f"PaddleOCR's models could not be loaded ({error}).", remedy
+            ) from error
         try:
             self._layout = self._load(paddleocr.LayoutDetection, "layout")
         except Exception:

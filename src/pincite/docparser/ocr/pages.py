@@ -28,7 +28,7 @@ _PAGE_FAILURES = {
     "parse_timeout": "it took too long (see PINCITE_OCR_PAGE_TIMEOUT)",
     "out_of_memory": "it needs more memory than there is",
     "parser_crashed": "the OCR engine crashed on it",
-    "damaged_file": "its picture is damaged",
+    "corrupt_file": "its picture is damaged",
     "ocr_refused": "the OCR server refused it",
 }
 

@@ -93,7 +93,7 @@ def convert(source: Path, target: str, settings: Settings) -> Path:
     result = source.with_suffix("." + target.partition(":")[0])
     if not result.exists():
         message = "The file could not be opened by LibreOffice: it is damaged, or is no text document."
-        raise InputError("damaged_file", message, "Open it and save it as DOCX or PDF.")
+        raise InputError("corrupt_file", message, "Open it and save it as DOCX or PDF.")
     return result
 
 

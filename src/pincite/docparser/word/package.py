@@ -25,11 +25,11 @@ _OLE_MAGIC = b"\xd0\xcf\x11\xe0"
 
 
 def damaged(cause: object) -> InputError:
-    return InputError("damaged_file", f"The file is damaged ({cause}).", "Open it, save it again and retry.")
+    return InputError("corrupt_file", f"The file is damaged ({cause}).", "Open it, save it again and retry.")
 
 
 def encrypted() -> InputError:
-    return InputError("encrypted_file", "The file is protected by a password.", "Save a copy without the password.")
+    return InputError("password_protected", "The file is protected by a password.", "Save a copy without the password.")
 
 
 @dataclass(frozen=True, slots=True)
