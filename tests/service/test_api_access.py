@@ -28,19 +28,21 @@ def test_no_route_shows_another_tenant_anything(service, api):
     citation = api.result(job)["citations"][0]
     real = {"document_id": document, "job_id": job["id"], "shard_id": citation["shard_id"]}
     invented = real | {"document_id": "doc_" + "0" * 24, "job_id": "job_" + "0" * 24}
-    other = service.tenant()
+    other, paths = service.tenant(), api.get("/openapi.json").json()["paths"]
 
     def call(method, path, ids):
-        address = re.sub(r"\{(\w+)\}", lambda name: ids.get(name[1], "xlsx" if "format" in name[1] else "1"), path)
-        return other.request(method, address, params={"span": "0-5"})
+        values = {each["name"]: each["schema"].get("enum", ["1"])[0] for each in paths[path][method]["parameters"]}
+        return other.request(method, path.format_map(values | ids), params={"span": "0-5"})
 
-    with_ids = [(method, path) for method, path in operations(api) if "{" in path]
+    # The checklists that ship with pincite are the same for all, and reading one stores nothing.
+    private = [(method, path) for method, path in operations(api) if not path.startswith("/v1/checklists")]
+    with_ids = [(method, path) for method, path in private if "{" in path]
     assert len(with_ids) >= 11
     for method, path in with_ids:
         seen, unseen = call(method, path, real), call(method, path, invented)
         assert refused(seen)[0] == 404, path
         assert re.sub("[0-9a-f]{24}", "", seen.text) == re.sub("[0-9a-f]{24}", "", unseen.text)
-    assert {path for _, path in operations(api) if "{" not in path} == {"/v1/jobs", "/v1/documents"}
+    assert {path for _, path in private if "{" not in path} == {"/v1/jobs", "/v1/documents"}
     assert other.get("/v1/jobs").json()["jobs"] == other.get("/v1/documents").json()["documents"] == []
 
     own = other.add("same.pdf", samples.pdf())

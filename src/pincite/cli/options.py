@@ -16,6 +16,13 @@ def add_json(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print only JSON on standard output")
 
 
+def add_files_to_read(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("files", nargs="+", metavar="FILE", help="a file, a folder or a document's id")
+    add_json(parser)
+    add_pages_of(parser)
+    add_redo_ocr(parser)
+
+
 def add_redo_ocr(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--redo-ocr", action="store_true", help="read scans again, ignoring their hidden text layer")
 

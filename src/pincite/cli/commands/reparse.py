@@ -8,10 +8,7 @@ from pincite.library import Library
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("files", nargs="+", metavar="FILE", help="a file, a folder or a document's id")
-    options.add_json(parser)
-    options.add_pages_of(parser)
-    options.add_redo_ocr(parser)
+    options.add_files_to_read(parser)
     options.add_tenant(parser)
 
 

@@ -24,7 +24,7 @@ class ServiceSettings:
 
     question_threads: _Count = setting(4, "Questions that one process answers at once.")
     parse_threads: _Count = setting(2, "Files that one process parses at once.")
-    ocr_threads: _Count = setting(1, "Scans that one process reads at once.")
+    ocr_threads: _Count = setting(2, "Scans that one process reads at once, so that a long one holds up no other.")
     batch_threads: _Count = setting(1, "Rows of comparisons and grids that one process works on at once.")
     lease_seconds: _Span = setting(30.0, "How long a silent worker keeps a job before another takes it over.")
     retry_seconds: _Span = setting(5.0, "The wait before a job or webhook is tried again. Later waits are longer.")
