@@ -77,7 +77,7 @@ def test_wrong_usage_exits_2(run, words):
     assert (status, out) == (2, "") and "usage: pincite" in err
 
 
-@pytest.mark.parametrize(("encoding", "newline"), [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16", "\r\n")])
+@pytest.mark.parametrize(("encoding", "newline"), [("utf-8", "\r"), ("utf-8-sig", "\r\n"), ("utf-16", "\r\n")])
 def test_a_failed_line_of_questions_does_not_stop_the_rest(run, encoding, newline):
     lines = [
         json.dumps({"id": "a", "question": f"{PAYMENT}\u2028", "docs": ["../supply.txt"]}, ensure_ascii=False),
@@ -93,6 +93,12 @@ def test_a_failed_line_of_questions_does_not_stop_the_rest(run, encoding, newlin
     assert status == 1 and "45 days" in results[0]["answer"] and results[2]["error"]["code"] == "file_not_found"
     outcomes = [(result["id"], result["status"]) for result in results]
     assert outcomes == [("a", "answered"), (2, "failed"), (7, "failed"), (5, "answered")]
+
+
+def test_questions_may_be_one_json_array(run):
+    Path("q.json").write_text(json.dumps([{"question": PAYMENT, "docs": ["supply.txt"]}], indent=2))
+    status, out, _ = run("ask", "--questions", "q.json")
+    assert status == 0 and "45 days" in out
 
 
 def test_first_commands_may_run_at_once_and_load_nothing_of_the_service(run):

@@ -2,6 +2,7 @@
 
 import codecs
 import json
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -23,11 +24,22 @@ class Line:
 
 
 def read_questions(file: Path) -> Iterator[Line]:
-    # Only a line feed parts lines: JSON strings may hold U+2028 and the like.
-    lines = [(number, line) for number, line in enumerate(_text(file).split("\n"), 1) if line.strip()]
-    if not lines:
+    text = _text(file)
+    if isinstance(array := _decoded(text), list):
+        entries = list(enumerate(array, 1))
+    else:  # not splitlines(): a JSON string may hold U+2028 and the like
+        lines = enumerate(re.split("\r\n?|\n", text), 1)
+        entries = [(number, _decoded(line.rstrip(", \t"))) for number, line in lines if line.strip()]
+    if not entries:
         raise InputError("empty_file", f"{file} holds no questions.", _SHAPE)
-    return (_line(file, number, line) for number, line in lines)
+    return (_line(file, number, entry) for number, entry in entries)
+
+
+def _decoded(text: str) -> object:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        return None
 
 
 def _text(file: Path) -> str:
@@ -44,14 +56,10 @@ def _text(file: Path) -> str:
         return data.decode(chardet.detect(data)["encoding"] or "utf-8", "replace")
 
 
-def _line(file: Path, number: int, line: str) -> Line:
+def _line(file: Path, number: int, entry: object) -> Line:
     def problem(cause: str) -> InputError:
         return InputError("bad_question_line", storable(f"Line {number} of {file.name} {cause}."), _SHAPE)
 
-    try:
-        entry = json.loads(line)
-    except (ValueError, RecursionError):
-        entry = None
     if not isinstance(entry, dict):
         return Line(number, problem=problem("is not a JSON object"))
     given, question, names = entry.get("id"), entry.get("question"), entry.get("docs")
