@@ -1,4 +1,4 @@
-"""Print the two example documents as PDF: python examples/sources/build.py"""
+"""Print the example documents as PDF: python examples/sources/build.py"""
 
 import io
 from pathlib import Path
@@ -36,3 +36,4 @@ def build(name: str) -> None:
 if __name__ == "__main__":
     build("tender")
     build("contract")
+    build("contract-returned")

@@ -16,11 +16,13 @@ from pincite.language.folding import HAN, expand
 
 _WORD = re.compile(rf"[{HAN}]|[^\W_{HAN}]+")
 _SURE, _FAR, _LIKELY, _FAINT = 0.8, 0.62, 0.42, 0.25  # shares of words in common
+_LEAD = 0.15
 _FEWEST_WORDS_TO_MOVE = 5  # shorter text recurs by chance
 _OPENING = 6  # words; the first part of a split clause starts as the whole did
 _ROWS_AT_ONCE, _CANDIDATES = 64, 8
 
 Gap = tuple[range, range]
+Shares = dict[tuple[int, int], float]
 
 
 @dataclass(slots=True, eq=False)
@@ -138,7 +140,8 @@ class _Aligner:
         """From both ends of a gap, take the same text that is only broken into paragraphs differently."""
         for step in (1, -1):
             queues = (self.old.free(old)[::-step], self.new.free(new)[::-step])
-            texts, taken = ["", ""], ([], [])  # type: tuple[list[str], tuple[list[int], list[int]]]
+            texts = ["", ""]
+            taken: tuple[list[int], list[int]] = ([], [])
             while queues[short := int(len(texts[1]) < len(texts[0]))]:
                 side, at = (self.old, self.new)[short], queues[short].pop()
                 if taken[short] and not (at - taken[short][-1] == step and side.can_join(at, taken[short][-1])):
@@ -148,7 +151,8 @@ class _Aligner:
                 if not (texts[0].startswith(texts[1]) or texts[1].startswith(texts[0])):
                     break
                 if texts[0] == texts[1] and all(taken):
-                    self._own(Match(*(range(min(each), max(each) + 1) for each in taken)))  # type: ignore[arg-type]
+                    first, second = (range(min(each), max(each) + 1) for each in taken)
+                    self._own(Match(first, second))
                     texts, taken = ["", ""], ([], [])
 
     def _match_similar(self, gap: Gap, least: float, afar: bool = False) -> None:
@@ -156,7 +160,8 @@ class _Aligner:
         if not old or not new:
             return
         ranked = []
-        for (a, b), score in self._candidates(old, new, least).items():
+        candidates, rivals = self._candidates(old, new, least)
+        for (a, b), score in candidates.items():
             first, second = self.old.clauses[a], self.new.clauses[b]
             few = min(len(self.old.words(a)), len(self.new.words(b))) < _FEWEST_WORDS_TO_MOVE
             if first.row_key and first.row_key == second.row_key:
@@ -171,15 +176,18 @@ class _Aligner:
         for score, *_, a, b in sorted(ranked):
             if self.old.owners[a] or self.new.owners[b]:
                 continue
-            if afar or not self._crosses(gap, a, b) or (-score >= _FAR and self._may_move(a)):
+            # Among many clauses cut to one pattern, being alike is no sign of having moved.
+            stands_out = -score >= min(0.97, max(_FAR, rivals.get(a, 0) + _LEAD))
+            if (stands_out and self._may_move(a)) or not (afar or self._crosses(gap, a, b)):
                 self._pair(a, b)
 
     def _may_move(self, old: int) -> bool:
         return len(self.old.words(old)) >= _FEWEST_WORDS_TO_MOVE or bool(self.old.clauses[old].row_key)
 
-    def _candidates(self, old: list[int], new: list[int], least: float) -> dict[tuple[int, int], float]:
-        """The likeliest partners of each old clause, with the share of words in common."""
-        found: dict[tuple[int, int], float] = {}
+    def _candidates(self, old: list[int], new: list[int], least: float) -> tuple[Shares, dict[int, float]]:
+        """The share of words that each old clause has in common with its likeliest partners, and with the third."""
+        found: Shares = {}
+        rivals: dict[int, float] = {}
         choices = [self.new.words(b) for b in new]
         hints: dict[str, list[int]] = defaultdict(list)
         for b in new:
@@ -189,9 +197,12 @@ class _Aligner:
             self._pulse()
             batch = old[first : first + _ROWS_AT_ONCE]
             queries = [self.old.words(a) for a in batch]
-            scores = process.cdist(queries, choices, scorer=Indel.normalized_similarity, score_cutoff=least)
+            scores = process.cdist(queries, choices, scorer=Indel.normalized_similarity, score_cutoff=least - _LEAD)
             for rank, (a, row) in enumerate(zip(batch, scores, strict=True), first):
                 columns = np.flatnonzero(row)
+                if len(columns) > 2:
+                    rivals[a] = float(np.partition(row[columns], -3)[-3])
+                columns = columns[row[columns] >= least]
                 if len(columns) > _CANDIDATES:  # among equals, the nearest
                     columns = columns[np.lexsort((abs(columns - rank), -row[columns]))[:_CANDIDATES]]
                 for hint in _hints(self.old, a):
@@ -201,7 +212,7 @@ class _Aligner:
                         found[a, b] = max(share, _LIKELY + share / 10)
                 for column in columns.tolist():
                     found.setdefault((a, new[column]), float(row[column]))
-        return found
+        return found, rivals
 
     def _in_one_table(self, old: int, new: int) -> bool:
         table, other = self.old.clauses[old].section, self.new.clauses[new].section

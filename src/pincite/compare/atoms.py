@@ -30,10 +30,12 @@ _PHRASES = "|".join(
 )
 _NUMBER_WORD = rf"(?:{'|'.join(sorted(EN_NUMBER_WORDS, key=len, reverse=True))})\b"
 _PIECE = re.compile(
+    r"(?=\S)(?:"
     rf"(?P<words>{_NUMBER_WORD}(?:[ -]{_NUMBER_WORD}){{0,12}})(?: ?\((?P<again>\d[\d,]*)\))?"
     r"|(?P<digits>\(\d[\d,.]*\)|(?:(?<![\w)])-|(?<![\w.)])\.)?\d+(?:[.,:]\d+)*)"
-    rf"|{_PHRASES}|{_LETTER}(?:{_LETTER}|{INVISIBLE}|'(?={_LETTER}))*|(?<=s)'(?= [a-z])|_+|[^\s{INVISIBLE}]"
+    rf"|{_PHRASES}|{_LETTER}(?:{_LETTER}|{INVISIBLE}|'(?={_LETTER}))*|(?<=s)'(?= [a-z])|_+|[^\s{INVISIBLE}])"
 )
+_MINUS = re.compile(r"(?<![a-z])-[\d$€£¥]")
 _THOUSANDS = re.compile(r",(?=\d{3}(?!\d))")
 _ITEM = r"\((?:\d\d?|[a-z]|[ivx]{2,5}|[一二三四五六七八九十]{1,3})\)"
 _TARGET = rf"(?P<target>(?P<number>\d{{1,3}}(?:\.\d{{1,3}})*(?!\d))(?:{_ITEM})*|(?:{_ITEM})+)"
@@ -84,14 +86,17 @@ def _between(folded: str, printed: str, start: int, end: int) -> list[Atom]:
 
 def _plain(found: re.Match[str], offset: int) -> Atom:
     start, end = offset + found.start(), offset + found.end()
+    if not found.lastgroup and (word := found[0]).isascii() and word.isalpha():
+        return Atom(start, end, MEANINGS.get(word, word))
+    if found[0] == "-" and _MINUS.match(found.string, found.start()):
+        return Atom(start, end, "-")
     if found["digits"]:
         return Atom(start, end, _THOUSANDS.sub("", found[0]), "quantity")
     if found["words"] and (value := parse_number(found["words"])) is not None:
         values = dict.fromkeys([f"{value.normalize():f}", (found["again"] or "").replace(",", "")])
         return Atom(start, end, " ".join(filter(None, values)), "quantity")
     word = " ".join(expand(found[0]).split())
-    meaning = MEANINGS.get(word, word)
-    return Atom(start, end, "" if word[:1] == "_" else MEANINGS.get(meaning, meaning))
+    return Atom(start, end, "" if word[:1] == "_" else MEANINGS.get(word, word))
 
 
 def _specials(text: str, printed: str) -> list[Atom]:

@@ -12,7 +12,7 @@ from rapidfuzz.distance import Indel, Levenshtein
 from pincite.compare.alignment import Match, align
 from pincite.compare.atoms import atoms_of
 from pincite.compare.clauses import Address, Clause, Reading, squeezed
-from pincite.compare.edits import NATURES, Versions, changed_quantities, edit_of, edits_between
+from pincite.compare.edits import NATURES, Versions, edit_of, edits_between
 from pincite.compare.vocabulary import PATTERNS
 from pincite.model.comparison import Change, ChangeKind, Edit, Nature
 from pincite.model.document import Note
@@ -90,9 +90,7 @@ class _Differ:
         own, other = (self._new, self._old) if added else (self._old, self._new)
         if _is_furniture_in(other, own.full_key(clause)):
             return
-        atoms, span, place = atoms_of(own, clause), (clause.start, clause.end), (position, position)
-        nature: Nature = "numbering" if any(atom.kind == "label" for atom in atoms) else "wording"
-        nature = "substantive" if any(atom.meaning for atom in atoms) else nature
+        span, place, nature = (clause.start, clause.end), (position, position), _nature_of_whole(own, clause)
         edit = edit_of(self._versions, *((place, span) if added else (span, place)), nature)
         citation = self._documents[added].cite(*span)
         unread = any(page.source == "failed" for page in other.parse.pages)
@@ -103,7 +101,6 @@ class _Differ:
             old=None if added else citation,
             new=citation if added else None,
             edits=(edit,),
-            quantities=tuple(changed_quantities(self._versions, *(([], atoms) if added else (atoms, [])))),
             old_position=position if added else None,
             notes=(_UNREAD,) * unread + (_MISREAD,) * misread,
         )
@@ -120,8 +117,8 @@ class _Differ:
         kind = "moved" if moved else self._kind(match, edits)
         if not edits and kind == "modified":
             return None
-        rehomed = moved and self._is_rehomed(match)
         natures = [edit.nature for edit in edits] or ["numbering" if moved else "wording"]
+        rehomed = moved and "substantive" not in natures and self._is_rehomed(match)
         misread = any(self._is_scanned(edit) and _is_slight(edit) for edit in edits)
         return Change(
             kind=kind,
@@ -164,20 +161,26 @@ class _Differ:
         if old.cells or any(text.endswith(":") for text in above) or (all(parties) and parties[0] != parties[1]):
             return True
         # Two clauses that differ by a value may have changed places, which exchanges the values.
-        others = [self._old.clauses[m.old.start].key for m in self._matches if m is not match]
-        twin = process.extractOne(old.key, others, scorer=Indel.normalized_similarity, score_cutoff=0.85)
-        return twin is not None and twin[1] < 1 and not old.address
+        others = [] if old.address else [clause.key for clause in self._old.clauses if clause.key != old.key]
+        return process.extractOne(old.key, others, scorer=Indel.normalized_similarity, score_cutoff=0.85) is not None
 
     def _above(self, side: int, clause: Clause) -> str:
         reading, tree = (self._old, self._new)[side], self._documents[side].tree
         if (parent := tree.parent(clause.section)) < 0:
             return ""
-        body = [each for each in reading.clauses if not each.footnote]
-        return reading.body(body[max(0, bisect_right(body, parent, key=lambda each: each.section) - 1)]).strip()
+        after = bisect_right(reading.clauses, (False, parent), key=lambda each: (each.footnote, each.section))
+        return reading.body(reading.clauses[max(0, after - 1)]).strip()
 
     def _is_scanned(self, edit: Edit) -> bool:
         spans = zip(self._documents, (edit.old_span, edit.new_span), strict=True)
         return any(document.is_ocr(start - 1, end + 1) for document, (start, end) in spans)
+
+
+def _nature_of_whole(reading: Reading, clause: Clause) -> Nature:
+    """Only a bare label, a rule or a blank comes or goes without consequence."""
+    if sum(map(str.isalnum, clause.key[:40])) > 20 or any(atom.meaning for atom in atoms_of(reading, clause)):
+        return "substantive"
+    return "numbering" if clause.address else "wording"
 
 
 def _is_slight(edit: Edit) -> bool:

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import os
 import re
 import unicodedata
 import warnings
@@ -31,8 +32,20 @@ def shipped_names() -> list[str]:
 def shipped_checklist(name: str) -> tuple[str, ...]:
     if name not in shipped_names():
         remedy = f"Name a file, or one of: {', '.join(shipped_names())}."
-        raise NotFoundError("checklist_not_found", f"There is no checklist named {name[:200]!r}.", remedy)
+        raise NotFoundError("checklist_not_found", f"There is no file or checklist named {name[:200]!r}.", remedy)
     return _from_text((DATA / "checklists" / f"{name}.txt").read_text(encoding="utf-8"), tabular=False)
+
+
+def questions_of(checklist: str | os.PathLike[str] | Iterable[str], settings: Settings) -> tuple[str, ...]:
+    """A file wins over a shipped checklist of the same name."""
+    if not isinstance(checklist, str | os.PathLike):
+        if not (questions := tuple(checklist)):
+            raise InputError("empty_checklist", "The checklist holds no questions.", "Give at least one.")
+        return questions
+    path = Path(checklist)
+    if os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises on a name that is too long)
+        return read_checklist(path, settings)
+    return shipped_checklist(os.fspath(checklist))
 
 
 def read_checklist(path: Path, settings: Settings, name: str | None = None) -> tuple[str, ...]:
@@ -98,7 +111,7 @@ def _from_workbook(path: Path, settings: Settings) -> tuple[str, ...]:
         sheets: list[Rows] = []
         for sheet in openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False).worksheets:
             if sheet.sheet_state == "visible":
-                sheet.reset_dimensions()  # type: ignore[union-attr]
+                sheet.reset_dimensions()
                 values = islice(sheet.iter_rows(values_only=True, max_col=_MOST_COLUMNS), _MOST_ROWS)
                 sheets.append([["" if value is None else str(value) for value in row] for row in values])
     chosen = [rows for rows in sheets if _head(rows)] or [rows for rows in sheets if any(map(any, rows))][:1]

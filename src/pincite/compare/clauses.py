@@ -15,6 +15,7 @@ from pincite.model.parse import Parse
 Address = tuple[str, ...]  # Section 8.2(a) is ("8.2", "a"), and Schedule 2 is ("schedule 2",)
 
 _SERIAL = re.compile(r"\(?(\d{1,4}(?:\.\d{1,3})*|[a-z]|[ivx]{2,4}|[一二三四五六七八九十]{1,3})[.)、]?(?: ?\(\w\))?")
+_CLOSED_NUMBER = re.compile(r"(\d\d?(?:\.\d\d?)+)\)")
 _LABEL_TAIL = re.compile(r"[.、．]?")
 
 
@@ -81,6 +82,8 @@ class Reading:
             label = (start + found.start, tail.end() if tail else start + found.end)
             number = f"{found.family} {found.number}" if found.family else found.number
             address = (*above, number) if found.kind == "item" else (number, *found.items)
+        elif not found and (closed := _CLOSED_NUMBER.match(self.folded, start, section.end)):
+            label, address = closed.span(), (closed[1],)
         elif not found and section.label and section.text_content.startswith(section.label):  # a user's own pattern
             label, address = (start, start + len(section.label)), (section.number or "",)
         self._addresses[section.section_id] = address or above

@@ -8,6 +8,7 @@ from rapidfuzz.distance import LCSseq
 
 from pincite.compare.atoms import Atom, atoms_of
 from pincite.compare.clauses import Address, Clause, Reading, squeezed
+from pincite.compare.vocabulary import are_interchangeable
 from pincite.language.folding import INVISIBLE
 from pincite.model.comparison import Edit, Nature, QuantityChange
 from pincite.model.document import Span
@@ -46,6 +47,10 @@ class _Text:
     def part(self, positions: range) -> list[Atom]:
         return self.atoms[positions.start : positions.stop]
 
+    def words(self, positions: range) -> list[str]:
+        atoms = ((atom, self.reading.folded[atom.start : atom.end]) for atom in self.part(positions))
+        return [word for atom, word in atoms if atom.meaning or word.isalnum()]
+
     def around(self, positions: range) -> Span:
         """The atoms with the white space on both sides."""
         start = self.atoms[positions.start - 1].end if positions.start else self.clauses[0].start
@@ -82,7 +87,7 @@ def edits_between(
         for first, second in zip_longest(olds, news):
             edits.append(edit_of(versions, first or (spans[0][1],) * 2, second or (spans[1][1],) * 2, hunk.nature))
         if hunk.nature == "substantive":
-            quantities += changed_quantities(versions, before.part(hunk.old), after.part(hunk.new))
+            quantities += _changed_quantities(versions, before.part(hunk.old), after.part(hunk.new))
     return edits, quantities
 
 
@@ -91,7 +96,7 @@ def edit_of(versions: Versions, old: Span, new: Span, nature: Nature) -> Edit:
     return Edit(old=before, new=after, old_span=old, new_span=new, nature=nature)
 
 
-def changed_quantities(versions: Versions, old: Sequence[Atom], new: Sequence[Atom]) -> list[QuantityChange]:
+def _changed_quantities(versions: Versions, old: Sequence[Atom], new: Sequence[Atom]) -> list[QuantityChange]:
     sides = []
     for reading, own, other in ((versions.old, old, new), (versions.new, new, old)):
         kept = {atom.meaning for atom in other}
@@ -136,7 +141,8 @@ def _unaligned(before: _Text, after: _Text, old: range, new: range) -> Iterator[
     runs_in = all(
         len(own) <= other and all(map(_is_bare, own)) for own, other in zip(values, labels[::-1], strict=True)
     )
-    if said[0] != said[1] or not runs_in:
+    words = [" ".join(text.words(positions)) for text, positions in ((before, old), (after, new))]
+    if (said[0] != said[1] and not are_interchangeable(*words)) or not runs_in:
         yield _Hunk(old, new, "substantive")
     else:
         yield _Hunk(old, new, "numbering" if any(labels) else "wording")

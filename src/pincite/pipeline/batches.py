@@ -8,6 +8,7 @@ from pincite.answer.generator import reading_notes
 from pincite.compare.changes import find_changes
 from pincite.compare.departures import mark_departures
 from pincite.compare.reports import render_report
+from pincite.model.answer import Answer
 from pincite.model.comparison import ComparedDocument, Comparison, Grid, GridRow
 from pincite.model.document import DocumentRef, Note
 from pincite.model.errors import NotFoundError
@@ -45,11 +46,14 @@ def grid_row(
     questions: Questions, checklist: Sequence[str], document: DocumentRef, on_progress: OnProgress = ignore_progress
 ) -> GridRow:
     questions.shards.open([document], on_progress)
-    answers = []
+    answers: list[Answer] = []
+
+    def still_answering(_: Progress) -> None:
+        on_progress(Progress("grid", len(answers), len(checklist)))
+
     for question in checklist:
-        progress = Progress("grid", len(answers), len(checklist))
-        on_progress(progress)
-        answer = questions.ask(question, [document], on_progress=lambda _, now=progress: on_progress(now))  # type: ignore[misc]
+        on_progress(Progress("grid", len(answers), len(checklist)))
+        answer = questions.ask(question, [document], on_progress=still_answering)
         # Retrieved passages would make a grid of 50 by 30 weigh over 12 MB. They help only where nothing is cited.
         answers.append(replace(answer, passages=() if answer.citations else answer.passages[:3]))
     return GridRow(document=document.name, document_id=document.document_id, answers=tuple(answers))

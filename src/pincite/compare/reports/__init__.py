@@ -1,7 +1,9 @@
 """Comparisons and review grids as files: a workbook, a Word redline or one web page."""
 
+import secrets
 from collections.abc import Callable
-from pathlib import PurePath
+from contextlib import suppress
+from pathlib import Path, PurePath
 
 from pincite.model.comparison import ComparedDocument, Comparison, Grid
 from pincite.model.errors import InputError
@@ -21,8 +23,21 @@ def report_format(name: str, *, of_grid: bool) -> str:
     suffix = PurePath(name).suffix.lower().lstrip(".")
     if (suffix := "html" if suffix == "htm" else suffix) not in formats:
         remedy = f"End the name in {' or '.join('.' + each for each in formats)}."
-        raise InputError("bad_report_format", f"A {'grid' if of_grid else 'comparison'} cannot be {name}.", remedy)
+        raise InputError("bad_report_format", f"No such report can be written as {name}.", remedy)
     return suffix
+
+
+def save_report(content: bytes, path: Path) -> None:
+    """An earlier report of that name stays whole if this one cannot be written."""
+    draft = path.with_name(f".report-{secrets.token_hex(6)}.tmp")
+    try:
+        draft.write_bytes(content)
+        draft.replace(path)
+    except OSError as error:
+        with suppress(OSError):
+            draft.unlink()
+        remedy = "Close it if it is open, or choose another place."
+        raise InputError("unwritable_file", f"{path} cannot be written: {error.strerror}.", remedy) from error
 
 
 def render_report(result: Comparison | Grid, name: str, base_of: BaseOf = lambda _: None) -> bytes:

@@ -9,7 +9,7 @@ from typing import Any
 from openpyxl import Workbook
 from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.cell.text import InlineFont
-from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
+from openpyxl.styles import Alignment, Border, Color, Font, PatternFill, Side
 from openpyxl.utils import get_column_letter
 
 from pincite.compare.reports.text import NATURES, Words, quantities_of, remarks_of, runs_of, shortened, writable
@@ -71,7 +71,7 @@ def _marked(change: Change, *, new: bool) -> Value:
     runs = runs_of(change, new=new)
     if not any(nature for _, nature in runs) or 2 * sum(len(text) for text, _ in runs) > _LONGEST_CELL:
         return "".join(text for text, _ in runs)
-    colour = "FF0B6B2F" if new else "FFB3261E"
+    colour = Color("FF0B6B2F" if new else "FFB3261E")
     plain, parts = InlineFont(rFont="Calibri", sz=11), []
     for text, nature in runs:
         bold = nature == "substantive" and bool(change.old and change.new)
