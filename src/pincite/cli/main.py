@@ -20,6 +20,8 @@ _INTERRUPTED = 130
 def main(argv: Sequence[str] | None = None) -> int:
     if argv is None:
         _spare_garbage_collection()
+        # Starting a BLAS thread pool takes longer than any product that a command computes.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     words = list(sys.argv[1:] if argv is None else argv)
     _prepare_streams(as_json="--json" in words)
     commands = sorted(path.stem for path in _FOLDER.glob("[!_]*.py"))
@@ -68,7 +70,7 @@ def _overview(commands: list[str]) -> argparse.ArgumentParser:
 
 def _spare_garbage_collection() -> None:
     """Imports make many objects and almost no garbage, and at exit there is no point in looking for any."""
-    gc.set_threshold(20_000)
+    gc.set_threshold(200_000)
     atexit.register(gc.freeze)
 
 

@@ -36,3 +36,8 @@ def pattern(name: str) -> re.Pattern[str]:
 @cache
 def patterns(name: str) -> dict[str, re.Pattern[str]]:
     return {key: compile_lines(source) for key, source in _lists()[name].items()}
+
+
+def compile_all() -> None:
+    for name in _lists()["patterns"]:
+        pattern(name)

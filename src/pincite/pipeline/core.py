@@ -2,12 +2,13 @@
 
 import threading
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import fields, replace
 from typing import TYPE_CHECKING
 
 from pincite.model.answer import Answer, Check, Turn
 from pincite.model.document import Document, DocumentInfo, DocumentRef
-from pincite.model.errors import InputError, NotFoundError
+from pincite.model.errors import InputError, NotFoundError, PinciteError
 from pincite.model.progress import OnProgress, ignore_progress
 from pincite.model.settings import Settings
 from pincite.pipeline.ingest import Ingest
@@ -33,7 +34,7 @@ class Pipeline:
         self.database = Database(settings)
         schema.ensure_current(self.database)
         self.blobs = open_blobs(settings)
-        self.ingest = Ingest(settings, self.database, self.blobs)
+        self.ingest = Ingest(settings, self.database, self.blobs, self._load_ahead)
         self._printer = Printer(settings, self.blobs)
         self._questions: Questions | None = None
         self._loading = threading.Lock()
@@ -46,6 +47,16 @@ class Pipeline:
 
                 self._questions = Questions(self.settings, self.blobs)
             return self._questions
+
+    def _load_ahead(self) -> None:
+        """Load the later stages on this core while the parser's process works on another."""
+
+        def load() -> None:
+            with suppress(PinciteError):  # the question itself will meet it, and report it
+                self.questions.prepare()
+
+        if self._questions is None:
+            threading.Thread(target=load).start()
 
     @property
     def has_questions(self) -> bool:

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -43,8 +44,8 @@ class _Checkpoints:
 
 
 class Ingest:
-    def __init__(self, settings: Settings, database: Database, blobs: BlobStore) -> None:
-        self._settings, self._database, self._blobs = settings, database, blobs
+    def __init__(self, settings: Settings, database: Database, blobs: BlobStore, on_parse: Callable[[], None]) -> None:
+        self._settings, self._database, self._blobs, self._on_parse = settings, database, blobs, on_parse
 
     def add_local(self, tenant: str, source: Source, *, again: bool, on_progress: OnProgress) -> DocumentRef:
         """Read a file of this machine. The same path with the same bytes stays one document."""
@@ -113,6 +114,7 @@ class Ingest:
         folder = loose.Folder(tenant, source.sha256)
         self._note(folder)
         checkpoints = _Checkpoints(self._blobs, f"{folder.prefix}/pages-{recipe}")
+        self._on_parse()
         made = parser.parse(source, on_progress=on_progress, allow_ocr=allow_ocr, checkpoints=checkpoints)
         # The id covers the outcome too, so neither a redone parse nor a late writer can change cited text.
         parse = replace(made, parse_id=hashlib.sha256(recipe.encode() + encode_parse(made)).hexdigest()[:32])

@@ -8,6 +8,7 @@ from pincite.answer.draft import OnText
 from pincite.answer.generator import AnswerGenerator
 from pincite.backends.rerankers import load_reranker
 from pincite.context.builder import ContextBuilder
+from pincite.language import lexicon
 from pincite.model.answer import Answer, Check, Turn
 from pincite.model.document import DocumentRef
 from pincite.model.errors import InputError
@@ -29,6 +30,11 @@ class Questions:
         self.router = QueryRouter(load_reranker(settings), settings.rerank_passages)
         self.context = ContextBuilder()
         self.generator = AnswerGenerator(settings)
+
+    def prepare(self) -> None:
+        """Do now what would slow the first question. It downloads nothing."""
+        self.shards.prepare()
+        lexicon.compile_all()
 
     def ask(
         self,

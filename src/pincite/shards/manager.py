@@ -5,10 +5,11 @@ import time
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from importlib import import_module
 
 import numpy as np
 
-from pincite.backends.embedders import Embedder, LoadedEmbedder, load_embedder
+from pincite.backends.embedders import Embedder, LoadedEmbedder, load_embedder, model_is_ready
 from pincite.backends.static_table import DIMENSIONS
 from pincite.language.folding import fold
 from pincite.model.answer import Turn
@@ -35,6 +36,11 @@ class ShardManager:
         self._loading = threading.Lock()
         self._loaded: LoadedEmbedder | None = None
         self._loaded_at = self._swept_at = clock()
+
+    def prepare(self) -> None:
+        if self._settings.embedder == "static" and model_is_ready(self._settings):
+            self._embedder(ignore_progress)
+            import_module("faiss")
 
     def index(self, ref: DocumentRef, on_progress: OnProgress = ignore_progress) -> None:
         self.open([ref], on_progress)

@@ -29,6 +29,7 @@ from pincite.model.errors import missing_extra
 _BAND_PIXELS = 1_500_000  # the detector takes about 400 bytes a pixel
 _BAND_OVERLAP = 64
 _SQUEEZE, _LONG_LINE = 0.75, 8 * LINE_HEIGHT
+_STRETCH, _SURE_LINE = 1.25, 0.97
 _MAY_BE_FUSED = re.compile("(?<=[aeiou])l(?!l)|(?<=[li])[lif]|f(?=[li])|1")
 _SLIM, _UNSURE, _CONTEXT = "lifI1", 0.9, 64
 
@@ -66,6 +67,14 @@ class OnnxModels:
         return _quadrangles(np.vstack(bands))
 
     def recognise(self, line: Pixels) -> Recognised:
+        """A line that reads badly is read again, wider, and the surer reading stands."""
+        first = self._read_cheaply(line)
+        if first.confidence >= _SURE_LINE:
+            return first
+        second = self._read(line, 1.0 if line.shape[1] >= _LONG_LINE else _STRETCH)[0]
+        return max(first, second, key=lambda reading: reading.confidence)
+
+    def _read_cheaply(self, line: Pixels) -> Recognised:
         """A line costs by its width, and a long one reads as well when narrowed, except that "ll" or "11" may fuse."""
         if line.shape[1] < _LONG_LINE:
             return self._read(line, 1.0)[0]
