@@ -1,0 +1,145 @@
+// A comparison: each changed clause beside its counterpart in the base.
+
+import { watchBatch } from "./batches.js";
+import { button, fill, h, languageOf, unlessSelecting } from "./dom.js";
+import { quoted, whereIs } from "./evidence.js";
+import { copyLinkButton, jobLink, remember, setTitle } from "./links.js";
+import { placeOf } from "./marks.js";
+import { badge, failure, notesList, reportButtons, stemOf, toneOf } from "./parts.js";
+import { Drawer } from "./reader.js";
+import { say } from "./words.js";
+
+const NATURES = ["substantive", "wording", "numbering"];
+const MOST_QUANTITIES = 4;
+
+export async function comparisonView(main, { job, state, signal }) {
+  const view = new ComparisonView(job, state, signal);
+  setTitle(`${say("comparison")}: ${job.result.base}`);
+  fill(main, view.element);
+  await watchBatch(job, view.status, (result) => view.show(result), signal);
+}
+
+class ComparisonView {
+  #rows = [];
+  #drawn = null;
+
+  constructor(job, state, signal) {
+    this.jobId = job.id;
+    this.index = Math.max(0, job.result.comparisons.findIndex((row) => row.document_id === state.get("doc")));
+    this.hidden = new Set(state.getAll("hide"));
+    this.opened = Number(state.get("change")) || null;
+    this.drawer = new Drawer(signal, () => this.#setOpened(null));
+    this.picker = h("select", { "aria-label": say("comparedWith"), hidden: job.result.comparisons.length < 2 });
+    this.picker.onchange = () => {
+      this.drawer.close();
+      this.index = this.picker.selectedIndex;
+      this.#setOpened(null);
+      this.show(this.result);
+    };
+    this.filters = h("span.segments", { role: "group", "aria-label": say("nature") });
+    this.status = h("div.status");
+    this.body = h("div.scroller.changes");
+    const reports = reportButtons(job, `${stemOf(job.result.base)} - ${say("comparison")}`, ["docx", "xlsx", "html"]);
+    const toolbar = h("div.toolbar", this.picker, this.filters, this.status, copyLinkButton(), reports);
+    this.element = h("div.batch", h("section.table", toolbar, this.body), this.drawer.element);
+  }
+
+  show(result) {
+    this.result = result;
+    const summary = (row) => (row.status === "succeeded" ? say("changeCount", { count: row.changes.length }) : say(row.status));
+    fill(this.picker, result.comparisons.map((row) => new Option(`${row.document} (${summary(row)})`)));
+    this.picker.selectedIndex = this.index;
+    const row = (this.row = result.comparisons[this.index]);
+    if (this.#drawn === `${this.index} ${row.status}`) return;
+    this.#drawn = `${this.index} ${row.status}`;
+    this.#rows = row.changes.map((change, index) => changeRow(change, (opener) => this.#open(index + 1, opener)));
+    this.nothing = h("p.empty", say(row.changes.length ? "allFiltered" : "noChanges"));
+    const notes = [...(result.notes ?? []), ...row.notes];
+    fill(
+      this.body,
+      h("div.change.heads", h("div", say("change")), h("div", result.base, " ", badge("base")), h("div", row.document)),
+      notesList(notes),
+      row.status === "succeeded" ? [this.#rows, this.nothing] : h("div.empty", failure(row)),
+    );
+    fill(this.filters, NATURES.map((nature) => this.#filter(nature)));
+    this.#applyFilters();
+    if (this.#rows[this.opened - 1]) {
+      this.#open(this.opened);
+      this.#rows[this.opened - 1].scrollIntoView({ block: "center" });
+    }
+  }
+
+  #filter(nature) {
+    const count = this.row.changes.filter((change) => change.nature === nature).length;
+    const toggle = () => {
+      if (!this.hidden.delete(nature)) this.hidden.add(nature);
+      this.#applyFilters();
+      this.#remember();
+    };
+    const label = [h(`span.dot.${toneOf(nature)}`), `${say(nature)} `, h("span.muted", String(count))];
+    return button(".filter", label, toggle, { value: nature });
+  }
+
+  #applyFilters() {
+    for (const control of this.filters.children) control.ariaPressed = !this.hidden.has(control.value);
+    for (const row of this.#rows) row.hidden = this.hidden.has(row.dataset.nature);
+    this.nothing.hidden = this.#rows.some((row) => !row.hidden);
+  }
+
+  #open(number, opener) {
+    const change = this.row.changes[number - 1];
+    this.#setOpened(number);
+    this.drawer.open(`${say(`kind_${change.kind}`)} · ${whereIs(change.new ?? change.old)}`, null, opener);
+    const sides = ["old", "new"].filter((side) => change[side]);
+    this.drawer.reader.show(sides.map((side) => placeOf(change[side], undefined, () => editMarks(change, side))));
+    this.#rows[number - 1].scrollIntoView({ block: "nearest" });
+  }
+
+  #setOpened(number) {
+    this.opened = number;
+    this.#rows.forEach((row, index) => row.classList.toggle("opened", index + 1 === number));
+    this.#remember();
+  }
+
+  #remember() {
+    const doc = this.index ? this.result.comparisons[this.index].document_id : null;
+    remember(jobLink(this.jobId, { doc, hide: [...this.hidden], change: this.opened }));
+  }
+}
+
+function editMarks(change, side) {
+  const kind = side === "old" ? "removed" : "inserted";
+  const marks = change.edits.map((edit) => {
+    const [start, end] = edit[`${side}_span`];
+    return { start, end, kind: edit.nature === "substantive" ? kind : `${kind}.slight` };
+  });
+  return marks.filter(({ start, end }) => start < end);
+}
+
+function changeRow(change, onOpen) {
+  const opener = button(".link", say("showSource"), null);
+  const text = (side) => {
+    const citation = change[side];
+    if (!citation) return h("div.absent", say("absent"));
+    const whole = !change.old || !change.new;
+    return h(`div.${side}${whole ? ".whole" : ""}`, h("span.where", whereIs(citation)), quoted(citation, editMarks(change, side)));
+  };
+  const quantities = change.quantities.map(({ before, after }) => h("li", `${before ?? "–"} → ${after ?? "–"}`));
+  const remarks = [
+    change.summary && h("p", { lang: languageOf(change.summary) }, say("modelSummary", change)),
+    notesList(change.notes),
+  ].filter(Boolean);
+  return h(
+    "div.change",
+    { "data-nature": change.nature, onclick: unlessSelecting(() => onOpen(opener)) },
+    h(
+      "div.kind",
+      h("p", h("strong", say(`kind_${change.kind}`)), " ", badge(change.nature)),
+      h("ul", quantities.slice(0, MOST_QUANTITIES), quantities.length > MOST_QUANTITIES && h("li", "…")),
+      opener,
+    ),
+    text("old"),
+    text("new"),
+    remarks.length > 0 && h("div.remarks", remarks),
+  );
+}

@@ -1,0 +1,64 @@
+// Builds elements. Strings always become text nodes, never markup.
+
+const ICONS = {
+  close: "M4 4l8 8M12 4l-8 8",
+  plus: "M8 3.500v9M3.500 8h9",
+  minus: "M3.500 8h9",
+  fit: "M2 4v8M14 4v8M4.500 8h7M6 6.300L4.300 8 6 9.700M10 6.300L11.700 8 10 9.700",
+  turn: "M13 8a5 5 0 1 1-1.700-3.760M11.700 1.700v2.900H8.800",
+  download: "M8 2.500v8M4.800 7.500L8 10.700l3.200-3.200M3 13.500h10",
+  upload: "M8 11V3M4.800 6L8 2.800 11.200 6M3 13.500h10",
+  link: "M6.500 9.500l3-3M7.200 4.500l1-1a3 3 0 0 1 4.300 4.300l-1 1M8.800 11.500l-1 1a3 3 0 0 1-4.300-4.300l1-1",
+  trash: "M3 4.500h10M6.300 4.500V3h3.400v1.500M4.300 4.500l.6 8.500h6.200l.6-8.500",
+  chevron: "M6 4l4 4-4 4",
+};
+const SVG = "http://www.w3.org/2000/svg";
+
+/** `h("a.quiet", {href}, "text")`. Attributes are optional; `on…` adds a listener; empty children are left out. */
+export function h(selector, ...rest) {
+  const [tag, ...classes] = selector.split(".");
+  const element = document.createElement(tag);
+  if (classes.length) element.className = classes.join(" ");
+  const attributes = rest[0]?.constructor === Object ? rest.shift() : {};
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
+    else if (name === "style") Object.assign(element.style, value);
+    else if (name.startsWith("aria-") && value != null) element.setAttribute(name, value);
+    else if (value != null && value !== false) element.setAttribute(name, value === true ? "" : value);
+  }
+  return fill(element, rest);
+}
+
+export function fill(element, ...children) {
+  const fragment = document.createDocumentFragment();
+  for (const child of children.flat(Infinity)) if (child) fragment.append(child);
+  element.replaceChildren(fragment);
+  return element;
+}
+
+export function icon(name) {
+  const picture = document.createElementNS(SVG, "svg");
+  picture.setAttribute("viewBox", "0 0 16 16");
+  picture.setAttribute("aria-hidden", "true");
+  picture.appendChild(document.createElementNS(SVG, "path")).setAttribute("d", ICONS[name]);
+  return picture;
+}
+
+export const button = (classes, label, onclick, attributes = {}) =>
+  h(`button${classes}`, { type: "button", onclick, ...attributes }, label);
+
+export const iconButton = (name, label, onclick) =>
+  button(".icon", icon(name), onclick, { title: label, "aria-label": label });
+
+/** The language decides which font draws quotation marks, and how lines break. */
+export const languageOf = (text) => (/\p{Script=Han}/u.test(text) ? "zh" : "en");
+
+/** Makes `items` one stop for the Tab key, with `item` as that stop. */
+export function setTabStop(items, item) {
+  for (const other of items) other.tabIndex = other === item ? 0 : -1;
+}
+
+/** A click that ends a selection of text is not meant to open anything. */
+export const unlessSelecting = (action) => (event) => {
+  if (getSelection().isCollapsed || event.detail === 0) action(event);
+};

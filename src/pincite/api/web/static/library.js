@@ -1,0 +1,223 @@
+// The first view: add documents, watch them being read, choose some and start work on them.
+
+import { cancel, documentPath, get, hasEnded, jobPath, list, pause, query, request } from "./api.js";
+import { prompt } from "./dialogs.js";
+import { button, fill, h, icon, iconButton, languageOf } from "./dom.js";
+import { jobLink, readLink, setTitle } from "./links.js";
+import { badge, failure, progressLine, warningsList } from "./parts.js";
+import { STARTERS } from "./starters.js";
+import { addChosen, dismiss, uploadEvents, uploads } from "./uploads.js";
+import { say, sayError, sayMoment } from "./words.js";
+
+const POLL_MS = 700;
+const MOST_RECENT = 15;
+const selected = new Set();
+const factsByJob = new Map();
+
+export async function libraryView(main, { signal }) {
+  setTitle(say("documents"));
+  const recent = h("section.recent");
+  const table = new DocumentTable(signal, () => showRecent(recent, table.documents, signal));
+  await table.refresh();
+  fill(main, h("div.library", h("section.shelf", dropZone(), table.element), recent));
+  await showRecent(recent, table.documents, signal);
+}
+
+function dropZone() {
+  const picker = (attributes) => {
+    const onchange = () => addChosen(input.files).finally(() => (input.value = ""));
+    const input = h("input", { type: "file", hidden: true, onchange, ...attributes });
+    return input;
+  };
+  const [files, folder] = [picker({ multiple: true }), picker({ webkitdirectory: true })];
+  return h(
+    "div.drop",
+    icon("upload"),
+    h("div", h("strong", say("drop")), h("p.muted", say("formats"))),
+    button(".primary", say("chooseFiles"), () => files.click()),
+    button("", say("chooseFolder"), () => folder.click()),
+    files,
+    folder,
+  );
+}
+
+class DocumentTable {
+  documents = [];
+  #rows = new Map();
+  #uploadRows = new Map();
+  #refreshes = 0;
+
+  constructor(signal, onDeleted) {
+    Object.assign(this, { signal, onDeleted });
+    this.body = h("tbody");
+    this.uploading = h("tbody");
+    this.empty = h("p.empty");
+    this.count = h("span.muted.count");
+    this.filter = h("input", { type: "search", placeholder: say("filter"), "aria-label": say("filter") });
+    this.filter.oninput = () => this.#showSelection();
+    this.all = h("input", { type: "checkbox", "aria-label": say("selectAll"), onchange: () => this.#selectAll() });
+    this.actions = Object.entries(STARTERS).map(([type, { least, start }]) => {
+      const control = button("", say(`type_${type}`), () => start(this.#chosen()), { title: say(`help_${type}`) });
+      return { least, control };
+    });
+    this.actions.push({ least: 1, control: button(".quiet", say("delete"), () => this.#delete(this.#chosen())) });
+    const headings = [this.all, say("name"), say("status"), say("added"), ""].map((each) => h("th", each));
+    this.element = h(
+      "div.card",
+      h("div.toolbar", this.actions.map(({ control }) => control), this.count, this.filter),
+      h("table.documents", h("thead", h("tr", headings)), this.uploading, this.body),
+      this.empty,
+    );
+    // Pages and warnings take a request for each document, so only rows in sight get them.
+    this.inSight = new IntersectionObserver((entries) => {
+      for (const { target } of entries.filter((entry) => entry.isIntersecting)) {
+        this.inSight.unobserve(target);
+        this.#showFacts(target).catch(() => {});
+      }
+    });
+    uploadEvents.addEventListener("change", () => this.#showUploads(), { signal });
+    uploadEvents.addEventListener("stored", () => this.refresh(), { signal });
+    this.#showUploads();
+  }
+
+  async refresh() {
+    const turn = ++this.#refreshes;
+    const documents = await list("documents", {}, this.signal);
+    const reading = documents.some((each) => each.status === "reading");
+    const running = reading ? await list("jobs", { type: "upload", status: "running" }, this.signal) : [];
+    if (turn !== this.#refreshes) return;
+    this.documents = documents;
+    this.#showDocuments(new Map(running.map((job) => [job.id, job.progress])));
+    if (reading) pause(POLL_MS, this.signal).then(() => turn === this.#refreshes && this.refresh());
+  }
+
+  /** Rows that have not changed stay in place, so that the keyboard's focus is not lost. */
+  #showDocuments(progress) {
+    const present = new Set(this.documents.map((each) => each.document_id));
+    for (const [id, { element }] of this.#rows) {
+      if (!present.has(id) && this.#rows.delete(id)) element.remove();
+    }
+    let next = null;
+    for (const stored of this.documents.toReversed()) {
+      let row = this.#rows.get(stored.document_id);
+      if (row?.stored.status !== stored.status) {
+        row?.element.remove();
+        this.#rows.set(stored.document_id, (row = this.#row(stored)));
+        this.body.insertBefore(row.element, next);
+      }
+      if (stored.status === "reading") fill(row.state, progressLine(progress.get(stored.job_id) ?? { stage: "queued" }));
+      next = row.element;
+    }
+    this.#showSelection();
+  }
+
+  #row(stored) {
+    const { document_id: id, name, status, error } = stored;
+    const box = h("input", { type: "checkbox", "aria-label": say("select", { name }) });
+    box.onchange = () => {
+      selected[box.checked ? "add" : "delete"](id);
+      this.#showSelection();
+    };
+    const state = h("td", { "data-job": stored.job_id }, status === "ready" && h("span.ready", say("ready")));
+    if (status === "failed") fill(state, failure({ status: error?.code === "cancelled" ? "cancelled" : status, error }));
+    if (status === "ready" && stored.job_id) this.inSight.observe(state);
+    const action =
+      status === "reading" && stored.job_id
+        ? button(".quiet", say("cancel"), () => cancel(stored.job_id).then(() => this.refresh()))
+        : iconButton("trash", say("deleteNamed", { name }), () => this.#delete([stored]));
+    const title = status === "ready" ? h("a", { href: readLink([id]) }, name) : name;
+    const cells = [h("td", box), h("td", { lang: languageOf(name) }, title), state];
+    return { stored, box, state, element: h("tr", cells, h("td.muted", sayMoment(stored.created_at)), h("td", action)) };
+  }
+
+  async #showFacts(cell) {
+    const id = cell.dataset.job;
+    if (!factsByJob.has(id)) factsByJob.set(id, (await get(jobPath(id), this.signal)).result);
+    const { pages, warnings } = factsByJob.get(id);
+    const counts = {
+      pages: pages.length,
+      scanned: pages.filter((page) => ["ocr", "mixed"].includes(page.source)).length,
+      unread: pages.filter((page) => page.source === "failed").length,
+    };
+    const facts = Object.entries(counts).map(([word, count]) => count > 0 && ` · ${say(word, { count })}`);
+    fill(cell, h("span.ready", say("ready")), h("span.muted", facts), warningsList(warnings));
+  }
+
+  #showUploads() {
+    for (const [entry, row] of this.#uploadRows) {
+      if (!uploads.has(entry) && this.#uploadRows.delete(entry)) row.remove();
+    }
+    for (const entry of uploads) {
+      if (!this.#uploadRows.has(entry)) {
+        const stop = button(".quiet", say("cancel"), () => dismiss(entry));
+        const row = h("tr", h("td"), h("td", entry.name), h("td"), h("td"), h("td", stop));
+        this.#uploadRows.set(entry, this.uploading.appendChild(row));
+      }
+      const { cells } = this.#uploadRows.get(entry);
+      const stage = entry.share === null ? "queued" : "upload";
+      fill(cells[2], entry.error ? [badge("failed"), h("p", sayError(entry.error))] : progressLine({ stage }, entry.share));
+      if (entry.error) cells[4].firstChild.textContent = say("close");
+    }
+    this.#showSelection();
+  }
+
+  #chosen() {
+    return this.documents.filter((each) => selected.has(each.document_id)).toReversed();
+  }
+
+  #selectAll() {
+    for (const [id, row] of this.#rows) if (!row.element.hidden) selected[this.all.checked ? "add" : "delete"](id);
+    this.#showSelection();
+  }
+
+  #showSelection() {
+    const wanted = this.filter.value.trim().toLowerCase();
+    for (const [id, { stored, box, element }] of this.#rows) {
+      element.hidden = !stored.name.toLowerCase().includes(wanted);
+      box.checked = selected.has(id);
+    }
+    const shown = [...this.#rows.values()].filter((row) => !row.element.hidden);
+    const count = this.#chosen().length;
+    this.all.checked = shown.length > 0 && shown.every((row) => row.box.checked);
+    this.count.textContent = count ? say("selected", { count }) : say("selectHint");
+    for (const { least, control } of this.actions) control.disabled = count < least;
+    this.empty.hidden = shown.length + uploads.size > 0;
+    this.empty.textContent = say(this.#rows.size ? "noMatch" : "noDocuments");
+  }
+
+  async #delete(documents) {
+    const title = say("deleteTitle", { count: documents.length });
+    const body = [h("ul.names", documents.map(({ name }) => h("li", name))), h("p", say("deleteHelp"))];
+    if (!(await prompt({ title, body, yes: say("delete"), danger: true }))) return;
+    try {
+      for (const { document_id: id } of documents) await request(documentPath(id), { method: "DELETE" });
+    } finally {
+      await this.refresh();
+      await this.onDeleted();
+    }
+  }
+}
+
+async function showRecent(section, documents, signal) {
+  const names = new Map(documents.map((each) => [each.document_id, each.name]));
+  const pages = await Promise.all(Object.keys(STARTERS).map((type) => get(`jobs${query({ type })}`, signal)));
+  const jobs = pages.flatMap((page) => page.jobs).filter((job) => job.error?.code !== "document_deleted");
+  jobs.sort((a, b) => Date.parse(b.created_at) - Date.parse(a.created_at));
+  const threadOf = (job) => job.request.conversation_id ?? job.id;
+  const latest = jobs.filter((job) => jobs.find((other) => threadOf(other) === threadOf(job)) === job);
+  const item = (job) => {
+    const { question, base_id: base, document_ids: ids } = job.request;
+    const all = [...new Set([base, ...ids])].filter((id) => names.has(id));
+    const subject = all.length === 1 || all.length === 2 ? all.map((id) => names.get(id)).join(", ") : null;
+    const title = question ?? say(`type_${job.type}`);
+    const state = job.status !== "succeeded" && badge(hasEnded(job) ? job.status : "stage_other");
+    return h(
+      "li",
+      h("a", { href: jobLink(job.id), lang: languageOf(title) }, title),
+      h("time.muted", sayMoment(job.created_at)),
+      h("p.muted", state, subject ?? say("documentCount", { count: all.length })),
+    );
+  };
+  const items = latest.slice(0, MOST_RECENT).map(item);
+  fill(section, h("h2", say("recent")), items.length ? h("ul", items) : h("p.muted", say("noResults")));
+}

@@ -1,0 +1,68 @@
+// The frame around every view, and the choice of view by address.
+
+import { forgetKey, get, jobPath, storedKey } from "./api.js";
+import { comparisonView } from "./comparison.js";
+import { conversationView } from "./conversation.js";
+import { notices, report } from "./dialogs.js";
+import { button, fill, h } from "./dom.js";
+import { findingsView } from "./findings.js";
+import { gridView } from "./grid.js";
+import { libraryView } from "./library.js";
+import { currentRoute } from "./links.js";
+import { acceptDrops } from "./uploads.js";
+import { language, say, sayError, switchLanguage } from "./words.js";
+
+const RESULT_VIEWS = { ask: conversationView, check: findingsView, compare: comparisonView, grid: gridView };
+const main = h("main", { tabindex: -1 });
+let leaving = new AbortController();
+
+/** A view puts itself into `main`, and stops its work when `signal` aborts. */
+async function show() {
+  leaving.abort();
+  leaving = new AbortController();
+  const { signal } = leaving;
+  const { view, id, state } = currentRoute();
+  fill(main, h("p.empty", say("loading"))).focus();
+  try {
+    if (view === "read" && state.has("doc")) {
+      await conversationView(main, { documentIds: state.getAll("doc"), state, signal });
+    } else if (view === "jobs") {
+      const job = await get(jobPath(id), signal);
+      await (RESULT_VIEWS[job.type] ?? libraryView)(main, { job, state, signal });
+    } else {
+      await libraryView(main, { signal });
+    }
+  } catch (error) {
+    if (signal.aborted) return;
+    fill(main, h("div.empty", h("p.error", { role: "alert" }, sayError(error)), button("", say("retry"), show)));
+  }
+}
+
+const signOut = button(".quiet", say("keyForget"), () => {
+  forgetKey();
+  location.replace(location.pathname);
+});
+signOut.hidden = !storedKey();
+
+document.documentElement.lang = language;
+fill(
+  document.body,
+  h(
+    "header.masthead",
+    h("span.brand", h("img", { src: "static/icon.svg", alt: "" }), "pincite"),
+    h("a", { href: "#/" }, say("documents")),
+    h("h1.title"),
+    signOut,
+    button(".quiet", say("otherLanguage"), switchLanguage),
+  ),
+  main,
+  notices,
+);
+addEventListener("keychange", () => (signOut.hidden = false));
+addEventListener("hashchange", show);
+addEventListener("unhandledrejection", (event) => {
+  report(event.reason);
+  if (event.reason.name === "AbortError") event.preventDefault();
+});
+acceptDrops();
+show();

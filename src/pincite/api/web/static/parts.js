@@ -1,0 +1,68 @@
+// Small pieces that several views share.
+
+import { cancel, download, jobPath, query } from "./api.js";
+import { button, fill, h, icon, languageOf } from "./dom.js";
+import { say, sayError } from "./words.js";
+
+const TONES = {
+  good: ["consistent"],
+  bad: ["conflict", "failed", "sum", "words_digits", "substantive", "departs"],
+  warn: ["needs_review", "dangling_reference"],
+  info: ["answered", "overridden", "wording", "base"],
+};
+const REPORTS = { docx: "Word", xlsx: "Excel", html: "HTML" };
+
+export const toneOf = (word) => Object.keys(TONES).find((tone) => TONES[tone].includes(word)) ?? "plain";
+export const badge = (word) => h(`span.badge.${toneOf(word)}`, say(word));
+export const stemOf = (name) => name.replace(/\.\w{1,8}$/, "");
+
+export function progressLine({ stage, done, total }, share = total ? done / total : null) {
+  const label = say(`stage_${stage}`, {}, say("stage_other"));
+  const bar = h("progress", { value: share, "aria-label": label });
+  return h("span.progress", bar, total > 1 && stage !== "download" ? `${label} ${done} / ${total}` : label);
+}
+
+/** A job's progress, with a button that cancels it. `update` takes later progress. */
+export function working(job) {
+  const line = h("span", progressLine(job.status === "queued" ? { stage: "queued" } : job.progress));
+  const element = h("div.working", line, button(".quiet", say("cancel"), () => cancel(job.id)));
+  return { element, update: (progress) => fill(line, progressLine(progress)) };
+}
+
+/** Why a job, or a row of one, has no result. */
+export const failure = ({ status, error }) =>
+  h("div.failure", badge(status), status === "failed" && error && h("p", sayError(error)));
+
+export function notesList(notes, onPage) {
+  const item = ({ message, page }) => {
+    const place = page && say("pageShort", { page });
+    const link = place && (onPage ? button(".link", place, () => onPage(page)) : `(${place})`);
+    return h("li", { lang: languageOf(message) }, message, (onPage || !message.includes(page)) && link && [" ", link]);
+  };
+  return notes.length > 0 && h("ul.notes", notes.map(item));
+}
+
+export const warningsList = (notes, onPage) =>
+  notes.length > 0 &&
+  h("details.warnings", h("summary", say("warnings", { count: notes.length })), notesList(notes, onPage));
+
+/** `target` gives the path and the file's name when the button is pressed. */
+function downloadButton(label, target) {
+  const control = button(".download", [icon("download"), label], async () => {
+    if (control.ariaBusy) return;
+    control.ariaBusy = "true";
+    await download(...target()).finally(() => (control.ariaBusy = null));
+  });
+  return control;
+}
+
+export const highlightsButton = (jobIds, name) =>
+  downloadButton(say("highlighted"), () => [
+    `highlights.pdf${query({ job_id: jobIds() })}`,
+    `${stemOf(name())} - ${say("highlighted").replace(" PDF", "")}.pdf`,
+  ]);
+
+export const reportButtons = (job, name, formats) =>
+  formats.map((format) =>
+    downloadButton(REPORTS[format], () => [`${jobPath(job.id)}/report.${format}`, `${name}.${format}`]),
+  );

@@ -1,0 +1,100 @@
+// One pane: a document's name, controls and warnings above its pages or its text.
+
+import { button, fill, h, iconButton } from "./dom.js";
+import { PageScroller } from "./pages.js";
+import { warningsList } from "./parts.js";
+import { TextScroller } from "./prose.js";
+import { say, sayError } from "./words.js";
+
+const ZOOM_STEP = 1.25;
+const ZOOM_KEYS = { "+": ZOOM_STEP, "=": ZOOM_STEP, "-": 1 / ZOOM_STEP, 0: null };
+
+export class Viewer {
+  #showing = 0;
+  #asText = false;
+  #pages = [];
+
+  /** `open(place)` gives its Source; `onSource` and `onMove` let an outline follow. */
+  constructor({ open, onSource, onMove, onClose }) {
+    Object.assign(this, { open, onSource, onMove, onClose });
+    this.element = h("section.viewer", { onkeydown: (event) => this.#onKey(event) });
+  }
+
+  close() {
+    this.#showing++;
+    this.scroller?.close();
+    this.source = this.scroller = null;
+  }
+
+  async show(place) {
+    this.place = place;
+    const { documentId, parseId } = place;
+    if (this.source?.id !== documentId || (parseId && parseId !== this.source.parseId)) {
+      this.close();
+      const turn = this.#showing;
+      fill(this.element, h("p.empty", say("loading")));
+      try {
+        const source = await this.open(place);
+        const { pages, error } = await source.printed();
+        if (turn !== this.#showing) return;
+        [this.source, this.#pages, this.unprinted] = [source, pages, error];
+      } catch (error) {
+        if (turn === this.#showing) fill(this.element, h("p.empty.error", sayError(error)));
+        return;
+      }
+      this.#build();
+      this.onSource?.(this.source);
+    }
+    await this.scroller.mark(place.marks ?? [], place.target);
+  }
+
+  #build() {
+    const { source } = this;
+    const paged = this.#pages.length > 0 && !this.#asText;
+    const number = h("input", { type: "text", inputmode: "numeric", value: 1, "aria-label": say("page") });
+    number.onchange = () => this.scroller.goToPage(parseInt(number.value.normalize("NFKC"), 10) || 1);
+    const zoom = h("span.zoom");
+    const onMove = (position) => {
+      if (document.activeElement !== number) number.value = position.page;
+      zoom.textContent = `${Math.round(100 * position.zoom)}%`;
+      this.onMove?.(position);
+    };
+    this.scroller?.close();
+    this.scroller = paged ? new PageScroller(source, this.#pages, onMove) : new TextScroller(source, onMove);
+    const mode = (word, asText) =>
+      button("", say(word), () => this.#switchTo(asText), { "aria-pressed": asText === this.#asText });
+    const unprinted = this.unprinted ? [{ message: `${say("shownAsText")} ${sayError(this.unprinted)}` }] : [];
+    fill(
+      this.element,
+      h(
+        "div.toolbar",
+        h("h2.name", { title: source.name }, source.name),
+        paged && h("span.folio", number, `/ ${this.#pages.length}`),
+        h(
+          "span.tools",
+          iconButton("minus", say("zoomOut"), () => this.scroller.zoom(1 / ZOOM_STEP)),
+          zoom,
+          iconButton("plus", say("zoomIn"), () => this.scroller.zoom(ZOOM_STEP)),
+          paged && iconButton("fit", say("fit"), () => this.scroller.zoom(null)),
+          paged && iconButton("turn", say("turn"), () => this.scroller.turn()),
+        ),
+        this.#pages.length > 0 && h("span.segments", mode("asPages", false), mode("asText", true)),
+        this.onClose && iconButton("close", say("onePane"), this.onClose),
+      ),
+      warningsList([...unprinted, ...source.warnings], paged && ((page) => this.scroller.goToPage(page))),
+      this.scroller.element,
+    );
+  }
+
+  #switchTo(asText) {
+    this.#asText = asText;
+    this.#build();
+    this.element.querySelector('[aria-pressed="true"]').focus();
+    return this.show(this.place);
+  }
+
+  #onKey(event) {
+    if (event.target !== this.scroller?.element || event.ctrlKey || event.metaKey) return;
+    if (event.key in ZOOM_KEYS) this.scroller.zoom(ZOOM_KEYS[event.key]);
+  }
+}

@@ -1,0 +1,202 @@
+// Everything the page says: [English, Chinese]. "one|many" is chosen by the value `count`.
+
+const WORDS = {
+  documents: ["Documents", "文件"],
+  otherLanguage: ["中文", "English"],
+  loading: ["Loading…", "正在加载…"],
+  cancel: ["Cancel", "取消"],
+  close: ["Close", "关闭"],
+  retry: ["Try again", "重试"],
+  start: ["Start", "开始"],
+  delete: ["Delete", "删除"],
+  copyLink: ["Copy link", "复制链接"],
+  linkCopied: ["Link copied.", "链接已复制。"],
+  offline: ["The server cannot be reached.", "无法连接服务器。"],
+  keyTitle: ["This server needs a key", "此服务器需要密钥"],
+  keyHelp: ["Paste the API key that your administrator gave you.", "请粘贴管理员提供的 API 密钥。"],
+  keyRefused: ["That key is unknown or revoked.", "密钥无效或已被吊销。"],
+  key: ["API key", "API 密钥"],
+  keyRemember: ["Remember it on this computer", "在此电脑上记住密钥"],
+  keyUse: ["Continue", "继续"],
+  keyForget: ["Sign out", "退出"],
+
+  drop: ["Drop contracts, tenders or a whole folder here", "将合同、招标文件或整个文件夹拖到此处"],
+  formats: ["PDF, Word, scans and photos, Excel, text", "支持 PDF、Word、扫描件、照片、Excel 和文本"],
+  chooseFiles: ["Choose files", "选择文件"],
+  chooseFolder: ["Choose a folder", "选择文件夹"],
+  leftOut: ["Files of other kinds were left out: {names}", "已跳过其他类型的文件：{names}"],
+  photosTitle: ["Are these {count} pictures one document?", "这 {count} 张图片是同一份文件吗？"],
+  photosHelp: ["As one document, they become its pages in the order of their names.", "合为一份时，按文件名顺序排列页面。"],
+  photosApart: ["Separate documents", "各自独立"],
+  photosTogether: ["One document", "合为一份"],
+  noDocuments: ["No documents yet.", "还没有文件。"],
+  noMatch: ["No name matches.", "没有匹配的文件名。"],
+  filter: ["Filter by name", "按名称筛选"],
+  selectAll: ["Select all", "全选"],
+  select: ["Select {name}", "选择 {name}"],
+  selected: ["{count} selected", "已选 {count} 份"],
+  selectHint: ["Open a document, or select some", "打开文件，或勾选多份"],
+  name: ["Name", "名称"],
+  status: ["Status", "状态"],
+  added: ["Added", "添加时间"],
+  ready: ["Ready", "已就绪"],
+  pages: ["{count} page|{count} pages", "{count} 页"],
+  scanned: ["{count} by OCR", "{count} 页经 OCR 识别"],
+  unread: ["{count} unread", "{count} 页未能读取"],
+  warnings: ["{count} warning|{count} warnings", "{count} 条提示"],
+  deleteNamed: ["Delete {name}", "删除 {name}"],
+  deleteTitle: ["Delete this document?|Delete these {count} documents?", "删除这 {count} 份文件？"],
+  deleteHelp: ["Answers and results that quote them go too. This cannot be undone.", "引用它们的回答和结果将一并删除，且无法恢复。"],
+  recent: ["Recent results", "最近的结果"],
+  noResults: ["Your questions, checks and comparisons will be listed here.", "提问、核查和比对的结果将显示在这里。"],
+  documentCount: ["{count} document|{count} documents", "{count} 份文件"],
+  questionCount: ["{count} question|{count} questions", "{count} 个问题"],
+
+  type_ask: ["Ask", "提问"],
+  type_check: ["Check", "核查"],
+  type_compare: ["Compare", "比对"],
+  type_grid: ["Review grid", "审查表"],
+  help_ask: ["Ask questions about the selected documents", "就所选文件提问"],
+  help_check: ["Find conflicts, wrong sums and references to nothing", "查找前后矛盾、合计错误和无效引用"],
+  help_compare: ["Compare two or more documents clause by clause", "逐条比对两份或多份文件"],
+  help_grid: ["Put one checklist to each document", "用同一份清单审查每份文件"],
+  stage_queued: ["Waiting", "排队中"],
+  stage_upload: ["Uploading", "正在上传"],
+  stage_download: ["Fetching a model", "正在下载模型"],
+  stage_parse: ["Reading", "正在读取"],
+  stage_ocr: ["Recognising text", "正在识别文字"],
+  stage_index: ["Indexing", "正在建立索引"],
+  stage_answer: ["Looking for the answer", "正在查找答案"],
+  stage_compare: ["Comparing", "正在比对"],
+  stage_grid: ["Answering", "正在回答"],
+  stage_other: ["Working", "处理中"],
+  failed: ["Failed", "失败"],
+  cancelled: ["Cancelled", "已取消"],
+  pending: ["Waiting", "排队中"],
+
+  outline: ["Outline", "目录"],
+  noOutline: ["This document has no headings.", "此文件没有标题。"],
+  document: ["Document", "原文"],
+  asPages: ["Pages", "页面"],
+  asText: ["Text", "文本"],
+  page: ["Page", "页码"],
+  pageNumber: ["Page {page}", "第 {page} 页"],
+  pageShort: ["p. {page}", "第 {page} 页"],
+  pageUnread: ["This page could not be read, so no answer draws on it.", "此页未能读取，回答不涉及此页内容。"],
+  zoomIn: ["Zoom in", "放大"],
+  zoomOut: ["Zoom out", "缩小"],
+  fit: ["Fit the width", "适合宽度"],
+  turn: ["Turn the pages", "旋转页面"],
+  shownAsText: ["Shown as text.", "以文本显示。"],
+  onePane: ["Show one place only", "只显示一处"],
+
+  conversation: ["Conversation", "问答"],
+  newConversation: ["New", "新对话"],
+  question: ["Your question", "您的问题"],
+  askHint: ["Ask in English or Chinese", "用中文或英文提问"],
+  askIntro: ["Every answer quotes its source. Click a quote to see it on the page.", "每个回答都附有原文出处，点击引文即可定位到页面。"],
+  askExamples: [
+    "What is the cap on liability?\nDoes Section 3.2 agree with Schedule 1?",
+    "履约保证金是多少？\n第三章的付款比例与附件五是否一致？",
+  ],
+  forExample: ["For example", "例如"],
+  answered: ["Answer", "回答"],
+  not_found: ["Not found", "未找到"],
+  needs_review: ["Needs review", "需人工复核"],
+  why_needs_review: ["The quotes do not settle this. Read them before you rely on it.", "引文不足以确定答案，请核对原文后再采用。"],
+  consistent: ["Consistent", "一致"],
+  conflict: ["Conflict", "不一致"],
+  overridden: ["One prevails", "以其一为准"],
+  understoodAs: ["Read as: {question}", "理解为：{question}"],
+  closest: ["Closest passages", "最接近的段落"],
+  citation: ["Show citation {number}", "查看引文 {number}"],
+  highlighted: ["Highlighted PDF", "高亮 PDF"],
+
+  findings: ["Findings", "核查结果"],
+  findingCount: ["{count} finding|{count} findings", "发现 {count} 处问题"],
+  noFindings: ["No findings", "未发现问题"],
+  noFindingsHelp: [
+    "No conflicting values, wrong sums or references to nothing were found. This does not prove that there are none.",
+    "未发现数值矛盾、合计错误或无效引用，但这不代表文件一定没有问题。",
+  ],
+  words_digits: ["Words and digits", "大小写不符"],
+  sum: ["Wrong sum", "合计有误"],
+  dangling_reference: ["Reference to nothing", "引用不存在"],
+
+  comparison: ["Comparison", "条款比对"],
+  base: ["Base", "基准"],
+  baseDocument: ["Base document", "基准文件"],
+  baseHelp: ["Each of the others is compared with it.", "其余文件将逐一与它比对。"],
+  comparedWith: ["Compared document", "比对文件"],
+  change: ["Change", "变更"],
+  changeCount: ["{count} change|{count} changes", "{count} 处变更"],
+  noChanges: ["No differences in the text.", "两份文件的文字没有差异。"],
+  allFiltered: ["No change is of the chosen nature.", "没有符合所选性质的变更。"],
+  nature: ["Nature of change", "变更性质"],
+  substantive: ["Substantive", "实质性"],
+  wording: ["Wording", "措辞"],
+  numbering: ["Numbering", "编号"],
+  kind_modified: ["Modified", "修改"],
+  kind_added: ["Added", "新增"],
+  kind_removed: ["Removed", "删除"],
+  kind_moved: ["Moved", "移动"],
+  kind_renumbered: ["Renumbered", "重新编号"],
+  kind_split: ["Split", "拆分"],
+  kind_merged: ["Merged", "合并"],
+  absent: ["Not in this document", "此文件无该条款"],
+  modelSummary: ["Model's summary: {summary}", "模型摘要：{summary}"],
+  showSource: ["Show on the page", "查看原文"],
+  source: ["Source", "出处"],
+
+  checklist: ["Checklist", "审查清单"],
+  checklist_contract: ["Contract (English)", "合同（英文）"],
+  checklist_tender: ["Tender (Chinese)", "招标文件（中文）"],
+  checklistFile: ["From a file…", "从文件导入…"],
+  ownQuestions: ["My own questions", "自定义问题"],
+  questions: ["Questions, one a line", "问题（每行一个）"],
+  noBase: ["None", "无"],
+  gridBaseHelp: ["Answers that depart from its answers are marked.", "与它不同的回答将被标出。"],
+  departs: ["Departs from base", "与基准不同"],
+  onlyDepartures: ["Only questions with departures", "只看有差异的问题"],
+  noDepartures: ["No answer departs from the base.", "没有与基准不同的回答。"],
+  documentRange: ["Documents {first}–{last}", "第 {first}–{last} 份文件"],
+  questionColumn: ["Question", "问题"],
+
+  // The server writes its errors in English. These go before the common ones for readers of Chinese.
+  error_password_protected: ["", "文件设有密码，请去除密码后重新上传。"],
+  error_corrupt_file: ["", "文件已损坏，请重新下载或导出。"],
+  error_damaged_file: ["", "文件已损坏，请重新下载或导出。"],
+  error_empty_file: ["", "文件是空的。"],
+  error_unsupported_format: ["", "不支持此文件格式。"],
+  error_too_large: ["", "文件过大。"],
+  error_request_too_large: ["", "文件过大。"],
+  error_document_deleted: ["", "相关文件已被删除。"],
+  error_document_failed: ["", "文件未能读取。"],
+  error_document_not_found: ["", "文件不存在或已被删除。"],
+  error_job_not_found: ["", "结果不存在或已过期。"],
+  error_nothing_cited: ["", "没有可高亮的引文。"],
+};
+
+const STORED = "pincite.language";
+export const language = (localStorage.getItem(STORED) ?? navigator.language).startsWith("zh") ? "zh" : "en";
+
+export function switchLanguage() {
+  localStorage.setItem(STORED, language === "zh" ? "en" : "zh");
+  location.reload();
+}
+
+/** An unknown key, such as a status newer than this page, is shown as `fallback`. */
+export function say(key, values = {}, fallback = key) {
+  const forms = (WORDS[key]?.[language === "zh" ? 1 : 0] ?? fallback).split("|");
+  return forms.at(values.count === 1 ? 0 : -1).replace(/\{(\w+)\}/g, (_, name) => values[name]);
+}
+
+export const sayError = (error) =>
+  [say(`error_${error.code}`, {}, ""), error.message, error.remedy].filter(Boolean).join(" ");
+
+export function sayMoment(stamp) {
+  const moment = new Date(stamp);
+  const today = moment.toDateString() === new Date().toDateString();
+  const locale = navigator.language.startsWith(language) ? navigator.language : language;
+  return moment.toLocaleString(locale, today ? { timeStyle: "short" } : { dateStyle: "medium" });
+}
