@@ -12,19 +12,35 @@ os.environ.setdefault("PADDLE_PDX_DISABLE_MODEL_SOURCE_CHECK", "True")
 if TYPE_CHECKING:
     from pincite.library import Library
     from pincite.model.answer import Answer, Check, Citation
+    from pincite.model.comparison import Change, Comparison, Grid
     from pincite.model.document import Box, Document, DocumentInfo
     from pincite.model.errors import PinciteError
 
-__all__ = ["Answer", "Box", "Check", "Citation", "Document", "DocumentInfo", "Library", "PinciteError"]
+__all__ = [
+    "Answer",
+    "Box",
+    "Change",
+    "Check",
+    "Citation",
+    "Comparison",
+    "Document",
+    "DocumentInfo",
+    "Grid",
+    "Library",
+    "PinciteError",
+]
 
 # Loaded on first use: the parser's subprocess and `pincite --help` import this package too.
 _MODULES = {
     "Answer": "model.answer",
     "Box": "model.document",
+    "Change": "model.comparison",
     "Check": "model.answer",
     "Citation": "model.answer",
+    "Comparison": "model.comparison",
     "Document": "model.document",
     "DocumentInfo": "model.document",
+    "Grid": "model.comparison",
     "Library": "library",
     "PinciteError": "model.errors",
 }

@@ -3,11 +3,13 @@
 import os
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from pincite.docparser.parser import source_of
 from pincite.model.answer import Answer, Check
+from pincite.model.comparison import Comparison, Grid
 from pincite.model.document import DEFAULT_TENANT, Box, Document, DocumentInfo, DocumentRef, Note, Span
 from pincite.model.errors import InputError, NotFoundError
 from pincite.model.job import StoredDocument
@@ -18,6 +20,9 @@ from pincite.pipeline.files import distinct_names, files_in
 from pincite.pipeline.ingest import origin_of
 from pincite.store import documents as document_rows
 from pincite.store.values import checked_tenant, is_id, storable
+
+if TYPE_CHECKING:
+    from pincite.pipeline.local_batches import Unread
 
 File = str | os.PathLike[str]
 DocumentLike = File | DocumentInfo | StoredDocument  # a path, a document's id, or what the library returned
@@ -71,6 +76,36 @@ class Library:
         refs, notes = self._refs(documents)
         check = self._pipeline.check(refs)
         return replace(check, notes=check.notes + notes)
+
+    def compare(self, base: DocumentLike, others: DocumentLike | Iterable[DocumentLike]) -> Comparison:
+        """What each of the others changes in the base, clause by clause. A bad file fails only its own row."""
+        from pincite.pipeline.local_batches import compare_all
+
+        unread, notes = self._unread(others)
+        return replace(compare_all(self._pipeline.questions, self._ref(base), unread, self._on_progress), notes=notes)
+
+    def grid(
+        self,
+        checklist: File | Iterable[str],
+        documents: DocumentLike | Iterable[DocumentLike],
+        *,
+        base: DocumentLike | None = None,
+    ) -> Grid:
+        """Ask each question of each document. `checklist` is a file, a shipped checklist's name, or the questions."""
+        from pincite.compare.checklists import questions_of
+        from pincite.pipeline.local_batches import grid_of
+
+        questions = [checked_question(question) for question in questions_of(checklist, self._pipeline.settings)]
+        unread, notes = self._unread(documents)
+        standard = None if base is None else self._ref(base)
+        return replace(grid_of(self._pipeline.questions, questions, unread, standard, self._on_progress), notes=notes)
+
+    def write_report(self, result: Comparison | Grid, file: File) -> None:
+        """Write .xlsx or .html, as the name says; a comparison can also be .docx, with tracked changes."""
+        from pincite.compare.reports import save_report
+        from pincite.pipeline.batches import report
+
+        save_report(report(self._pipeline, self._tenant, result, Path(file).name), Path(file))
 
     def boxes(self, document: DocumentLike, start: int, end: int, *, parse_id: str | None = None) -> tuple[Box, ...]:
         """One box for each printed line of a span. A Word file needs LibreOffice."""
@@ -129,12 +164,19 @@ class Library:
             ref = self._pipeline.ref(self._tenant, ref.document_id, parse_id)
         return replace(ref, name=document.name) if isinstance(document, DocumentInfo) else ref
 
+    def _unread(self, documents: DocumentLike | Iterable[DocumentLike]) -> tuple[list["Unread"], tuple[Note, ...]]:
+        named, notes = expand(documents)
+        return [(name, partial(self._named, document, name)) for document, name in named], notes
+
+    def _named(self, document: DocumentLike, name: str) -> DocumentRef:
+        return self._add([document], name) if isinstance(document, Path) else self._ref(document)
+
     def _refs(self, documents: DocumentLike | Iterable[DocumentLike]) -> tuple[list[DocumentRef], tuple[Note, ...]]:
         """Each document once, with folders opened, and a note for the files in them that are not documents."""
         named, notes = expand(documents)
         refs: dict[str, DocumentRef] = {}
         for document, name in named:
-            ref = self._add([document], name) if isinstance(document, Path) else self._ref(document)
+            ref = self._named(document, name)
             refs.setdefault(ref.document_id, ref)
         return list(refs.values()), notes
 

@@ -9,10 +9,9 @@ from pincite.language.folding import fold
 from tests.asking import document, table
 from tests.compare.versions import CLAUSES, compared
 
-WORDS = [
-    *["the", "Buyer", "shall", "will", "not", "pay", "30", "45", "days", "thirty", "(30)", "1.5%", "$", "Section", "1.2", "(a)", "(ii)", ",", ".", ";", "“", "”", "-", "★", "ﬁne", "𠮷"],
-    *["甲方", "乙方", "应", "应当", "不得", "支付", "三十日", "第二条", "，", "。", "（一）", "的"],
-]
+ENGLISH = "the Buyer shall will not pay 30 45 days thirty (30) 1.5% $ Section 1.2 (a) (ii) , . ; “ ” - ★ ﬁne"
+CHINESE = "甲方 乙方 应 应当 不得 支付 三十日 第二条 ， 。 （一） 的 𠮷"
+WORDS = [*ENGLISH.split(), *CHINESE.split()]
 BLOCKS = [*CLAUSES, "# Fees", "第二条 乙方应在三十日内交付。甲方应及时验收。", "Name:", "Name:", "(a) on demand;"]
 
 

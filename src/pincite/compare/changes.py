@@ -20,6 +20,7 @@ from pincite.shards.document import OpenDocument
 
 _STATED_PARAGRAPHS = {"docx", "doc", "rtf", "odt", "markdown"}  # in other formats the breaks are inferred
 _SENTENCE_END = re.compile(r"""(?:[.;:!?。]["')\]]*|; ?(?:and|or))$""")
+_CONTENTS_ENTRY = re.compile(r"[.…·]{3,}\d{0,3}$")
 _MISREAD = Note("possible_ocr_error", "This may be only an OCR error. Check the page.")
 _UNREAD = Note("possibly_unread", "The other document has pages that could not be read. This may stand on one.")
 _REHOMED = Note("moved_context", "The same words now stand under another heading or lead-in, which may change them.")
@@ -88,7 +89,8 @@ class _Differ:
     def _alone(self, kind: ChangeKind, clause: Clause, position: int) -> Iterator[Change]:
         added = kind == "added"
         own, other = (self._new, self._old) if added else (self._old, self._new)
-        if _is_furniture_in(other, own.full_key(clause)):
+        key = own.full_key(clause)
+        if _is_furniture(key, own, other) or (self._versions.formats_differ and not key.strip("_")):
             return
         span, place, nature = (clause.start, clause.end), (position, position), _nature_of_whole(own, clause)
         edit = edit_of(self._versions, *((place, span) if added else (span, place)), nature)
@@ -188,9 +190,9 @@ def _is_slight(edit: Edit) -> bool:
     return Levenshtein.distance(old, new) <= max(3, 0.3 * max(len(old), len(new)))
 
 
-def _is_furniture_in(reading: Reading, key: str) -> bool:
+def _is_furniture(key: str, own: Reading, other: Reading) -> bool:
     """A running head or a line of the contents that only one of the two parses recognised."""
-    if key in reading.furniture:
+    entry = _CONTENTS_ENTRY.search(key) if len(key) < 400 else None
+    if entry and key[: entry.start()] in own.headings:
         return True
-    entry = re.fullmatch(r"(.{4,}?)[.…·]*\d{1,3}", key)
-    return entry is not None and any(re.match(rf"{re.escape(entry[1])}[.…·]*\d{{1,3}}$", t) for t in reading.furniture)
+    return key in other.furniture or (own.parse.format != other.parse.format and other.is_running_text(key))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import pairwise
 
 from pincite.compare.vocabulary import PATTERNS
@@ -16,6 +17,7 @@ Address = tuple[str, ...]  # Section 8.2(a) is ("8.2", "a"), and Schedule 2 is (
 
 _SERIAL = re.compile(r"\(?(\d{1,4}(?:\.\d{1,3})*|[a-z]|[ivx]{2,4}|[一二三四五六七八九十]{1,3})[.)、]?(?: ?\(\w\))?")
 _CLOSED_NUMBER = re.compile(r"(\d\d?(?:\.\d\d?)+)\)")
+_SHORTEST_RUNNING_TEXT = 60
 _LABEL_TAIL = re.compile(r"[.、．]?")
 
 
@@ -46,7 +48,25 @@ class Reading:
         self._addresses: dict[str | None, Address] = {}
         self.clauses = sorted(self._read(), key=lambda clause: clause.footnote)
         furniture = (self.folded[s.start : s.end] for s in parse.sections if s.section_type == "furniture")
-        self.furniture = [squeezed(text) for text in furniture]
+        self.furniture = {squeezed(text) for text in furniture}
+
+    @cached_property
+    def footnote_numbers(self) -> set[str]:
+        marks = (re.match(r"\d{1,3}", self.folded[c.start : c.start + 3]) for c in self.clauses if c.footnote)
+        return {mark[0] for mark in marks if mark}
+
+    @cached_property
+    def headings(self) -> set[str]:
+        titles = (s for s in self.parse.sections if s.section_type in ("title", "attachment"))
+        return {squeezed(self.folded[title.start : title.end]).rstrip(".") for title in titles}
+
+    def is_running_text(self, key: str) -> bool:
+        """Whether these are a page's head and foot. Short ones are left alone: a party's name may be one."""
+        if len(key) < _SHORTEST_RUNNING_TEXT:
+            return False
+        for line in sorted(self.furniture, key=len, reverse=True):
+            key = key if line.isdigit() else key.replace(line, "")
+        return re.fullmatch(r"[\d.]{0,4}", key) is not None
 
     def full_key(self, clause: Clause) -> str:
         return squeezed(self.folded[clause.start : clause.end]) if clause.label[0] < clause.label[1] else clause.key

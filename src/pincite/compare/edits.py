@@ -23,6 +23,10 @@ class Versions:
     renumbered: set[tuple[Address, Address]]  # the two addresses of each clause that is in both
     defined: frozenset[str]  # the words of defined terms, as printed
 
+    @property
+    def formats_differ(self) -> bool:
+        return self.old.parse.format != self.new.parse.format
+
     def same_target(self, old: Address, new: Address) -> bool:
         """Whether a changed reference only follows its target's new number."""
         shared = (cut for cut in range(min(len(old), len(new))) if old[len(old) - cut :] == new[len(new) - cut :])
@@ -46,6 +50,9 @@ class _Text:
 
     def part(self, positions: range) -> list[Atom]:
         return self.atoms[positions.start : positions.stop]
+
+    def folded(self, positions: range) -> str:
+        return squeezed("".join(self.reading.folded[atom.start : atom.end] for atom in self.part(positions)))
 
     def words(self, positions: range) -> list[str]:
         atoms = ((atom, self.reading.folded[atom.start : atom.end]) for atom in self.part(positions))
@@ -81,7 +88,8 @@ def edits_between(
     quantities: list[QuantityChange] = []
     if "".join(before.printed) == "".join(after.printed):
         return edits, quantities
-    for hunk in _joined(list(_hunks(versions, before, after)), before):
+    hunks = _hunks(versions, before, after)
+    for hunk in _joined(list(_beyond_format(hunks, before, after) if versions.formats_differ else hunks), before):
         spans = _trimmed(versions, before.around(hunk.old), after.around(hunk.new))
         olds, news = before.pieces(*spans[0]), after.pieces(*spans[1])
         for first, second in zip_longest(olds, news):
@@ -134,6 +142,9 @@ def _unaligned(before: _Text, after: _Text, old: range, new: range) -> Iterator[
         yield _Hunk(old[:1], new[:1], "numbering")
         yield from _unaligned(before, after, old[1:], new[1:])
         return
+    if before.folded(old) == after.folded(new):
+        yield _Hunk(old, new, "numbering" if any(atom.kind == "label" for atom in first + second) else "wording")
+        return
     said = ["".join(atom.meaning for atom in atoms if atom.kind == "word") for atoms in (first, second)]
     values = [[atom for atom in atoms if atom.kind in ("quantity", "reference")] for atoms in (first, second)]
     labels = [sum(atom.kind == "label" for atom in atoms) for atoms in (first, second)]
@@ -165,6 +176,23 @@ def _reworded(versions: Versions, before: _Text, after: _Text, a: int, b: int) -
         ):
             return "substantive"
     return "wording"
+
+
+def _beyond_format(hunks: Iterator[_Hunk], before: _Text, after: _Text) -> Iterator[_Hunk]:
+    """Printing a file turns styles into text: capitals, the rules of blanks, running heads and footnote marks."""
+    footnotes = before.reading.footnote_numbers | after.reading.footnote_numbers
+    for hunk in hunks:
+        sides = ((before, hunk.old), (after, hunk.new))
+        old, new = ("".join(text.printed[own.start : own.stop]).replace("_", "") for text, own in sides)
+        if old == new or (hunk.nature == "wording" and (old == new.upper() or new == old.upper())):
+            continue
+        if not (old and new):
+            (text, own), (other, _) = sides[bool(new)], sides[not new]
+            if other.reading.is_running_text(text.folded(own)):
+                continue
+            if old + new in footnotes and text.around(own)[0] == text.atoms[own.start].start:
+                hunk.nature = "numbering"
+        yield hunk
 
 
 def _joined(hunks: list[_Hunk], before: _Text) -> list[_Hunk]:
