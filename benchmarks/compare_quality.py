@@ -1,10 +1,10 @@
 """Quality of comparisons.
 
     python benchmarks/compare_quality.py pairs PAIRS.json
-    python benchmarks/compare_quality.py seeded CONTRACT... [--rounds N] [--pdf]
+    python benchmarks/compare_quality.py seeded CONTRACT... [--rounds N] [--formats docx pdf]
 
 `pairs` checks a list of {"id", "old", "new", "differences": [{"old", "new", "nature"}]}, with paths relative to it.
-`seeded` saves each contract as a Word file, makes known edits in a copy, and compares the two. An edit is recalled if a
+`seeded` saves each contract afresh, makes known edits in a copy, and compares the two. An edit is recalled if a
 change at its place has the right nature or kind. A change is precise if it stands at an edit, and does not call a
 renumbering, a split or a merge substantive.
 """
@@ -195,6 +195,9 @@ class Editor:
 
 
 def save(lines: list[Line], path: Path) -> Path:
+    if path.suffix == ".txt":
+        path.write_text("".join(line.text + "\n" * (2 - line.is_row) for line in lines), encoding="utf-8")
+        return path
     document, markup = docx.Document(), []
     for is_row, group in groupby(lines, key=lambda line: line.is_row):
         rows = [line.text.split("\t") for line in group]
@@ -235,9 +238,7 @@ def places(lines: list[Line], text: str) -> dict[Line, range]:
     return {line: range(at[a], at[b - 1] + 1) for line, a, b in zip(lines, [0, *ends], ends, strict=False)}
 
 
-def is_recalled(seed: Seed, changes: list[Change], to_pdf: bool) -> bool:
-    if seed.kind in ("split", "merged") and to_pdf:  # a PDF states no paragraphs, so these are only line breaks
-        return True
+def is_recalled(seed: Seed, changes: list[Change]) -> bool:
     if seed.kind == "renumbered":
         return any(edit.nature == "numbering" for change in changes for edit in change.edits)
     if seed.kind in ("moved", "split", "merged"):
@@ -245,16 +246,16 @@ def is_recalled(seed: Seed, changes: list[Change], to_pdf: bool) -> bool:
     return any(change.nature == "substantive" for change in changes)
 
 
-def check_seeded(library: Library, files: list[Path], rounds: int, folder: Path, to_pdf: bool) -> None:
+def check_seeded(library: Library, files: list[Path], rounds: int, folder: Path, formats: list[str]) -> None:
     seeded, recalled, reported, precise = Counter[str](), Counter[str](), 0, 0
     for file in files:
         base = lines_of(library, file)
-        old = library.parse(save(base, folder / "base.docx"))
+        old = library.parse(save(base, folder / f"base.{formats[0]}"))
         old_places = places(base, old.text)
         for number in range(rounds):
             editor = Editor(base, random.Random(f"{file.name} {number}"))
             editor.edit()
-            new = library.parse(save(editor.lines, folder / ("edited.pdf" if to_pdf else "edited.docx")))
+            new = library.parse(save(editor.lines, folder / f"edited.{formats[1]}"))
             new_places = places(editor.lines, new.text)
             changes = library.compare(old, new).comparisons[0].changes
             explained: set[int] = set()
@@ -262,8 +263,10 @@ def check_seeded(library: Library, files: list[Path], rounds: int, folder: Path,
                 spans = ([old_places[line] for line in seed.old], [new_places[line] for line in seed.new])
                 found = [change for change in changes if stands_at(change, *spans)]
                 explained |= {id(c) for c in found if seed.kind not in HARMLESS or c.nature != "substantive"}
+                if seed.kind in ("split", "merged") and "pdf" in formats:
+                    continue  # a PDF states no paragraphs, so these are only line breaks, and not counted
                 seeded[seed.kind] += 1
-                recalled[seed.kind] += (hit := is_recalled(seed, found, to_pdf))
+                recalled[seed.kind] += (hit := is_recalled(seed, found))
                 if not hit:
                     print(f"  missed in {file.name}: {seed.kind} {seed.old[0].text[:50]!r}", *map(described, found))
             for change in (change for change in changes if id(change) not in explained):
@@ -289,14 +292,14 @@ def main() -> None:
     parser.add_argument("measure", choices=["pairs", "seeded"])
     parser.add_argument("files", nargs="+", type=Path)
     parser.add_argument("--rounds", type=int, default=2, help="edited copies of each contract")
-    parser.add_argument("--pdf", action="store_true", help="print the edited copy as PDF")
+    parser.add_argument("--formats", nargs=2, choices=["docx", "pdf", "txt"], default=["docx"] * 2, help="of the two")
     parser.add_argument("--home", type=Path, help="keep parses here between runs")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder, Library(arguments.home or Path(folder, "home")) as library:
         if arguments.measure == "pairs":
             check_pairs(library, arguments.files[0])
         else:
-            check_seeded(library, arguments.files, arguments.rounds, Path(folder), arguments.pdf)
+            check_seeded(library, arguments.files, arguments.rounds, Path(folder), arguments.formats)
 
 
 if __name__ == "__main__":

@@ -131,3 +131,21 @@ def test_an_exception_from_progress_stops_the_work(desk):
 
     with pytest.raises(TimeoutError):
         compare_one(desk.questions, desk.add(CONTRACT), desk.add(RETURNED), cancel)
+
+
+def test_a_renumbered_table_does_not_excuse_a_changed_reference(desk):
+    rows, reference = ["Sensors and cables|USD 95", "Gateway|USD 400"], "The price is due as Section {} says."
+    old = [reference.format(1), table("No.|Item|Price", f"1|{rows[0]}", f"2|{rows[1]}")]
+    new = [reference.format(2), table("No.|Item|Price", "1|Mast|USD 7", f"2|{rows[0]}", f"3|{rows[1]}")]
+    assert outline(changes(desk, old, new))[0] == ("modified", "substantive")
+
+
+def test_clauses_run_into_one_paragraph_are_renumbered_with_their_references(desk):
+    text = "The parties agree. {0}.1 Goods are sold as seen. {0}.2 Prices are fixed."
+    old, new = ([text.format(n), f"Nothing here limits Section {n}.2 at all."] for n in (4, 5))
+    assert outline(changes(desk, old, new)) == [("modified", "numbering")] * 2
+
+
+def test_capitals_and_blanks_that_printing_adds_are_no_change(desk):
+    printed = desk.add(f"TERMS OF SALE\n\n{BODIES[0]}\n\nSigned: ________", "printed.txt")
+    assert compared(desk, document("# Terms of Sale", BODIES[0], "Signed:"), printed).changes == ()

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from pincite.cli.render import render_notes
 from pincite.cli.terminal import one_line, plain, print_json, styled, tell
 from pincite.compare.reports import report_format
-from pincite.compare.reports.text import Words, quantities_of, remarks_of, runs_of, shortened
+from pincite.compare.reports.text import Words, notes_of, quantities_of, remarks_of, runs_of, shortened
 from pincite.model.comparison import Change, Comparison, Grid
 from pincite.model.errors import InputError
 
@@ -88,8 +88,10 @@ def _grid(grid: Grid, brief: bool) -> Iterator[str]:
             outcome += ", the base" if row.document_id == grid.base_id else f", {len(row.departures)} unlike the base"
         trouble = one_line(_SAY.trouble(row))
         yield f"{styled(one_line(row.document), 'bold')}: {styled(trouble, 'red') if trouble else outcome}"
+        yield from render_notes(notes_of(row))
         for at, answer in enumerate(() if brief else row.answers):
             mark = styled(f"  ≠ {_SAY('departs')}", "red") if at in row.departures else ""
             places = [f"[{number}] {_SAY.place(citation)}" for number, citation in enumerate(answer.citations, 1)]
-            details = [styled(one_line(line), "dim") for line in (*places, *(note.message for note in answer.notes))]
+            remarks = [note.message for note in notes_of(row, answer)]
+            details = [styled(one_line(line), "dim") for line in (*places, *remarks)]
             yield "\n    ".join([f"  {one_line(answer.question)}{mark}", one_line(_SAY.answer(answer)), *details])

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from pincite.compare.clauses import Address, Clause, Reading, squeezed
+from pincite.compare.clauses import IN_A_LIST, Address, Clause, Reading, squeezed
 from pincite.compare.vocabulary import MEANINGS, PATTERNS
 from pincite.language.folding import HAN, INVISIBLE, expand, fold
 from pincite.language.labels import find_labels, label_number, leading_label
@@ -133,7 +133,8 @@ def _named_references(text: str) -> Iterator[Atom]:
         number = f"{label.family} {label.number}" if label.family else label.number
         # The kind is part of the meaning in Chinese only, where 第三章 and 第三条 are two places.
         kind = squeezed(text[label.start : label.end])[-1:] if label.style.startswith("第") else ""
-        yield Atom(label.start, label.end, f"§{kind}", "reference", (number, *label.items))
+        address = (IN_A_LIST,) * (label.kind == "item") + (number, *label.items)
+        yield Atom(label.start, label.end, f"§{kind}", "reference", address)
     for found in _POINTED.finditer(text):
         yield _reference(found.start("target"), found["target"])
 
@@ -146,9 +147,10 @@ def _listed_references(text: str, first: Atom) -> Iterator[Atom]:
         if not found["number"] and text[end - 1] != ")":
             return
         atom, end = _reference(found.start("target"), found["target"]), found.end()
-        yield atom._replace(address=(f"{family} {atom.address[0]}".strip(), *atom.address[1:]))
+        named = family and found["number"]
+        yield atom._replace(address=(f"{family} {atom.address[0]}", *atom.address[1:])) if named else atom
 
 
 def _reference(start: int, target: str) -> Atom:
     address = tuple(label_number(part) for part in re.findall(r"[^()]+", target))
-    return Atom(start, start + len(target), "§", "reference", address)
+    return Atom(start, start + len(target), "§", "reference", (IN_A_LIST,) * target.startswith("(") + address)

@@ -11,16 +11,18 @@ from rapidfuzz.distance import Indel, Levenshtein
 
 from pincite.compare.alignment import Match, align
 from pincite.compare.atoms import atoms_of
-from pincite.compare.clauses import Address, Clause, Reading, squeezed
-from pincite.compare.edits import NATURES, Versions, edit_of, edits_between
+from pincite.compare.clauses import IN_A_LIST, Address, Clause, Reading, squeezed
+from pincite.compare.edits import Versions, edit_of, edits_between
 from pincite.compare.vocabulary import PATTERNS
-from pincite.model.comparison import Change, ChangeKind, Edit, Nature
+from pincite.language.labels import label_number
+from pincite.model.comparison import NATURES, Change, ChangeKind, Edit, Nature
 from pincite.model.document import Note
 from pincite.shards.document import OpenDocument
 
 _STATED_PARAGRAPHS = {"docx", "doc", "rtf", "odt", "markdown"}  # in other formats the breaks are inferred
 _SENTENCE_END = re.compile(r"""(?:[.;:!?。]["')\]]*|; ?(?:and|or))$""")
 _CONTENTS_ENTRY = re.compile(r"[.…·]{3,}\d{0,3}$")
+_INLINE_CLAUSE = re.compile(r"(?:[.;:] +(?:Section )?|[。；] *)(\d\d?(?:\.\d\d?)+)\.? *(?=[A-Z\"“\u4e00-\u9fff])")
 _MISREAD = Note("possible_ocr_error", "This may be only an OCR error. Check the page.")
 _UNREAD = Note("possibly_unread", "The other document has pages that could not be read. This may stand on one.")
 _REHOMED = Note("moved_context", "The same words now stand under another heading or lead-in, which may change them.")
@@ -72,8 +74,18 @@ class _Differ:
             pairs = zip(olds, news, strict=True) if len(olds) == len(news) else ((a, b) for a in olds for b in news)
             for old, new in pairs:
                 yield old, new
-                if len(old) > 1 and len(new) > 1 and old[:-1] == new[:-1]:  # as in "clause (b) above"
-                    yield old[-1:], new[-1:]
+                if len(old) > 1 and len(new) > 1:  # as in "clause (b) above"
+                    yield (IN_A_LIST, old[-1]), (IN_A_LIST, new[-1])
+            yield from self._inline_renumberings(match)
+
+    def _inline_renumberings(self, match: Match) -> Iterator[tuple[Address, Address]]:
+        """Text copied from a PDF may hold several numbered clauses in one paragraph."""
+        old, new = self._sides(match)
+        if old[0].key != new[0].key:
+            before = _INLINE_CLAUSE.findall(self._old.text, old[0].start, old[-1].end)
+            after = _INLINE_CLAUSE.findall(self._new.text, new[0].start, new[-1].end)
+            if len(before) == len(after):
+                yield from (((label_number(a),), (label_number(b),)) for a, b in zip(before, after, strict=True))
 
     def _paragraphs_are_meant(self) -> bool:
         """Whether a new paragraph break is the author's doing, and not that of a format or a line width."""
@@ -89,8 +101,7 @@ class _Differ:
     def _alone(self, kind: ChangeKind, clause: Clause, position: int) -> Iterator[Change]:
         added = kind == "added"
         own, other = (self._new, self._old) if added else (self._old, self._new)
-        key = own.full_key(clause)
-        if _is_furniture(key, own, other) or (self._versions.formats_differ and not key.strip("_")):
+        if _is_furniture(clause, own, other) or (self._versions.formats_differ and set(clause.key) == {"_"}):
             return
         span, place, nature = (clause.start, clause.end), (position, position), _nature_of_whole(own, clause)
         edit = edit_of(self._versions, *((place, span) if added else (span, place)), nature)
@@ -190,9 +201,12 @@ def _is_slight(edit: Edit) -> bool:
     return Levenshtein.distance(old, new) <= max(3, 0.3 * max(len(old), len(new)))
 
 
-def _is_furniture(key: str, own: Reading, other: Reading) -> bool:
+def _is_furniture(clause: Clause, own: Reading, other: Reading) -> bool:
     """A running head or a line of the contents that only one of the two parses recognised."""
+    key, formats = own.full_key(clause), {own.parse.format, other.parse.format}
     entry = _CONTENTS_ENTRY.search(key) if len(key) < 400 else None
     if entry and key[: entry.start()] in own.headings:
         return True
-    return key in other.furniture or (own.parse.format != other.parse.format and other.is_running_text(key))
+    if clause.address or formats <= _STATED_PARAGRAPHS:  # a deleted heading may linger in the other's contents
+        return False
+    return key in other.furniture or (len(formats) > 1 and other.is_running_text(key))

@@ -20,7 +20,7 @@ MOST_QUESTIONS = 500
 _LARGEST_MB, _MOST_ROWS, _MOST_COLUMNS = 4, 20_000, 100
 _SHAPE = "Write one question a line, or head a column “Question”, in a text, CSV or XLSX file."
 _LIST_MARK = re.compile(r"^(?:[-*•·] +|[(（]\d{1,3}[)）] *|[Qq]?\d{1,3}(?:[)）、:：]|[.．](?!\d)) *)")
-_UNSEEN = re.compile("[\u200b-\u200f\u2060\ufeff]")
+_UNSEEN = re.compile("[\u200b\u200e\u200f\u2060\ufeff]")
 
 Rows = list[list[str]]
 

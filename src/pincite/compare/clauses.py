@@ -8,12 +8,13 @@ from itertools import pairwise
 
 from pincite.compare.vocabulary import PATTERNS
 from pincite.language.folding import expand, fold
-from pincite.language.labels import leading_label
+from pincite.language.labels import Label, label_number, leading_label
 from pincite.language.quantities import find_quantities
 from pincite.model.document import Row, Section, Span
 from pincite.model.parse import Parse
 
 Address = tuple[str, ...]  # Section 8.2(a) is ("8.2", "a"), and Schedule 2 is ("schedule 2",)
+IN_A_LIST = ""  # heads the address of an item or a row that stands under no number
 
 _SERIAL = re.compile(r"\(?(\d{1,4}(?:\.\d{1,3})*|[a-z]|[ivx]{2,4}|[一二三四五六七八九十]{1,3})[.)、]?(?: ?\(\w\))?")
 _CLOSED_NUMBER = re.compile(r"(\d\d?(?:\.\d\d?)+)\)")
@@ -97,11 +98,11 @@ class Reading:
         start, label = section.start, (section.start, section.start)
         above, address = self._addresses.get(section.parent_id, ()), Address()
         found = leading_label(section.text_content)
-        if found and not (found.style == "1 " and self._starts_with_quantity(start + found.start)):
+        if found and self._is_label(found, section):
             tail = _LABEL_TAIL.match(self.text, start + found.end, section.end)
             label = (start + found.start, tail.end() if tail else start + found.end)
             number = f"{found.family} {found.number}" if found.family else found.number
-            address = (*above, number) if found.kind == "item" else (number, *found.items)
+            address = (*(above or [IN_A_LIST]), number) if found.kind == "item" else (number, *found.items)
         elif not found and (closed := _CLOSED_NUMBER.match(self.folded, start, section.end)):
             label, address = closed.span(), (closed[1],)
         elif not found and section.label and section.text_content.startswith(section.label):  # a user's own pattern
@@ -110,8 +111,12 @@ class Reading:
         footnote = section.section_type == "footnote"
         return self._keyed(Clause(start, section.end, label, "", position, address, footnote=footnote))
 
-    def _starts_with_quantity(self, start: int) -> bool:
-        return any(quantity.start == 0 for quantity in find_quantities(self.folded[start : start + 40]))
+    def _is_label(self, label: Label, section: Section) -> bool:
+        """A page or line break may leave a quantity or a reference at the start of a paragraph."""
+        head = self.folded[section.start + label.start : min(section.end, section.start + 80)]
+        if label.style == "1 " and any(quantity.start == 0 for quantity in find_quantities(head)):
+            return False
+        return label.kind == "item" or not PATTERNS["after_reference"].match(self.text, section.start + label.end)
 
     def _rows(self, position: int, table: Section) -> Iterator[Clause]:
         numbered = self._has_serial_column(table.rows)
@@ -121,7 +126,9 @@ class Reading:
                 continue
             serial = numbered and row.cells[0].column == 0 and _SERIAL.fullmatch(self.folded, *cells[0])
             texts = (squeezed(self.folded[start:end]) for start, end in cells[bool(serial) : -1])
-            label, address = (cells[0], (serial[1],)) if serial else ((row.start, row.start), ())
+            label, address = (row.start, row.start), Address()
+            if serial:
+                label, address = cells[0], (serial[1],) if "." in serial[1] else (IN_A_LIST, label_number(serial[1]))
             row_key = next(filter(None, texts), "")
             yield self._keyed(Clause(row.start, row.end, label, "", position, address, cells, row_key))
 

@@ -1,5 +1,6 @@
 """The edits between two versions of a clause. An edit is substantive unless it is known not to be."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise, zip_longest
@@ -13,7 +14,7 @@ from pincite.language.folding import INVISIBLE
 from pincite.model.comparison import Edit, Nature, QuantityChange
 from pincite.model.document import Span
 
-NATURES: tuple[Nature, ...] = ("substantive", "wording", "numbering")  # gravest first
+_NUMBER = re.compile(r"\d[\d,]*(?:\.\d+)?")
 
 
 @dataclass(frozen=True, slots=True)
@@ -169,6 +170,8 @@ def _reworded(versions: Versions, before: _Text, after: _Text, a: int, b: int) -
     if first.address != second.address:
         return "numbering" if versions.same_target(first.address, second.address) else "substantive"
     words = {before.printed[a], after.printed[b]}
+    if first.kind == "quantity" and _only_digits_differ(*words):
+        return "substantive"
     for word in words & versions.defined:
         # "Services" is the defined term and "services" is not, unless the word opens a sentence.
         if words == {word, word.lower()} and all(
@@ -176,6 +179,12 @@ def _reworded(versions: Versions, before: _Text, after: _Text, a: int, b: int) -
         ):
             return "substantive"
     return "wording"
+
+
+def _only_digits_differ(old: str, new: str) -> bool:
+    """A safety net for digits that the value of a quantity leaves out, such as the seconds of a deadline."""
+    values = [[float(number.replace(",", "")) for number in _NUMBER.findall(text)] for text in (old, new)]
+    return values[0] != values[1] and _NUMBER.sub("0", old) == _NUMBER.sub("0", new)
 
 
 def _beyond_format(hunks: Iterator[_Hunk], before: _Text, after: _Text) -> Iterator[_Hunk]:

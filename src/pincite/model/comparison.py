@@ -9,6 +9,7 @@ from pincite.model.errors import ErrorInfo
 
 ChangeKind = Literal["modified", "added", "removed", "moved", "renumbered", "split", "merged"]
 Nature = Literal["substantive", "wording", "numbering"]
+NATURES: tuple[Nature, ...] = ("substantive", "wording", "numbering")  # gravest first
 RowStatus = Literal["succeeded", "failed", "cancelled", "pending"]
 
 

@@ -5,9 +5,8 @@ from collections.abc import Iterable
 from html import escape
 from pathlib import Path
 
-from pincite.compare.reports.text import NATURES, Words, quantities_of, runs_of, writable
-from pincite.model.answer import Answer
-from pincite.model.comparison import Change, ComparedDocument, Comparison, Grid
+from pincite.compare.reports.text import Words, notes_of, quantities_of, runs_of, writable
+from pincite.model.comparison import NATURES, Change, ComparedDocument, Comparison, Grid, GridRow
 from pincite.model.document import Note
 
 POLICY = "default-src 'none'; style-src 'unsafe-inline'"
@@ -64,15 +63,16 @@ def of_grid(grid: Grid) -> str:
     say, lines = Words.of(grid), []
     for row in grid.rows:
         name = row.document + (f" ({say('base')})" if grid.base_id and row.document_id == grid.base_id else "")
-        cells = "".join(_answer(answer, at in row.departures, say) for at, answer in enumerate(row.answers))
+        cells = "".join(_answer(row, at, say) for at in range(len(row.answers)))
         if trouble := say.trouble(row):
             cells = f'<td colspan="{len(grid.questions)}" class="trouble">{escape(trouble)}</td>'
-        lines.append(f'<tr><th scope="row">{escape(name)}</th>{cells}</tr>')
+        lines.append(f'<tr><th scope="row">{escape(name)}{_notes(notes_of(row))}</th>{cells}</tr>')
     table = f'<table class="grid">{_head([say("document"), *grid.questions])}<tbody>{"".join(lines)}</tbody></table>'
     return _page(say("grid"), [_notes(grid.notes), table], say)
 
 
-def _answer(answer: Answer, departs: bool, say: Words) -> str:
+def _answer(row: GridRow, at: int, say: Words) -> str:
+    answer, departs = row.answers[at], at in row.departures
     quotes = "".join(
         f'<details><summary class="place">[{number}] {escape(say.place(citation))}</summary>'
         f'<blockquote class="text">{escape(citation.cited_text)}</blockquote></details>'
@@ -80,7 +80,8 @@ def _answer(answer: Answer, departs: bool, say: Words) -> str:
     )
     mark = f"<b>≠ {say('departs')}</b>" if departs else ""
     text = f'<div class="text">{escape(say.answer(answer))}</div>'
-    return f'<td class="{"departs" if departs else answer.status}">{mark}{text}{quotes}{_notes(answer.notes)}</td>'
+    notes = _notes(notes_of(row, answer))
+    return f'<td class="{"departs" if departs else answer.status}">{mark}{text}{quotes}{notes}</td>'
 
 
 def _head(names: Iterable[str]) -> str:

@@ -9,9 +9,9 @@ from typing import Self
 
 from pincite.language.folding import is_chinese
 from pincite.model.answer import Answer, Citation
-from pincite.model.comparison import Change, ComparedDocument, Comparison, Grid, GridRow, Nature
+from pincite.model.comparison import NATURES, Change, ComparedDocument, Comparison, Grid, GridRow, Nature
+from pincite.model.document import Note
 
-NATURES: tuple[Nature, ...] = ("substantive", "wording", "numbering")
 Run = tuple[str, Nature | None]  # some text, and the nature of its edit if it is one
 
 _WORDS = tomllib.loads((Path(__file__).parents[1] / "data" / "reports.toml").read_text(encoding="utf-8"))
@@ -56,6 +56,12 @@ def remarks_of(change: Change) -> list[str]:
     return [*filter(None, [change.summary]), *(note.message for note in change.notes)]
 
 
+def notes_of(row: GridRow, answer: Answer | None = None) -> list[Note]:
+    """Those of one answer, or else those that name the document, which would be repeated in every cell."""
+    notes = dict.fromkeys(note for each in ([answer] if answer else row.answers) for note in each.notes)
+    return [note for note in notes if note.message.startswith(f"{row.document}: ") != bool(answer)]
+
+
 @dataclass(frozen=True, slots=True)
 class Words:
     chinese: bool
@@ -74,7 +80,7 @@ class Words:
         if citation is None:
             return ""
         path = " › ".join(shortened(title, 48) for title in citation.section_path)
-        return " · ".join(filter(None, [path, citation.page and self("page", page=citation.page)]))  # type: ignore[list-item]
+        return " · ".join(filter(None, [path, self("page", page=citation.page) if citation.page else ""]))
 
     def trouble(self, row: ComparedDocument | GridRow) -> str:
         """Why a row has no result, or nothing if it has one."""

@@ -12,10 +12,11 @@ from openpyxl.cell.text import InlineFont
 from openpyxl.styles import Alignment, Border, Color, Font, PatternFill, Side
 from openpyxl.utils import get_column_letter
 
-from pincite.compare.reports.text import NATURES, Words, quantities_of, remarks_of, runs_of, shortened, writable
-from pincite.model.comparison import Change, Comparison, Grid
+from pincite.compare.reports.text import Words, notes_of, quantities_of, remarks_of, runs_of, shortened, writable
+from pincite.model.comparison import NATURES, Change, Comparison, Grid
 
 _LONGEST_CELL = 32_000  # Excel refuses a file with a cell over 32,767 UTF-16 units
+_TALLEST_ROW = 409  # points; also Excel's limit
 _COLOURS = {
     "head": "1F3A5F",
     "substantive": "FDE2E0",
@@ -35,14 +36,14 @@ Value = str | CellRichText
 class _Sheet:
     def __init__(self, book: Workbook, title: str, columns: Sequence[tuple[str, int]], frozen: str = "B2") -> None:
         self._sheet: Any = book.create_sheet(title)
-        self._rows = 0
+        self._rows, self._widths = 0, [width for _, width in columns]
         self.add([name for name, _ in columns], dict.fromkeys(range(len(columns)), "head"))
         for at, (_, width) in enumerate(columns, 1):
             self._sheet.column_dimensions[get_column_letter(at)].width = width
             self._sheet.cell(1, at).font = _HEAD_FONT
         self._sheet.freeze_panes, self._sheet.print_title_rows = frozen, "1:1"
         self._sheet.page_setup.orientation, self._sheet.page_setup.fitToHeight = "landscape", 0
-        self._sheet.sheet_properties.pageSetUpPr.fitToPage = True
+        self._sheet.sheet_properties.pageSetUpPr.fitToPage = sum(self._widths) < 300
 
     def add(self, values: Sequence[Value], fills: dict[int, str] | None = None) -> None:
         self._rows += 1
@@ -56,9 +57,17 @@ class _Sheet:
                     cell.quotePrefix = True  # so that editing the cell does not make it one either
             if fills and at in fills:
                 cell.fill = _FILLS[fills[at]]
+        # LibreOffice does not fit a row to its wrapped text on opening.
+        lines = max(_lines(str(value), width) for value, width in zip(values, self._widths, strict=False))
+        self._sheet.row_dimensions[self._rows].height = min(_TALLEST_ROW, 15 * lines + 4)
 
     def add_filter(self) -> None:
         self._sheet.auto_filter.ref = self._sheet.dimensions
+
+
+def _lines(text: str, width: int) -> int:
+    """A Chinese character takes three bytes and two columns."""
+    return sum(1 + (len(line) + len(line.encode(errors="replace"))) // (2 * width) for line in text.split("\n"))
 
 
 def _stored(text: str) -> str:
@@ -129,14 +138,15 @@ def of_grid(grid: Grid) -> bytes:
     notes = [("", note.message) for note in grid.notes]
     for row in grid.rows:
         cells = [row.document + (f" ({say('base')})" if grid.base_id and row.document_id == grid.base_id else "")]
-        fills = {}
+        cells[0], fills = "\n".join([cells[0], *(note.message for note in notes_of(row))]), {}
         if trouble := say.trouble(row):
             cells, fills = [*cells, trouble], {0: "trouble", 1: "trouble"}
             notes.append((row.document, trouble))
         for at, answer in enumerate(row.answers):
             places = [f"[{number}] {say.place(citation)}" for number, citation in enumerate(answer.citations, 1)]
             departs = [f"≠ {say('departs')}"] * (at in row.departures)
-            cells.append("\n".join([*departs, say.answer(answer), *places, *(note.message for note in answer.notes)]))
+            remarks = [note.message for note in notes_of(row, answer)]
+            cells.append("\n".join([*departs, say.answer(answer), *places, *remarks]))
             if departs or answer.status != "answered":
                 fills[at + 1] = "substantive" if departs else "wording" if answer.citations else "trouble"
             for number, citation in enumerate(answer.citations, 1):
