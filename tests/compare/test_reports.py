@@ -2,6 +2,7 @@ import io
 import subprocess
 import zipfile
 
+import docx
 import lxml.html
 import openpyxl
 import pytest
@@ -11,7 +12,7 @@ from pincite.compare.reports import render_report
 from pincite.model.comparison import ComparedDocument, Comparison, Grid
 from pincite.model.errors import ErrorInfo
 from pincite.pipeline.batches import grid_row, mark_departures
-from tests.asking import CONTRACT, document
+from tests.asking import CONTRACT, document, table
 from tests.compare.versions import CLAUSES, RETURNED, compared
 
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
@@ -56,6 +57,8 @@ def resolved(content, dropped):
         root = etree.fromstring(package.read("word/document.xml"))
     text = ""
     for paragraph in root.iter(f"{W}p"):
+        if paragraph.find(f"../../{W}trPr/{W}{dropped}") is not None:
+            continue
         runs = (run for run in paragraph.iter(f"{W}r") if run.getparent().tag != W + dropped)
         text += "".join("\t" if part.tag == f"{W}tab" else part.text or "" for run in runs for part in run)
         text += "\n" * (paragraph.find(f"{W}pPr/{W}rPr/{W}{dropped}") is None)
@@ -77,6 +80,18 @@ def test_rejecting_the_tracked_changes_gives_the_base_and_accepting_them_the_oth
     assert (resolved(content, "ins"), resolved(content, "del")) == (CLAUSES, new)
 
 
+def test_a_table_stays_a_table_with_its_rows_tracked(desk):
+    base = desk.add(document("# Fees", table("Item|Price", "Mast|USD 7", "Sensor|USD 95")), "base.md")
+    result = comparison(
+        compared(desk, base, document("# Fees", table("Item|Price", "Sensor|USD 120", "Site visit|Free")))
+    )
+    content = render_report(result, "report.docx", lambda _: desk.questions.shards.open([base])[0].parse)
+    [written] = docx.Document(io.BytesIO(content)).tables
+    revisions = [[child.tag.removeprefix(W) for child in row._tr.trPr] for row in written.rows]
+    assert revisions == [[], ["del"], [], ["ins"]]
+    assert resolved(content, "del")[3:5] == ["Sensor", "USD 120"]
+
+
 def test_a_redline_of_several_contracts_holds_their_changed_clauses(awkward):
     accepted = resolved(render_report(awkward, "report.docx"), "del")
     assert CLAUSES[2].replace("5 business", "9 business") in accepted and CLAUSES[0] not in accepted
@@ -84,8 +99,9 @@ def test_a_redline_of_several_contracts_holds_their_changed_clauses(awkward):
 
 
 def test_a_chinese_comparison_is_reported_in_chinese(desk):
-    result = comparison(compared(desk, "甲方应在30日内付款。", "甲方应在45日内付款。"))
-    assert openpyxl.load_workbook(io.BytesIO(render_report(result, "报告.XLSX"))).sheetnames == ["汇总", "变更明细"]
+    result = comparison(compared(desk, "甲方应在30日内付款。", "乙方应在45日内付款。"))
+    book = openpyxl.load_workbook(io.BytesIO(render_report(result, "报告.XLSX")))
+    assert book.sheetnames == ["汇总", "变更明细"] and book["汇总"]["C3"].value == "甲方应在30日 → 乙方应在45日"
 
 
 def test_a_grid_marks_what_departs_from_the_base_but_not_rewording(desk):

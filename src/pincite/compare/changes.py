@@ -92,7 +92,8 @@ class _Differ:
         formats = {self._old.parse.format, self._new.parse.format}
         if formats != {"text"}:
             return formats <= _STATED_PARAGRAPHS
-        return all(self._breaks_at_sentences(match) for match in self._matches)
+        tidy = [self._breaks_at_sentences(match) for match in self._matches if len(match.old) + len(match.new) > 2]
+        return 2 * sum(tidy) > len(tidy)
 
     def _breaks_at_sentences(self, match: Match) -> bool:
         sides = zip((self._old, self._new), self._sides(match), strict=True)

@@ -17,7 +17,7 @@ Address = tuple[str, ...]  # Section 8.2(a) is ("8.2", "a"), and Schedule 2 is (
 IN_A_LIST = ""  # heads the address of an item or a row that stands under no number
 
 _SERIAL = re.compile(r"\(?(\d{1,4}(?:\.\d{1,3})*|[a-z]|[ivx]{2,4}|[一二三四五六七八九十]{1,3})[.)、]?(?: ?\(\w\))?")
-_CLOSED_NUMBER = re.compile(r"(\d\d?(?:\.\d\d?)+)\)")
+_CLOSED_NUMBER = re.compile(r"(\d\d?(?:\.\d\d?)+)(?:\)|\.?(?= ?[★▲△*]))")
 _SHORTEST_RUNNING_TEXT = 60
 _LABEL_TAIL = re.compile(r"[.、．]?")
 

@@ -3,11 +3,12 @@
 import re
 import tomllib
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from pincite.language.folding import is_chinese
+from pincite.language.folding import HAN, is_chinese
 from pincite.model.answer import Answer, Citation
 from pincite.model.comparison import NATURES, Change, ComparedDocument, Comparison, Grid, GridRow, Nature
 from pincite.model.document import Note
@@ -16,7 +17,8 @@ Run = tuple[str, Nature | None]  # some text, and the nature of its edit if it i
 
 _WORDS = tomllib.loads((Path(__file__).parents[1] / "data" / "reports.toml").read_text(encoding="utf-8"))
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-_CONTEXT = 200
+_CONTEXT, _NEAR = 200, 3
+_WORD_BEFORE, _WORD_AFTER = re.compile(f"(?:[A-Za-z]+ ?|[{HAN}]{{1,3}})$"), re.compile(f" ?[A-Za-z]+|[{HAN}]{{1,3}}")
 
 
 def writable(text: str) -> str:
@@ -45,6 +47,31 @@ def runs_of(change: Change, *, new: bool, longest: int = 3000) -> list[Run]:
 
 def _without_middle(text: str) -> str:
     return text if len(text) < 3 * _CONTEXT else f"{text[:_CONTEXT]} […] {text[-_CONTEXT:]}"
+
+
+def _phrases(change: Change) -> Iterator[tuple[str, str]]:
+    """The gravest edits, near ones joined. A short substantive one gets its neighbours: "not" says little alone."""
+    old, new = change.old, change.new
+    spans: list[list[int]] = []
+    for edit in (edit for edit in change.edits if edit.nature == change.nature):
+        if spans and edit.old_span[0] - spans[-1][1] <= _NEAR:
+            spans[-1][1::2] = edit.old_span[1], edit.new_span[1]
+        else:
+            spans.append([*edit.old_span, *edit.new_span])
+    for a, a_end, b, b_end in spans if old and new else ():
+        sides = [_cut(citation, *span) for citation, span in ((old, (a, a_end)), (new, (b, b_end))) if citation]
+        edited = sides[0][1] + sides[1][1]
+        if change.nature != "substantive" or len(edited.encode()) > 30 or any(map(str.isdigit, edited)):
+            yield sides[0][1], sides[1][1]
+        else:
+            yield "".join(sides[0]), "".join(sides[1])
+
+
+def _cut(citation: Citation, start: int, end: int) -> tuple[str, str, str]:
+    """A span with a word or a few characters on each side."""
+    text, start, end = citation.cited_text, start - citation.start, end - citation.start
+    before, after = _WORD_BEFORE.search(text[max(0, start - 30) : start]), _WORD_AFTER.match(text, end)
+    return before[0] if before else "", text[start:end], after[0] if after else ""
 
 
 def quantities_of(change: Change) -> list[str]:
@@ -104,7 +131,6 @@ class Words:
             return change.summary
         if not (change.old and change.new):
             return self(change.kind) + (f": {shortened(change.new.cited_text, 200)}" if change.new else "")
-        edits = [edit for edit in change.edits if edit.nature == change.nature]
-        lines = [f"{shortened(edit.old, 60) or '∅'} → {shortened(edit.new, 60) or '∅'}" for edit in edits]
+        lines = [f"{shortened(old, 70) or '∅'} → {shortened(new, 70) or '∅'}" for old, new in _phrases(change)]
         lines = [self(change.kind)] * (change.kind != "modified") + list(dict.fromkeys(lines))
         return "\n".join(lines[:5] + ["…"] * (len(lines) > 5))
