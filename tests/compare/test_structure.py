@@ -149,3 +149,9 @@ def test_clauses_run_into_one_paragraph_are_renumbered_with_their_references(des
 def test_capitals_and_blanks_that_printing_adds_are_no_change(desk):
     printed = desk.add(f"TERMS OF SALE\n\n{BODIES[0]}\n\nSigned: ________", "printed.txt")
     assert compared(desk, document("# Terms of Sale", BODIES[0], "Signed:"), printed).changes == ()
+
+
+def test_a_page_foot_that_only_one_parse_recognised_is_no_change(desk):
+    halves = ["# Terms", "The Supplier shall deliver the Goods to", "Page 2 of 9", "The Depot named in the order."]
+    printed = desk.add(f"Terms\n\n{halves[1]} {halves[3]}\n\n{halves[2]}", "printed.txt")
+    assert compared(desk, document(*halves), printed).changes == ()

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from rapidfuzz import process
 from rapidfuzz.distance import Indel, Levenshtein
@@ -37,6 +37,8 @@ class _Differ:
     def __init__(self, old: OpenDocument, new: OpenDocument, pulse: Callable[[], None]) -> None:
         self._documents, self._pulse = (old, new), pulse
         self._old, self._new = Reading(old.parse), Reading(new.parse)
+        _drop_interruptions(self._old, self._new)
+        _drop_interruptions(self._new, self._old)
         self._matches = align(self._old, self._new, pulse)
         self._partners = {at: match for match in self._matches for at in match.old}
         terms = [*old.tree.definitions, *re.findall(r'\((?:the |an? )?["“]([A-Z][\w ]{2,40})["”]\)', self._old.text)]
@@ -200,6 +202,19 @@ def _nature_of_whole(reading: Reading, clause: Clause) -> Nature:
 def _is_slight(edit: Edit) -> bool:
     old, new = squeezed(edit.old), squeezed(edit.new)
     return Levenshtein.distance(old, new) <= max(3, 0.3 * max(len(old), len(new)))
+
+
+def _drop_interruptions(own: Reading, other: Reading) -> None:
+    """Furniture that one parse took for text would keep the two halves of a sentence from being matched as one."""
+    stray = {
+        clause.start
+        for before, clause in pairwise(own.clauses)
+        if clause.key in other.furniture
+        and not _SENTENCE_END.search(own.folded, before.start, before.end)
+        and _is_furniture(clause, own, other)
+        and all(clause.key != theirs.key for theirs in other.clauses)
+    }
+    own.clauses = [clause for clause in own.clauses if clause.start not in stray]
 
 
 def _is_furniture(clause: Clause, own: Reading, other: Reading) -> bool:
