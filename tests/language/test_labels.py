@@ -82,3 +82,17 @@ def test_labels_are_ordered_spans_of_any_text(text: str) -> None:
     assert found == sorted(found) and all(position <= len(text) for position in found)
     label = leading_label(text)
     assert label is None or 0 <= label.start < label.end <= len(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "number"),
+    [
+        ("与附件三一致", "3"),
+        ("和附件一一样吗", "1"),
+        ("附件十一一致", "11"),
+        ("附件十一样品清单", "11"),
+        ("附件一律师函", "1"),
+    ],
+)
+def test_a_word_that_starts_with_one_is_no_part_of_the_number(text: str, number: str) -> None:
+    assert [label.number for label in find_labels(text)] == [number]

@@ -33,7 +33,8 @@ def _any_of(words: Sequence[str]) -> str:
     return "|".join(re.escape(word) for word in sorted(words, key=len, reverse=True))
 
 
-_ZH = "[零〇一二两三四五六七八九十百千壹贰叁肆伍陆柒捌玖拾]{1,8}"
+_ZH_DIGIT = "[零〇一二两三四五六七八九十百千壹贰叁肆伍陆柒捌玖拾]"
+_ZH = _ZH_DIGIT + "{1,8}"
 _DOTTED = r"\d{1,3}(?:\.\d{1,3}){0,6}(?!\d)"
 _NUMBER_WORD = f"(?:{_any_of(EN_NUMBER_WORDS[1:-4])})"
 _EN_NUMBER = (
@@ -49,8 +50,8 @@ _EN_ATTACHMENTS = _any_of([word for word in _WORDS["attachments"] if word.isasci
 _ZH_WORDED = re.compile(rf"第 ?(?P<number>{_ZH}|{_DOTTED}){_ITEMS} ?(?P<word>{_any_of(_WORDS['zh_units'])})")
 _ZH_ATTACHMENT = re.compile(
     rf"(?P<word>{_ZH_ATTACHMENTS}) ?(?P<open>\()?"
-    rf"(?P<number>(?>{_ZH})(?:-\d{{1,2}})?|\d{{1,3}}(?:[.-]\d{{1,2}}){{0,3}}(?!\d)|(?:[ivx]{{2,5}}|[a-z])(?![a-z]))"
-    r"(?(open)\))(?![份个页张套]|[致并律般样起切](?<=一.))"
+    rf"(?P<number>(?>(?:(?!{_NOT['zh_one_words']}){_ZH_DIGIT}){{1,8}})(?:-\d{{1,2}})?|\d{{1,3}}(?:[.-]\d{{1,2}}){{0,3}}(?!\d)|(?:[ivx]{{2,5}}|[a-z])(?![a-z]))"
+    r"(?(open)\))(?![份个页张套])"
 )
 _EN_WORDED = re.compile(
     rf"(?<![a-z])(?P<word>{_any_of(_WORDS['en_words'])})s?(?:(?<![a-z])\s*|\s+(?:- )?|(?=\d))"
