@@ -204,3 +204,10 @@ def test_any_text_gives_a_sound_tree_and_loses_no_letter(tmp_path: Path, lines: 
     parse = parse_text(tmp_path, text)
     assert_well_formed(parse)
     assert list(filter(str.isalpha, parse.text)) == list(filter(str.isalpha, text))
+
+
+def test_a_party_is_a_whole_name_and_no_defined_term(tmp_path: Path) -> None:
+    opening = "It is between Elm Tools, Inc. and First Bank of Utah, N.A., and binds any Group Company."
+    profile = parse_text(tmp_path, f"LOAN AGREEMENT DATED MAY 3, 2024\n{opening}").profile
+    assert (profile.title, profile.parties) == ("LOAN AGREEMENT", ("Elm Tools, Inc", "First Bank of Utah, N.A"))
+    assert parse_text(tmp_path, "招标公告\n1.采购人信息\n名 称：东湖大学").profile.parties == ("东湖大学",)

@@ -35,10 +35,14 @@ _NAME_WORD = (
     r"(?:[A-Z]\w?\.|[\dA-Z][\w&'’-]*[A-Za-z])"
 )
 _COMPANY = re.compile(
-    rf"(?<![\w.&'’-])(?<!\b[Aa] )(?<!\ban )(?:{_NAME_WORD} (?:& )?){{0,4}}{_NAME_WORD}(?:\.com)?,? "
+    rf"(?<![\w.&'’-])(?<!\b[Aa] )(?<!\ban )(?:{_NAME_WORD} (?:& |(?<=Bank )of |(?<=BANK )OF )?){{0,4}}"
+    rf"{_NAME_WORD}(?:\.com)?,? "
     rf"(?=[A-Z])(?i:{WORDS['profile']['company_suffix']})\b(?:\.?,? (?i:Inc|Ltd|LLC)\b)?"
     r"(?!-| Partner| PARTNER| Liab| BY)"
 )
+# The notice of a public purchase names each party on the line under its role.
+_PARTY_BLOCK = re.compile(rf"(?:{WORDS['profile']['party_role']})(?:信息)?\n名 ?称[：:] ?(?P<name>[^\t\n]{{2,40}})")
+_DEFINED_TERM = re.compile(WORDS["profile"]["not_a_name"], re.IGNORECASE)
 _SELF_NAMING = re.compile(r"(?i:this) ((?:[A-Z][\w&-]*,? |and |of ){1,8}?(?i:agreement|contract|lease|deed))\b")
 _PROJECT = re.compile(r"(?:项目|工程)名称[：:] ?([^\n\t]{4,80})")
 
@@ -59,7 +63,7 @@ def _title(entries: Sequence[Entry], text: str) -> str | None:
     for entry in entries:
         if (entry.label and entry.label.kind != "attachment") or (entry.page or 0) > (entries[0].page or 0):
             break
-        words = re.sub(r"（[^（）]*：[^（）]*）$", "", entry.text)
+        words = re.sub(r"（[^（）]*：[^（）]*）$|(?i:(?<=\w) dated .*\d{4})$", "", entry.text)
         is_phrase = 3 < width(words) < 200 and not re.search(
             r"[：:。;]|[a-z]{3}\.$|^This |(?i:table of contents)|(?: [a-z]+){4}", words
         )
@@ -91,7 +95,8 @@ def _first_date(text: str) -> str | None:
 
 
 def _parties(text: str) -> tuple[str, ...]:
-    names = [match["name"] for match in _PARTY_FIELD.finditer(text)] + _COMPANY.findall(text)
+    names = [match["name"] for field in (_PARTY_FIELD, _PARTY_BLOCK) for match in field.finditer(text)]
+    names += [name for name in _COMPANY.findall(text) if not _DEFINED_TERM.fullmatch(name)]
     unique: dict[str, str] = {}
     for name in names:
         unique.setdefault(re.sub(r"\W", "", name).lower(), name.strip(" ,.;"))
