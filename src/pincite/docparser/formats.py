@@ -1,6 +1,7 @@
 """What a file is, by its content, and the encoding of a text file."""
 
 import codecs
+import mmap
 import re
 import zipfile
 from pathlib import Path
@@ -9,6 +10,7 @@ from pincite.model.errors import InputError
 
 _IMAGE = re.compile(rb"\x89PNG|\xff\xd8\xff|II[*+]\0|MM\0[*+]|GIF8[79]a|RIFF....WEBP|BM....\0\0\0\0", re.DOTALL)
 _OLE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
+WORD_XML = re.compile(rb"(?:\xef\xbb\xbf)?<\?xml[^>]*>\s*<\?mso-application progid=.Word\.Document")
 _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -18,13 +20,14 @@ _BYTE_ORDER_MARKS = (
 )
 # Each of these is a subset of a later standard, and real files use the later one's characters.
 _SUPERSETS = {"gb2312": "gb18030", "gbk": "gb18030", "big5": "cp950", "ascii": "cp1252", "iso-8859-1": "cp1252"}
+_WIDE_ENCODINGS = re.compile("gb|big5|euc|shift|cp9[345]|utf|iso-2022", re.IGNORECASE)
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1f]")
 _COMMON = re.compile("[\t\n\r -~\u2010-\u2030\u3000-\u303f\u4e00-\u9fa5\uff01-\uff5e]")
 _SUPPORTED = "Save it as PDF, Word, XLSX, CSV, Markdown, text, PNG or JPEG."
 
 
 def format_of(path: Path) -> str:
-    """pdf, image, docx, xlsx, odt, doc or rtf; "text" for everything else, which decoding may still refuse."""
+    """pdf, image, docx, xlsx, odt, doc, xls or rtf; "text" for everything else, which decoding may still refuse."""
     with path.open("rb") as file:
         head = file.read(1024)
     if _IMAGE.match(head):
@@ -32,14 +35,23 @@ def format_of(path: Path) -> str:
     if head.startswith(b"PK\x03\x04"):
         return _zipped_format(path)
     if head.startswith(_OLE):
+        return _compound_format(path)
+    if WORD_XML.match(head):
         return "doc"
     if head.lstrip().startswith(b"{\\rtf"):
         return "rtf"
-    if re.search(rb"(?:^|[\r\n]|\xef\xbb\xbf)\s*%PDF-", head):
+    if re.search(rb"(?:^|[\r\n]|\xef\xbb\xbf)\s*%PDF-|%PDF-\d\.\d *[\r\n]+(?:%|\d+ 0 obj)", head):
         return "pdf"
     if re.match(rb"....ftyp(?:hei|mif1)", head, re.DOTALL):
         raise InputError("unsupported_format", "The file is a HEIC photo.", "Export it as JPEG.")
     return "text"
+
+
+def _compound_format(path: Path) -> str:
+    """Word and Excel share a container, and differ in the name of their main stream."""
+    with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
+        word, excel = (data.find(f"{name}\0".encode("utf-16-le")) >= 0 for name in ("WordDocument", "Workbook"))
+    return "xls" if excel and not word else "doc"
 
 
 def _zipped_format(path: Path) -> str:
@@ -56,6 +68,8 @@ def _zipped_format(path: Path) -> str:
     for folder, found in (("word/", "docx"), ("xl/", "xlsx")):
         if any(name.startswith(folder) for name in names):
             return found
+    if "OFD.xml" in names:
+        raise InputError("unsupported_format", "The file is an OFD document.", "Export it as PDF.")
     message = "The file is a ZIP archive, or a packed format other than Word or Excel."
     raise InputError("unsupported_format", message, f"Unpack it first. {_SUPPORTED}")
 
@@ -69,7 +83,9 @@ def decode(data: bytes) -> tuple[str, bool]:
         text, lossy = data.decode(encoding, errors="replace"), True
     text = text.rstrip("\0\x1a")
     sample = text[:100_000]
-    if len(_CONTROLS.findall(sample)) > 0.01 * len(sample) or (lossy and sample.count("\ufffd") > 0.1 * len(sample)):
+    if len(_CONTROLS.findall(sample)) > max(2, 0.01 * len(sample)) or (
+        lossy and sample.count("\ufffd") > 0.1 * len(sample)
+    ):
         raise _not_text()
     return _CONTROLS.sub(" ", text), lossy
 
@@ -93,9 +109,12 @@ def _encoding(data: bytes) -> str:
 
     first_wide = next(at for at, byte in enumerate(data) if byte > 127)
     start = data.rfind(b"\n", 0, first_wide) + 1 if first_wide > 100_000 else 0
-    guess = chardet.detect(data[start : start + 200_000])["encoding"]
-    if not guess:
+    detected = chardet.detect(data[start : start + 200_000])
+    if not (guess := detected["encoding"]):
         raise _not_text()
+    # A stray € or § fits any one-byte alphabet. Other alphabets write whole words in such bytes.
+    if not _WIDE_ENCODINGS.match(guess) and not re.search(rb"[\x80-\xff]{4}", data) and detected["confidence"] < 0.3:
+        return "cp1252"
     return _SUPERSETS.get(guess.lower(), guess)
 
 

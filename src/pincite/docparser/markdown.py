@@ -5,26 +5,40 @@ from dataclasses import dataclass, field
 from html.parser import HTMLParser
 
 from pincite.docparser.layout import Block, Flow, Line, Paragraph, Table, TableCell
+from pincite.docparser.superscripts import superscript
+from pincite.model.document import Note
 
-_STRONG_SIGNS = re.compile(r"^#{1,6} +\S|^ *\|? *:?-{3,}:? *\|[-:| ]*$|^```|\A\s*<(?:!doctype html|html)", re.M | re.I)
+_STRONG_SIGNS = re.compile(r"^#{1,6}[ \xa0\u3000]+\S|^ *\|? *:?-{3,}:? *\|[-:| ]*\r?$|^```", re.MULTILINE)
 _WEAK_SIGNS = re.compile(
     r"(?<![*\w])\*\*[^\s*\]][^*\n]*(?<=[^\s\[])\*\*(?!\*)|"
     r"\]\((?:https?:|#|\./)|</(?:u|b|i|p|a|sup|td|strong|em)>|<br ?/?>"
 )
 _FRONT_MATTER = re.compile(r"\A---\n(?=\w+:)(.*?)\n---\n", re.DOTALL)
+_HEADING_SPACE = re.compile(r"^(#{1,6})[\xa0\u3000]", re.MULTILINE)
+# Read as emphasis, 5*3*2 would become 532.
+_TIMES = re.compile(r"(?<=\d)\*(?=\d)")
+_HIDDEN = re.compile(r"display\s*:\s*none", re.IGNORECASE)
 _BREAKING = {"p", "div", "br", "hr", "li", "ul", "ol", "blockquote", "pre", "center", "section", "dt", "dd", "caption"}
+_PAGE_BREAKING = _BREAKING | {"nav", "header", "footer", "main", "article", "aside", "address", "figcaption", "summary"}
+_STRUCK = {"s", "del", "strike"}
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _BOLD = {"b", "strong", "u"}
 _UNSEEN = {"script", "style", "title"}
-_INLINE = {"a", "i", "em", "span", "font", "sup", "sub", "code", "s", "del", "ins", "img", "small", "mark", "input"}
+_INLINE = {"a", "i", "em", "span", "font", "sub", "code", "ins", "img", "small", "mark", "input"}
 _WRAPPERS = {"html", "head", "body", "meta", "link", "thead", "tbody", "tfoot", "col", "colgroup", "details", "summary"}
 _SOFT_BREAK = re.compile(r"(?<=[\u3000-\u9fff\uff00-\uffef])\n(?=[\u3000-\u9fff\uff00-\uffef])")
+_SHIELDED_STAR = "\ufdd0"  # no character, so it stands in no text
+_WARNINGS = {
+    "hidden_text": "Text that the page does not display was left out.",
+    "struck_text": "Text that is struck through but not deleted is read like any other.",
+}
 _TASKS = {"[ ] ": "☐ ", "[x] ": "☑ ", "[X] ": "☑ "}
 
 
-def looks_like_markdown(text: str) -> bool:
+def looks_like_markdown(text: str, *, strictly: bool = False) -> bool:
+    """`strictly` leaves out inline markup, which a table's cell may hold too."""
     sample = text[:300_000]
-    signs = 3 * len(_STRONG_SIGNS.findall(sample)) + len(_WEAK_SIGNS.findall(sample))
+    signs = 3 * len(_STRONG_SIGNS.findall(sample)) + (0 if strictly else len(_WEAK_SIGNS.findall(sample)))
     return signs >= 1 + len(sample) // 8_000
 
 
@@ -33,16 +47,21 @@ def read_markdown(text: str) -> Flow:
 
     text = _FRONT_MATTER.sub(r"```\n\1\n```\n", text.replace("\r\n", "\n"))
     parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
-    tokens = parser.parse(text)
+    tokens = parser.parse(_TIMES.sub(_SHIELDED_STAR, _HEADING_SPACE.sub(r"\1 ", text)))
     for token in tokens:
         if token.type == "list_item_open" and token.info:
             token.attrSet("value", token.info)
             token.attrSet("data-mark", token.markup)
-    reader = _HtmlReader()
-    reader.feed(parser.renderer.render(tokens, parser.options, {}))
+    return read_html(parser.renderer.render(tokens, parser.options, {}).replace(_SHIELDED_STAR, "*"), whole_page=False)
+
+
+def read_html(html: str, *, whole_page: bool = True) -> Flow:
+    """In a whole page every tag is markup; in Markdown an unknown one is a blank, such as <Company name>."""
+    reader = _HtmlReader(whole_page)
+    reader.feed(html)
     reader.close()
     reader.end_paragraph()
-    return Flow(reader.blocks)
+    return Flow(reader.blocks, [Note(code, text) for code, text in _WARNINGS.items() if code in reader.warnings])
 
 
 @dataclass
@@ -52,20 +71,27 @@ class _OpenTable:
 
 
 class _HtmlReader(HTMLParser):
-    def __init__(self) -> None:
+    def __init__(self, whole_page: bool) -> None:
         super().__init__()
+        self._whole_page, self._breaking = whole_page, _PAGE_BREAKING if whole_page else _BREAKING
+        self._hiding: list[str] = []  # the element that is not shown, and those of its kind open inside it
+        self.warnings: set[str] = set()
         self.blocks: list[Block] = []
         self._text = self._marker = ""
         self._bold = self._bold_depth = self._table_depth = 0
         self._heading: int | None = None
-        self._centred = self._unseen = self._verbatim = False
+        self._centred = self._raised = self._verbatim = False
         self._written: list[int | None] = []  # for each open list, its first number
         self._shown: list[int] = []
         self._open: _OpenTable | None = None
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         values = {name: value or "" for name, value in attrs}
-        if tag in _BREAKING or tag in _HEADINGS:
+        if self._hiding:
+            self._hiding += [tag] * (tag == self._hiding[0])
+        elif tag in _UNSEEN or (tag in ("div", "span") and _HIDDEN.search(values.get("style", ""))):
+            self._hiding = [tag]
+        elif tag in self._breaking or tag in _HEADINGS:
             self.end_paragraph()
             self._heading = _HEADINGS.get(tag, self._heading)
             self._centred |= tag == "center" or values.get("align") == "center"
@@ -76,14 +102,19 @@ class _HtmlReader(HTMLParser):
             self._start_table_part(tag, values)
         elif tag in _BOLD:
             self._bold_depth += 1
-        elif tag in _UNSEEN:
-            self._unseen = True
-        elif tag not in _INLINE and tag not in _WRAPPERS:
-            # A blank such as <Company name> is no markup.
+        elif tag in _STRUCK:
+            self.warnings.add("struck_text")
+        elif tag == "sup":
+            self._raised = True
+        elif not (self._whole_page or tag in _INLINE or tag in _WRAPPERS):
             self.handle_data(self.get_starttag_text() or "")
 
     def handle_endtag(self, tag: str) -> None:
-        if tag in _BREAKING or tag in _HEADINGS or tag in ("table", "td", "th"):
+        if self._hiding:
+            if tag == self._hiding[0]:
+                self._hiding.pop()
+            return
+        if tag in self._breaking or tag in _HEADINGS or tag in ("table", "td", "th"):
             self.end_paragraph()
             self._heading, self._centred, self._verbatim = None, False, False
         if tag in ("ol", "ul") and self._shown:
@@ -92,11 +123,14 @@ class _HtmlReader(HTMLParser):
             self._table_depth -= 1
             self._open = self._open if self._table_depth else None
         self._bold_depth = max(0, self._bold_depth - (tag in _BOLD))
-        self._unseen &= tag not in _UNSEEN
+        self._raised &= tag != "sup"
 
     def handle_data(self, data: str) -> None:
-        if self._unseen:
+        if self._hiding:
+            if data.strip() and self._hiding[0] not in _UNSEEN:
+                self.warnings.add("hidden_text")
             return
+        data = superscript(data, self._text) if self._raised else data
         *whole, last = data.split("\n") if self._verbatim else [data]
         for line in whole:
             self._text += line

@@ -166,5 +166,5 @@ class DocParser:
     ) -> "list[PageLayout]":
         from pincite.docparser.ocr.pages import PageRequest, read_pages
 
-        requests = [PageRequest(unread.page, unread.regions) for unread in order.unread]
+        requests = [PageRequest(unread.page, unread.regions, unread.packed) for unread in order.unread]
         return list(read_pages(source.paths, requests, self._settings, on_progress, checkpoints))

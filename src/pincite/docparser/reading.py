@@ -43,6 +43,9 @@ def read(paths: Sequence[Path], file_format: str, settings: Settings) -> Iterato
         for page in image_pages(paths, settings):
             pages.layouts.append(PageLayout(page, []))
             pages.unread.append(Unread(page, "scan"))
+    elif file_format == "docx":
+        yield _read_docx(paths[0], settings)
+        return
     else:
         yield assemble(*_read_flow(paths[0], file_format, settings), settings)
         return
@@ -58,6 +61,11 @@ def read(paths: Sequence[Path], file_format: str, settings: Settings) -> Iterato
 
 def finish(order: OcrOrder, recognised: Sequence[PageLayout], settings: Settings) -> Parse:
     gc.disable()
+    if order.unread[0].packed:
+        from pincite.docparser.word.figures import with_figures
+
+        flow, figures = pickle.loads(order.state)
+        return assemble(with_figures(flow, figures, recognised), "docx", settings)
     pages: _Pages = pickle.loads(order.state)
     unread = {each.page.number: each for each in order.unread}
     for layout in recognised:
@@ -103,6 +111,9 @@ def _read_pdf(path: Path, pages: _Pages, settings: Settings) -> Iterator[Progres
     if pdf.is_repaired:
         message = "The PDF is damaged. It was repaired for reading, but pages or text may be missing."
         pages.layouts[0].warnings.append(Note("file_repaired", message))
+    if names := pdf.embfile_names():
+        message = f"Files attached inside the PDF ({len(names)}) were not read. Save them, and give them as documents."
+        pages.layouts[0].warnings.append(Note("part_not_read", message))
     pages.bookmarks = [(title, page) for _, title, page in pdf.get_toc()]
     pdf.close()
     yield Progress("parse", total, total)
@@ -120,11 +131,30 @@ def _finished(pages: _Pages, settings: Settings) -> Parse:
     return assemble(flow, pages.format, settings, numbered)
 
 
-def _read_flow(path: Path, file_format: str, settings: Settings) -> tuple[Flow, str]:
-    if file_format == "docx":
-        from pincite.docparser.word.docx import read_docx
+def _read_docx(path: Path, settings: Settings) -> Parse | OcrOrder:
+    from pincite.docparser.word.docx import read_docx_and_figures
 
-        return read_docx(path, settings), file_format
+    flow, figures = read_docx_and_figures(path, settings)
+    if figures and _engine_available(settings):
+        numbered = enumerate(figures, 1)
+        unread = tuple(Unread(Page(number, *each.size), "scan", packed=each.picture) for number, each in numbered)
+        return OcrOrder(unread, pickle.dumps((flow, figures)))
+    if figures:
+        message = f"Pictures ({len(figures)}) whose text, if any, was not read: that needs the 'ocr' extra."
+        flow.warnings.append(Note("picture_not_read", message))
+    try:
+        return assemble(flow, "docx", settings)
+    except InputError as error:
+        if figures and error.code == "no_text":
+            raise missing_extra("ocr", "The file holds only pictures, and reading them") from error
+        raise
+
+
+def _read_flow(path: Path, file_format: str, settings: Settings) -> tuple[Flow, str]:
+    if file_format == "xls":
+        from pincite.docparser.word.libreoffice import read_legacy_workbook
+
+        return read_legacy_workbook(path, settings), "xlsx"
     if file_format == "xlsx":
         from pincite.docparser.sheets import read_xlsx
 
@@ -144,10 +174,14 @@ def _read_flow(path: Path, file_format: str, settings: Settings) -> tuple[Flow, 
 
 
 def _read_text(text: str) -> tuple[Flow, str]:
-    from pincite.docparser.markdown import looks_like_markdown, read_markdown
+    from pincite.docparser.markdown import looks_like_markdown, read_html, read_markdown
     from pincite.docparser.plain import read_plain
     from pincite.docparser.sheets import looks_like_csv, read_csv
+    from pincite.docparser.web_pages import web_page_in
 
-    if looks_like_markdown(text):
+    if (html := web_page_in(text)) is not None:
+        return read_html(html), "markdown"
+    is_table = looks_like_csv(text)
+    if looks_like_markdown(text, strictly=is_table):
         return read_markdown(text), "markdown"
-    return (read_csv(text), "csv") if looks_like_csv(text) else (read_plain(text), "text")
+    return (read_csv(text), "csv") if is_table else (read_plain(text), "text")

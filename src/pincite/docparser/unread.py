@@ -15,10 +15,17 @@ _WITHOUT_ENGINE = {
 
 
 @dataclass(frozen=True, slots=True)
+class PackedPicture:
+    part: str  # its file inside a Word package
+    crop: tuple[float, ...]  # the shares that are cut off at the left, top, right and bottom
+
+
+@dataclass(frozen=True, slots=True)
 class Unread:
     page: Page
     reason: Literal["scan", "garbled", "picture"]
     regions: tuple[Rect, ...] = ()  # of the pictures, on the page as displayed
+    packed: PackedPicture | None = None  # what stands in for the page
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,5 +1,6 @@
 """Image files as pages: one for each photo, and one for each frame of a TIFF."""
 
+import io
 import struct
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -8,6 +9,7 @@ from pathlib import Path
 import numpy as np
 from PIL import ExifTags, Image, ImageOps
 
+from pincite.docparser.unread import PackedPicture
 from pincite.model.document import Page
 from pincite.model.errors import InputError, NotFoundError
 from pincite.model.settings import Settings
@@ -50,8 +52,21 @@ def page_image(paths: Sequence[Path], number: int) -> Image.Image:
     raise NotFoundError("page_not_found", f"The document has no page {number}.")
 
 
+def packed_image(path: Path, picture: PackedPicture, settings: Settings) -> Image.Image:
+    """A picture of a Word file, without what is cropped away."""
+    from pincite.docparser.word.package import Package
+
+    with Package(path, settings) as package, _opened(io.BytesIO(package.read(picture.part)), 1) as image:
+        if image.width * image.height > settings.max_pixels:
+            raise MemoryError
+        whole = _displayed(image)
+    left, top, right, bottom = picture.crop
+    x, y = left * whole.width, top * whole.height
+    return whole.crop((x, y, max(x + 1, (1 - right) * whole.width), max(y + 1, (1 - bottom) * whole.height)))
+
+
 @contextmanager
-def _opened(path: Path, page: int) -> Iterator[Image.Image]:
+def _opened(path: Path | io.BytesIO, page: int) -> Iterator[Image.Image]:
     # Pillow's own limit is a global, and below what a phone takes; `image_pages` applies ours.
     Image.MAX_IMAGE_PIXELS = None
     try:

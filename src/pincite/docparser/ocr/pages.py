@@ -14,6 +14,7 @@ from pincite.docparser import isolation
 from pincite.docparser.layout import PageLayout
 from pincite.docparser.ocr.checkpoint import decode_layout, encode_layout
 from pincite.docparser.ocr.engines import engine_name, why_unavailable
+from pincite.docparser.unread import PackedPicture
 from pincite.model.document import Note, Page, Rect
 from pincite.model.errors import PinciteError, SetupError
 from pincite.model.progress import OnProgress, Progress
@@ -37,6 +38,7 @@ _PAGE_FAILURES = {
 class PageRequest:
     page: Page
     regions: tuple[Rect, ...] = ()  # on the page as displayed; none for the whole page
+    packed: PackedPicture | None = None
 
 
 class Checkpoints(Protocol):

@@ -9,7 +9,7 @@ from PIL import Image
 
 from pincite.docparser.layout import PageLayout
 from pincite.docparser.ocr.engines import Engine, load_engine
-from pincite.docparser.ocr.images import MOST_PIXELS_READ, page_image
+from pincite.docparser.ocr.images import MOST_PIXELS_READ, packed_image, page_image
 from pincite.docparser.ocr.pages import PageRequest
 from pincite.model.document import Rect
 from pincite.model.settings import Settings
@@ -26,7 +26,13 @@ def read_requests(
     engine = load_engine(settings, threads)
     yield None
     for request in requests:
-        yield read_request(engine, paths, request)
+        if request.packed:
+            page, result = request.page, PageLayout(replace(request.page, source="ocr"), [])
+            read = engine.read(packed_image(paths[0], request.packed, settings))
+            _place(read, (0.0, 0.0, page.width, page.height), result, whole=True)
+            yield result
+        else:
+            yield read_request(engine, paths, request)
 
 
 def read_request(engine: Engine, paths: Sequence[Path], request: PageRequest) -> PageLayout:

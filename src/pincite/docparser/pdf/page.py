@@ -11,7 +11,7 @@ from pincite.docparser.layout import Line, PageLayout
 from pincite.docparser.pdf.annotations import annotation_lines
 from pincite.docparser.pdf.text import TextLayer, read_text, transformed, upright_matrix
 from pincite.docparser.unread import Unread
-from pincite.model.document import Page, Rect
+from pincite.model.document import Note, Page, Rect
 
 _THIN = 3.0  # points: a filled rectangle thinner than this is a rule
 _UNREADABLE = re.compile("[\ufffd\ue000-\uf8ff]")
@@ -46,6 +46,9 @@ def read_page(page: Any, redo_ocr: bool) -> tuple[PageLayout, Unread | None]:
         unread = _unread_pictures(page, layout, layer)
     if page.first_annot or page.first_widget:
         layout.lines = annotation_lines(page, layout.lines, to_upright)
+        if next(page.annots([pymupdf.PDF_ANNOT_STRIKE_OUT]), None):
+            message = f"Text on page {number} is struck through with a comment tool, and is read like any other."
+            layout.warnings.append(Note("struck_text", message, number))
     return layout, unread
 
 

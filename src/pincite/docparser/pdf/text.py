@@ -13,13 +13,14 @@ from numpy.typing import NDArray
 
 from pincite.docparser.layout import Line
 from pincite.docparser.pdf.symbols import symbol_table
+from pincite.docparser.superscripts import superscript
 from pincite.docparser.wrapping import WIDE
 
 Boxes = NDArray[np.float32]
 
 # Without TEXT_CID_FOR_UNKNOWN_UNICODE, a font that lacks a character map shows as U+FFFD instead of as nonsense.
 _FLAGS = pymupdf.TEXT_MEDIABOX_CLIP
-_BOLD_FONT, _BOLD_CHAR, _FILLED, _STROKED = 16, 8, 16, 32
+_RAISED, _BOLD_FONT, _BOLD_CHAR, _FILLED, _STROKED = 1, 16, 8, 16, 32
 _GAP_EMS = 0.95  # a wider gap ends a line
 _BLANKS = re.compile("[\x00-\x1f\x7f-\xa0\u2000-\u200a\u2028\u2029\u202f\u3000\ufffe\uffff]")
 _SURROGATES = re.compile("[\ud800-\udfff]")
@@ -81,7 +82,8 @@ def read_text(page: Any) -> TextLayer:
 def _glyphs(page: Any) -> _Glyphs:
     texts: list[str] = []
     chars: list[dict[str, Any]] = []
-    spans, counts = [], []
+    spans: list[tuple[int, float, bool, bool, int]] = []
+    counts = []
     blocks = page.get_textpage(flags=_FLAGS).extractRAWDICT()["blocks"]
     for run, line in enumerate(line for block in blocks for line in block.get("lines", ())):
         x, y = line["dir"]
@@ -91,6 +93,8 @@ def _glyphs(page: Any) -> _Glyphs:
             font, paint, size = span["font"], span["char_flags"], span["size"]
             if not text.isascii() or "ding" in font.lower():
                 text = text.translate(symbol_table(font))
+            if span["flags"] & _RAISED and spans and spans[-1][0] == run and size < 0.85 * spans[-1][1]:
+                text = superscript(text, "".join(texts[-2:]))
             bold = span["flags"] & _BOLD_FONT or paint & _BOLD_CHAR or paint & _STROKED
             hidden = not span["alpha"] or not paint & (_FILLED | _STROKED)
             faint = size > 24 and not hidden and (span["alpha"] < 140 or span["color"] & 0x808080 == 0x808080)

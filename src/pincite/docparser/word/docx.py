@@ -6,6 +6,8 @@ from itertools import takewhile
 from pathlib import Path
 
 from pincite.docparser.layout import Block, Flow, Line, Paragraph, Role
+from pincite.docparser.unread import PackedPicture
+from pincite.docparser.word.figures import Figure, paragraphs_in
 from pincite.docparser.word.inline import MC, Content, InlineReader, checkbox_control, chosen_alternative
 from pincite.docparser.word.number_formats import format_number
 from pincite.docparser.word.numbering import Numbering
@@ -24,19 +26,27 @@ _WARNINGS = {
     "figure_not_read": "Large pictures or embedded objects ({}) were not read. To read them, save the file as PDF.",
     "part_not_read": "Embedded documents ({}) were not read. Open the file in Word and save it again.",
 }
-_LARGE_PICTURE = 200 * 150  # square points; logos, seals and signatures are smaller
+_LEAST_WIDTH, _LEAST_HEIGHT, _LEAST_AREA = 150, 36, 15_000  # points; logos, seals and signatures are smaller
+_BITMAP = re.compile(r"\.(?:png|jpe?g|tiff?|bmp|gif|webp)$", re.IGNORECASE)
 _POINTS = {"pt": 1.0, "in": 72.0, "cm": 28.35, "mm": 2.835, "px": 0.75}
 _EMU_PER_POINT = 12700
 
 
 def read_docx(path: Path, settings: Settings) -> Flow:
     with Package(path, settings) as package:
-        return _DocumentReader(package).read()
+        return _DocumentReader(package, None).read()
+
+
+def read_docx_and_figures(path: Path, settings: Settings) -> tuple[Flow, list[Figure]]:
+    """The pictures that OCR could read are returned, and not reported as unread."""
+    figures: list[Figure] = []
+    with Package(path, settings) as package:
+        return _DocumentReader(package, figures).read(), figures
 
 
 class _DocumentReader:
-    def __init__(self, package: Package) -> None:
-        self._package = package
+    def __init__(self, package: Package, figures: list[Figure] | None) -> None:
+        self._package, self._figures = package, figures
         self._main = package.main_part("word/document.xml")
         self._links = package.relationships(self._main)
         self._counts: Counter[str] = Counter()
@@ -57,6 +67,10 @@ class _DocumentReader:
         blocks = self._story(body, "body") + self._headers_and_footers(body)
         self._counts["comments_not_read"] = sum(1 for _ in body.iter(W + "commentReference"))
         counts = self._counts
+        if self._figures:  # a table inside a cell keeps no place for a picture
+            places = set(map(id, paragraphs_in(blocks)))
+            counts["figure_not_read"] += sum(id(figure.place) not in places for figure in self._figures)
+            self._figures[:] = [figure for figure in self._figures if id(figure.place) in places]
         return Flow(blocks, [Note(code, text.format(counts[code])) for code, text in _WARNINGS.items() if counts[code]])
 
     def _part(self, name: str) -> Element:
@@ -72,7 +86,7 @@ class _DocumentReader:
         distinct: dict[str, Block] = {}
         parts = {link_id: link.part for link_id, link in self._links.items() if link.kind in ("header", "footer")}
         for part in (parts[link_id] for link_id in ids if link_id in parts):
-            for paragraph in _paragraphs(self._story(self._part(part), "furniture")):
+            for paragraph in paragraphs_in(self._story(self._part(part), "furniture")):
                 # A bare page number is only what Word last happened to store.
                 if not re.fullmatch(r"[\W\d]*|\W*[ivx]+\W*", paragraph.lines[0].text):
                     distinct.setdefault(paragraph.lines[0].text, paragraph)
@@ -111,7 +125,7 @@ class _DocumentReader:
                 blocks += [block for cell in cells for block in self._blocks(cell, role, inline, notes)]
             elif node.tag == W + "tbl":
                 table = read_table(node, lambda cell, kept=own_notes: self._blocks(cell, role, inline, kept))  # type: ignore[misc]
-                blocks += [table] if _paragraphs([table]) else []
+                blocks += [table] if paragraphs_in([table]) else []
             elif node.tag == W + "sdt" and (box := checkbox_control(node)):
                 blocks.append(Paragraph([Line(box)], role))
             elif node.tag == W + "sdt":
@@ -145,15 +159,32 @@ class _DocumentReader:
             if not any(outer in boxes for outer in box.iterancestors(W + "txbxContent")):
                 blocks += self._story(box, role)
         is_picture = next(graphic.iter("{*}blip", "{*}imagedata", "{*}chart", "{*}relIds"), None) is not None
-        if is_picture and role != "furniture" and _area(graphic) > _LARGE_PICTURE:
-            self._counts["figure_not_read"] += 1
+        width, height = _size(graphic)
+        is_large = width >= _LEAST_WIDTH and height >= _LEAST_HEIGHT and width * height >= _LEAST_AREA
+        if not (is_picture and is_large) or role == "furniture":
+            return blocks
+        if self._figures is not None and role == "body" and not boxes and (picture := self._bitmap(graphic)):
+            self._figures.append(Figure(picture, (width, height), place := Paragraph([Line("")])))
+            return [place]
+        self._counts["figure_not_read"] += 1
         return blocks
+
+    def _bitmap(self, graphic: Element) -> PackedPicture | None:
+        """The one picture that a graphic shows. That of an embedded object is only a preview."""
+        uses = list(graphic.iter("{*}blip", "{*}imagedata"))
+        link = self._links.get(uses[0].get(R + "embed") or uses[0].get(R + "id", "")) if len(uses) == 1 else None
+        if not link or not _BITMAP.search(link.part) or graphic.tag == W + "object":
+            return None
+        cuts = [cut.get(side, "") for cut in graphic.iter("{*}srcRect") for side in "ltrb"][:4] or [""] * 4
+        return PackedPicture(
+            link.part, tuple(min(int(cut[:6]) / 100_000, 0.99) if cut.isdecimal() else 0 for cut in cuts)
+        )
 
     def _note(self, reference: Element) -> list[Block]:
         """The mark stays out of the sentence, where it would change a number that stands before it."""
         kind = reference.tag.removeprefix(W).removesuffix("Reference")
         note = self._notes.pop((kind, reference.get(W + "id")), None)
-        paragraphs = [] if note is None else _paragraphs(self._story(note, "footnote"))
+        paragraphs = [] if note is None else paragraphs_in(self._story(note, "footnote"))
         if reference.get(W + "customMarkFollows") not in ("1", "true"):
             self._note_counts[kind] += 1
             if paragraphs:
@@ -199,31 +230,22 @@ def _line(pieces: list[tuple[str, RunFormat]]) -> Line:
     return Line(whole, size=sizes.most_common(1)[0][0] if sizes else 0.0, bold=len(lead))
 
 
-def _paragraphs(blocks: list[Block]) -> list[Paragraph]:
-    found: list[Paragraph] = []
-    for block in blocks:
-        if isinstance(block, Paragraph):
-            found.append(block)
-        else:
-            found += [paragraph for row in block.rows for cell in row for paragraph in cell.paragraphs]
-    return found
-
-
 def _mark_contents(blocks: list[Block]) -> None:
     """Adds the title above the entries, and no more: people often go on typing the document inside the control."""
-    paragraphs = _paragraphs(blocks)
+    paragraphs = paragraphs_in(blocks)
     for paragraph in takewhile(lambda before: before.role != "furniture", paragraphs[:2]):
         if any(later.role == "furniture" for later in paragraphs[1:3]):
             paragraph.role, paragraph.level_hint = "furniture", None
 
 
-def _area(graphic: Element) -> float:
+def _size(graphic: Element) -> tuple[float, float]:
     for extent in graphic.iter("{*}extent"):
         sides = [extent.get("cx", ""), extent.get("cy", "")]
-        return int(sides[0]) * int(sides[1]) / _EMU_PER_POINT**2 if all(map(str.isdecimal, sides)) else 0.0
+        width, height = (int(side[:12]) / _EMU_PER_POINT if side.isdecimal() else 0.0 for side in sides)
+        return width, height
     for shape in graphic.iter("{*}shape"):
         sizes = re.findall(r"\b(?<!-)(?:width|height):(\d+(?:\.\d+)?)(pt|in|cm|mm|px)", shape.get("style", ""))
         if len(sizes) == 2:
             width, height = (float(size) * _POINTS[unit] for size, unit in sizes)
-            return width * height
-    return 0.0
+            return width, height
+    return 0.0, 0.0

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from pincite.docparser.pdf.symbols import symbol_table
+from pincite.docparser.superscripts import superscript
 from pincite.docparser.word.number_formats import format_number
 from pincite.docparser.word.numbering import Numbering
 from pincite.docparser.word.package import Element, W, number, switch
@@ -86,6 +87,8 @@ class InlineReader:
         elif run.hidden:
             content.hidden_characters += len(text.strip())
         elif text:
+            if run.raised:
+                text = superscript(text, "".join(before for before, _ in content.pieces[-2:]))
             content.pieces.append((text, run))
             for open_field in self._fields:
                 open_field.has_result = True

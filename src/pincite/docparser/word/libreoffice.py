@@ -7,10 +7,11 @@ import subprocess
 import tempfile
 from pathlib import Path
 
+from pincite.docparser.formats import WORD_XML
 from pincite.docparser.layout import Flow
 from pincite.docparser.word.docx import read_docx
 from pincite.docparser.word.package import Package, damaged, encrypted
-from pincite.model.errors import InputError, SetupError
+from pincite.model.errors import InputError, PinciteError, SetupError
 from pincite.model.settings import Settings
 
 _USUAL_PLACES = (
@@ -47,6 +48,22 @@ def read_legacy(path: Path, settings: Settings) -> Flow:
         return read_docx(legacy_to_docx(path, Path(folder), settings), settings)
 
 
+def read_legacy_workbook(path: Path, settings: Settings) -> Flow:
+    """An .xls file."""
+    from pincite.docparser.sheets import read_xlsx
+
+    with tempfile.TemporaryDirectory(prefix="pincite-word-") as folder:
+        source = Path(shutil.copyfile(path, Path(folder) / "legacy.xls"))
+        try:
+            return read_xlsx(convert(source, "xlsx:Calc MS Excel 2007 XML", settings), settings)
+        except PinciteError as error:
+            if error.code not in ("corrupt_file", "missing_libreoffice"):
+                raise
+            message = "The file is an Excel 97 workbook that could not be converted."
+            remedy = "Save it as XLSX without a password, or install LibreOffice Calc (on Debian: libreoffice-calc)."
+            raise type(error)(error.code, message, remedy) from error
+
+
 def legacy_to_docx(path: Path, folder: Path, settings: Settings) -> Path:
     source = folder / f"legacy.{_checked_extension(path, settings)}"
     shutil.copyfile(path, source)
@@ -65,6 +82,10 @@ def _checked_extension(path: Path, settings: Settings) -> str:
                     if "/" not in part:
                         package.refuse_entities(part)
             return "odt"
+        if WORD_XML.match(data[:1024]):
+            if data.find(b"<!DOCTYPE") >= 0:
+                raise damaged("it declares a document type, which Word never does")
+            return "xml"
         if b"{\\rtf" in data[:64]:
             return "rtf"
         # The main stream of a .doc begins a sector with EC A5, and bit 8 of its flags means encrypted.

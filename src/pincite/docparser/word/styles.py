@@ -17,6 +17,7 @@ class RunFormat:
     underlined: bool = False
     hidden: bool = False
     struck: bool = False
+    raised: bool = False
     size: float = 10.0
     font: str = ""
 
@@ -93,6 +94,8 @@ def _with_run_properties(base: RunFormat, properties: Element | None) -> RunForm
     for child in () if properties is None else properties:
         if child.tag in _SWITCHES:
             changes[_SWITCHES[child.tag]] = is_on(child) or changes.get(_SWITCHES[child.tag], False)
+        elif child.tag == W + "vertAlign":
+            changes["raised"] = child.get(W + "val") == "superscript"
         elif child.tag == W + "sz" and (half_points := number(properties, "sz")):
             changes["size"] = half_points / 2
         elif child.tag == W + "rFonts" and (font := child.get(W + "ascii") or child.get(W + "hAnsi")):
