@@ -22,6 +22,8 @@ def test_the_example_has_two_conflicts_and_its_override_is_none(desk):
         ("签约后支付合同总价的30%；到货后支付合同总价的40%；余款在验收后付清。", []),
         ("到货后付至合同总价的60%；验收后付至合同总价的97%。", []),
         (table("Payment|Share", "Deposit|20%", "Delivery|50%", "Handover|40%", "Total|100%"), ["sum"]),
+        (table("Item|Amount", "Licence|$60,000", "Training|$5,000", "Total|$75,000"), ["sum"]),
+        (table("Item|Amount", "Licence|$60,000", "Training|$5,000", "Total|$65,000"), []),
         ("交货地点见附件九。", ["dangling_reference"]),
         ("Fees are set out in Section 9.4.", ["dangling_reference"]),
         ("依照《中华人民共和国民法典》第五百八十五条处理。", []),

@@ -231,3 +231,66 @@ def test_an_attachment_in_a_file_of_its_own(desk):
     answer = desk.ask("第一章与附件二一致吗", main, annex)
     assert answer.verdict == "conflict"
     assert [citation.document for citation in answer.citations] == ["合同.md", "附件2-付款计划.md"]
+
+
+@pytest.mark.parametrize(
+    ("writer", "clause", "row"),
+    [
+        (chinese, "到货款为70%，于设备到货后支付。", "到货款|70%，终验合格后"),
+        (chinese, "运输费5000元由甲方承担。", "运输费|5000元，由乙方承担"),
+        (chinese, "违约金为合同总价的10%。", "违约金|未付款项的10%"),
+        (chinese, "履约保证金为5万元，不予退还。", "履约保证金|5万元，全额退还"),
+        (chinese, "交货地点为示例市东区。", "交货地点|示例市西郊仓库"),
+        (chinese, "争议提交甲城仲裁委员会。", "争议|提交乙城仲裁委员会"),
+        (chinese, "到货后支付至合同价的80%。", "到货款|60%"),
+        (english, "The support fee is $3,000 per quarter.", "Support fee|$3,000 per month"),
+        (english, "The support fee is $1,000 per month.", "Support fee|$12,000 per year"),
+        (english, "The seat fee is $100 per user.", "Seat fee|$100 per site"),
+        (english, "The interest is 4% above the base rate.", "Interest|4%"),
+        (english, "The start date is 3 April 2026.", "Start date|03/04/2026"),
+    ],
+)
+def test_a_value_with_another_condition_gets_no_verdict_even_beside_one_that_agrees(desk, writer, clause, row):
+    agreeing = (
+        ("质保期为两年。", "质保期|24个月") if writer is chinese else ("The term is two years.", "Term|24 months")
+    )
+    question = "第二章第四节与附件三一致吗" if writer is chinese else "Does Section 4.2 match Annex B?"
+    answer = desk.ask(question, writer([clause, agreeing[0]], "Item|Value", row, agreeing[1]))
+    assert (answer.verdict, answer.status) == (None, "needs_review")
+
+
+@pytest.mark.parametrize(
+    ("rule", "verdict"),
+    [
+        ("The following order of precedence applies: (a) the Annexes; (b) the clauses.", "overridden"),
+        ("Annex B shall not prevail over Section 4.2.", "conflict"),
+    ],
+)
+def test_other_precedence_clauses(desk, rule, verdict):
+    text = english(["The Retention shall be 5%."], "Item|Share", "Retention|3%", extra=[rule])
+    assert desk.ask("Does Section 4.2 match Annex B?", text).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "三章二节和附件五对不对",
+        "附件五和正文一致吗",
+        "付款计划表和第三章第二节有没有不一样的地方",
+        "is chapter 3 ok vs sched 5",
+    ],
+)
+def test_other_ways_to_ask(desk, question):
+    assert desk.ask(question, TENDER).verdict == "conflict"
+
+
+def test_whole_documents_are_not_called_consistent_on_a_sample(desk):
+    first, second = (desk.add(document(f"The fee is $5. Notices go to {to}."), f"{to}.md") for to in ("Leeds", "York"))
+    assert desk.ask("Is the fee the same in both contracts?", first, second).verdict == "consistent"
+    assert desk.ask("Are the two contracts consistent?", first, second).verdict is None
+
+
+def test_a_look_up_shows_a_value_that_contradicts_its_answer(desk):
+    answer = desk.ask("到货款的比例是多少", TENDER)
+    assert answer.status == "needs_review"
+    assert all(share in answer.answer for share in ("40%", "35%"))

@@ -8,8 +8,9 @@ from pincite.model.settings import Settings
 PAGE = Path(__file__).parents[2] / "docs" / "settings.md"
 HEAD = """# Settings
 
-A setting is read from `settings.toml` in the home (`max_pages = 8000`), then from its variable (`PINCITE_MAX_PAGES=8000`), then
-from `Library(max_pages=8000)`. The later wins. In a variable, a list is comma-separated or JSON, and a table is JSON.
+A setting is read from `settings.toml` in the home (`max_pages = 8000`), then from its variable
+(`PINCITE_MAX_PAGES=8000`), then from `Library(max_pages=8000)`. The later wins. In a variable, a list is
+comma-separated or JSON, and a table is JSON.
 """
 
 

@@ -91,6 +91,11 @@ def test_what_is_no_number():
         ("二〇二五年三月一日", "1 March 2025", "same"),
         ("2025-03-01", "March 2, 2025", "different"),
         ("2025年3月", "2025年3月9日", "unsure"),
+        ("30至45日", "20-45天", "different"),
+        ("EUR 1.500,00", "€1,500", "same"),
+        ("one and one-half percent", "1.5%", "same"),
+        ("Net 30", "thirty days", "same"),
+        ("三成", "30%", "same"),
         ("thirty (60) days", "30 days", "unsure"),
     ],
 )

@@ -17,6 +17,8 @@ from tests.asking import CONTRACT, TENDER, Desk, document, quotes, table
         ("Can they just cancel on us?", CONTRACT, "for any reason"),
         ("whats the intrest on overdue amounts", CONTRACT, "1% per month"),
         ("What does “Service” mean?", CONTRACT, "continuous recording"),
+        ("Who are the parties?", CONTRACT, "Example Sensors Ltd"),
+        ("招标人是谁？", TENDER, "示例市图书馆"),
         ("合同适用哪里的法律？", CONTRACT, "England and Wales"),
     ],
 )

@@ -4,9 +4,11 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from pincite.answer.facts import Fact
-from pincite.language import glossary
+from pincite.answer.qualifiers import RESCALING, differing_qualifiers
+from pincite.language import glossary, lexicon
 from pincite.language.quantities import Agreement, Quantity
 from pincite.language.terms import word_terms
 from pincite.shards.sentence import Sentence
@@ -14,6 +16,7 @@ from pincite.shards.sentence import Sentence
 SAME_ITEM = 0.75
 _RELATED = 0.25
 _TIE = 0.02
+_MOST_CANDIDATES = 40
 
 
 @dataclass(frozen=True)
@@ -22,9 +25,10 @@ class Pair:
     second: Fact
     doubtful: bool = False  # another fact with another value fits just as well
 
-    @property
+    @cached_property
     def agreement(self) -> Agreement:
-        return "unsure" if self.doubtful else self.first.agreement(self.second)
+        values, qualifiers = self.first.agreement(self.second), differing_qualifiers(self.first, self.second)
+        return "unsure" if self.doubtful or qualifiers & RESCALING or (qualifiers and values == "same") else values
 
 
 class Likeness:
@@ -47,17 +51,12 @@ class Likeness:
             held = max(
                 held, 0.9 * shared / (min(self._weight(first.terms), self._weight(second.terms)) or 1) * overlap**0.25
             )
-        columns = [
-            bool(word_terms(a.column) & (b.terms | word_terms(b.column))) for a, b in ((first, second), (second, first))
-        ]
-        same_unit = isinstance(first.value, Quantity) and getattr(second.value, "unit", "") == first.value.unit
-        return (
-            held
-            + 0.2 * overlap
-            + 0.05 * any(columns)
-            + 0.03 * same_unit
-            + 0.2 * bool(first.companions & second.companions)
+        column = max(
+            _share(word_terms(a.column), b.wide_terms | word_terms(b.column))
+            for a, b in ((first, second), (second, first))
         )
+        same_unit = isinstance(first.value, Quantity) and getattr(second.value, "unit", "") == first.value.unit
+        return held + 0.2 * overlap + 0.1 * column + 0.03 * same_unit + 0.2 * bool(first.companions & second.companions)
 
     def _named_in(self, named: Fact, other: Fact) -> float:
         if not named.name_terms:
@@ -72,7 +71,12 @@ class Likeness:
         share = (0.1 * near + 0.9 * wide) / self._weight(named.name_terms)
         if other.name and not other.in_table and not named.name_terms & other.name_terms:
             share *= 0.8
-        return max(share, 0.9 * any(terms and terms == other.name_terms for terms in self._other_names[named.name]))
+        if any(terms and terms == other.name_terms for terms in self._other_names[named.name]):
+            return max(share, 0.9)
+        alike = [word_terms(lexicon.pattern("name_ending").sub("", named.name)), *self._other_names[named.name]]
+        return max(
+            share, 0.76 * (named.in_table and not other.name and any(t and t <= other.wide_terms for t in alike))
+        )
 
     def _weight(self, terms: frozenset[str]) -> float:
         return sum(self._weights.get(term, 1.0) for term in terms)
@@ -83,12 +87,12 @@ def align(first: Sequence[Fact], second: Sequence[Fact]) -> list[Pair]:
     likeness = Likeness([*first, *second])
     by_term: dict[tuple[str, str], list[int]] = defaultdict(list)
     for position, fact in enumerate(second):
-        for term in _keys(fact):
+        for term in {"", *fact.wide_terms}:
             by_term[fact.kind, term].append(position)
     scored = sorted(
         (-score, abs(i / len(first) - j / len(second)), i, j)
         for i, fact in enumerate(first)
-        for j in {j for term in _keys(fact) for j in by_term.get((fact.kind, term), ())}
+        for j in _candidates(fact, by_term)
         if (score := likeness(fact, second[j])) >= SAME_ITEM
         and (fact.sentence, fact.start) != (second[j].sentence, second[j].start)
     )
@@ -133,9 +137,18 @@ def align_on_subject(first: Sequence[Fact], second: Sequence[Fact], leads: Colle
     return sorted(pairs, key=lambda pair: pair.first.span)
 
 
-def _keys(fact: Fact) -> frozenset[str]:
-    """Two facts are only weighed if they share a word, or if both have names, which may be synonyms."""
-    return fact.wide_terms | ({""} if fact.name else set())
+def _share(terms: frozenset[str], among: frozenset[str]) -> float:
+    return len(terms & among) / len(terms) if terms else 0.0
+
+
+def _candidates(fact: Fact, by_term: dict[tuple[str, str], list[int]]) -> set[int]:
+    """Facts of the same kind: those that share its rarest words, and any if there are few."""
+    found: set[int] = set()
+    for sharing in sorted((by_term.get((fact.kind, term), []) for term in sorted({"", *fact.wide_terms})), key=len):
+        if len(found) >= _MOST_CANDIDATES:
+            break
+        found.update(sharing[:_MOST_CANDIDATES])
+    return found
 
 
 def _is_choice(fact: Fact) -> bool:

@@ -32,6 +32,7 @@ def check(documents: Sequence[OpenDocument]) -> Check:
         *_conflicts(facts, chinese),
         *_words_against_digits(facts, chinese),
         *_sums(facts, chinese),
+        *_totals(facts, chinese),
         *(finding for document in documents for finding in _dangling(document, documents, chinese)),
     ]
     return Check(findings=tuple(findings), notes=tuple(reading_notes(documents)))
@@ -55,7 +56,7 @@ def _conflicts(facts: Sequence[Fact], chinese: bool) -> Iterator[Finding]:
 
 def _words_against_digits(facts: Sequence[Fact], chinese: bool) -> Iterator[Finding]:
     for fact in facts:
-        if isinstance(fact.value, Quantity) and fact.value.restated is not None:
+        if isinstance(fact.value, Quantity) and fact.value.restated is not None and fact.kind != "date":
             first, second = (f"{value.normalize():,f}" for value in (fact.value.value, fact.value.restated))
             message = say("finding_words_digits", chinese, value=one_line(fact.shown), first=first, second=second)
             yield Finding(kind="words_digits", message=message, citations=_cite([fact]))
@@ -89,6 +90,21 @@ def _sums(facts: Sequence[Fact], chinese: bool) -> Iterator[Finding]:
             yield Finding(kind="sum", message=message, citations=_cite(run))
 
 
+def _totals(facts: Sequence[Fact], chinese: bool) -> Iterator[Finding]:
+    """A column of amounts against its one total row. Tables with subtotals or gaps are passed over."""
+    columns: dict[tuple[OpenDocument, int, str], list[Fact]] = defaultdict(list)
+    for fact in facts:
+        if fact.kind == "money" and fact.in_table and not fact.has_rivals:
+            columns[fact.document, fact.sentence.section, fact.column].append(fact)
+    for (document, section, _), (*parts, total) in columns.items():
+        rows = [row for row in document.tree.sections[section].rows if not row.header]
+        if total.is_total and 1 < len(parts) == len(rows) - 1 and not any(part.is_total for part in parts):
+            found, (stated,) = sum(_numbers(parts), Decimal(0)), _numbers([total])
+            if abs(found - stated) > stated / 1000:  # more than rounding explains
+                message = say("finding_total", chinese, total=one_line(total.shown), found=f"{found.normalize():,f}")
+                yield Finding(kind="sum", message=message, citations=_cite([total, *parts]))
+
+
 def _numbers(facts: Sequence[Fact]) -> list[Decimal]:
     return [fact.value.value for fact in facts if isinstance(fact.value, Quantity)]
 
@@ -99,7 +115,7 @@ def _instalment_runs(shares: Sequence[Fact]) -> list[list[Fact]]:
         own = f"{fact.name} {fact.clause}"
         tree = fact.document.tree
         heading = next((tree.titles[above] for above in tree.headings_over(fact.sentence.section)), "")
-        if lexicon.pattern("not_an_instalment").search(own) or lexicon.pattern("total").search(fact.name):
+        if lexicon.pattern("not_an_instalment").search(own) or fact.is_total:
             continue
         is_column = (
             fact.in_table
@@ -107,9 +123,10 @@ def _instalment_runs(shares: Sequence[Fact]) -> list[list[Fact]]:
             and lexicon.pattern("instalment").search(f"{own} {fold(tree.column_name(fact.sentence.section))} {heading}")
         )
         is_share = lexicon.pattern("price_share").search(own) or lexicon.pattern("instalment").search(heading)
-        if not (is_column or (lexicon.pattern("instalment").search(own) and is_share)):
-            continue
         last = runs[-1][-1] if runs else None
+        runs_on = last and last.sentence is fact.sentence
+        if not (is_column or runs_on or (lexicon.pattern("instalment").search(own) and is_share)):
+            continue
         if (
             last
             and (last.document, last.in_table, last.column) == (fact.document, fact.in_table, fact.column)

@@ -79,9 +79,25 @@ class Fact:
     def clause(self) -> str:
         return self._wordless[slice(*self.clause_span)]
 
+    @property
+    def surroundings(self) -> str:
+        """The row, or the value's clause with what follows it up to the limb of the next such value."""
+        text, (start, end) = self.sentence.folded, self.clause_span
+        if self.in_table and not self._rivals:
+            return text
+        return text[start : end if any(rival > self.start for rival in self._rivals) else None]
+
+    @property
+    def has_rivals(self) -> bool:
+        return bool(self._rivals)
+
+    @property
+    def is_total(self) -> bool:
+        return bool(lexicon.pattern("total").search(self._own_name))
+
     @cached_property
     def name_span(self) -> Span | None:
-        """Where the sentence names its item outright: a row's first words, or what stands before "is", 为 or a colon."""
+        """Where the sentence names its item outright: a row's first words, or those before "is", 为 or a colon."""
         text = self.sentence.folded
         if self.in_table and "\t" in text[: self.start]:
             cells = re.finditer(r"[^\t]+", text[: text.rindex("\t", 0, self.start)])
@@ -95,6 +111,16 @@ class Fact:
 
     @cached_property
     def name(self) -> str:
+        """In a table whose items run along the header, the column's."""
+        own, generic = self._own_name, lexicon.words("generic_items")
+        return (
+            self.column
+            if self.in_table and own in generic and self.column not in generic and not self.is_total
+            else own
+        )
+
+    @property
+    def _own_name(self) -> str:
         return _spelled_ordinals(self.sentence.folded[slice(*self.name_span)]).strip(" *★▲:") if self.name_span else ""
 
     @cached_property

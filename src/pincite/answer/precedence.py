@@ -1,5 +1,6 @@
 """Does the document say which of two differing statements prevails?"""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -8,6 +9,9 @@ from pincite.language import lexicon
 from pincite.router.places import find_places
 from pincite.router.query import Evidence, Target
 from pincite.shards.document import OpenDocument
+
+_LIST_BREAK = re.compile(r"[;、]|\(\w{1,3}\)")
+_LIST_LENGTH = 300
 
 
 @dataclass(frozen=True)
@@ -24,6 +28,13 @@ def find_override(first: Fact, second: Fact) -> Override | None:
             return Override(winner, Evidence(loser.document, loser.sentence))
     for rule in (rule for document in documents for rule in _rules(document)):
         text = rule.sentence.folded
+        if order := lexicon.pattern("order_of_precedence").search(text):
+            # The list may run on in the sentences that follow.
+            after = rule.document.sentences(rule.sentence.end, rule.sentence.end + _LIST_LENGTH)
+            for entry in _LIST_BREAK.split(";".join([text[order.end() :], *(sentence.folded for sentence in after)])):
+                for winner, loser in ((first, second), (second, first)):
+                    if _names(entry, winner, loser, documents):
+                        return Override(winner, rule)
         for said in lexicon.pattern("precedence").finditer(text):
             for winner, loser in ((first, second), (second, first)):
                 wins = _names(said[said.lastindex or 0], winner, loser, documents, rule)

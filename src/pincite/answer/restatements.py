@@ -6,6 +6,7 @@ from itertools import combinations
 
 from pincite.answer.facts import Fact
 from pincite.answer.precedence import find_override
+from pincite.answer.qualifiers import RESCALING, differing_qualifiers
 from pincite.language import lexicon
 from pincite.language.quantities import Quantity
 
@@ -37,13 +38,28 @@ def conflicting_statements(facts: Sequence[Fact]) -> Iterator[list[Fact]]:
             yield distinct
 
 
+def contradictions(lead: Fact, others: Sequence[Fact]) -> list[Fact]:
+    """Of the facts that a question also found, those that give the lead's item another value."""
+    if not _is_item(lead):
+        return []
+    same = [f for f in others if f.kind == lead.kind and (f.name == lead.name or _speaks_of(f, lead))]
+    return [
+        fact
+        for fact in _distinct([lead, *same])[1:]
+        if _are_one_item([lead, fact]) and not ((rule := find_override(lead, fact)) and rule.winner is lead)
+    ]
+
+
 def _is_item(fact: Fact) -> bool:
     """Does the fact name its item, with no other value of its kind between the name and itself?"""
     if not fact.name_span or fact.name in lexicon.words("generic_items") or len(fact.name) < 3 - fact.in_table:
         return False
     if fact.kind.startswith("count") and not fact.in_table:
         return False
-    return _is_first_after(fact, fact.name_span[1]) and not lexicon.pattern("total").search(fact.name)
+    # A row with several values of a kind, such as one for each year, has no one value.
+    if fact.in_table and fact.has_rivals and fact.name != fact.column:
+        return False
+    return _is_first_after(fact, fact.name_span[1]) and not fact.is_total
 
 
 def _is_first_after(fact: Fact, offset: int) -> bool:
@@ -54,8 +70,10 @@ def _is_first_after(fact: Fact, offset: int) -> bool:
 
 def _speaks_of(fact: Fact, row: Fact) -> bool:
     at = fact.clause.find(row.name)
+    longer = fact.name.endswith(row.name) and 0 < len(fact.name) - len(row.name) < 5  # 免租期 is not 租期
     if (
         at < 0
+        or longer
         or fact.in_table
         or lexicon.pattern("ordinal").search(fact.clause, max(0, at - (8 if row.name.isascii() else 4)), at)
     ):
@@ -83,7 +101,9 @@ def _are_one_item(statements: Sequence[Fact]) -> bool:
 
 def _are_variants(first: Fact, second: Fact) -> bool:
     """Different values side by side, or in different columns, are alternatives, lots or other measures."""
-    if first.column and second.column and first.column != second.column:
+    if differing_qualifiers(first, second) & RESCALING or (
+        first.column and second.column and first.column != second.column
+    ):
         return True
     ours, theirs, tree = first.sentence, second.sentence, first.document.tree
     if first.document is not second.document or first.in_table != second.in_table:

@@ -45,6 +45,8 @@ def quote_span(fact: Fact) -> Span:
 
 
 def item_name(fact: Fact) -> str:
+    if fact.name and fact.name == fact.column:
+        return one_line(fact.document.tree.column_name(fact.sentence.section, fact.span[0]))
     start, end = fact.name_span or (0, 0)
     return one_line(fact.document.parse.text[fact.sentence.start + start : fact.sentence.start + end])
 

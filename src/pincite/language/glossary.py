@@ -31,6 +31,7 @@ class Topic:
     heading: str = ""
     wants: ValueKind | None = None
     required: bool = False
+    opening: bool = False
     narrows: tuple[str, ...] = ()
     guessed: bool = False
 

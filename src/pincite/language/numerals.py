@@ -32,6 +32,8 @@ _ROMAN_VALUES = {"i": 1, "v": 5, "x": 10, "l": 50, "c": 100}
 
 
 def parse_digits(text: str) -> Decimal | None:
+    if "." in text and text.rfind(",") > text.rfind("."):  # 1.500,00
+        text = text.replace(".", "").replace(",", ".")
     try:
         value = Decimal(text.replace(",", "").replace(" ", ""))
     except InvalidOperation:

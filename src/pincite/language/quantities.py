@@ -27,7 +27,8 @@ class Quantity:
     kind: ValueKind
     value: Decimal
     unit: str
-    restated: Decimal | None = None  # set where words and digits disagree, as in "thirty (60) days"
+    restated: Decimal | None = None  # another reading: of "thirty (60) days", or of the date 03/04/2026
+    lowest: Decimal | None = None  # of a range, such as 30至45日
 
     def shown(self) -> str:
         if self.kind != "date":
@@ -43,8 +44,9 @@ def _either(words: Iterable[str]) -> str:
 
 _ZH = f"[{ZH_NUMERAL_CHARS}]"
 _WORD = rf"(?:{_either(EN_NUMBER_WORDS)})\b"
-_DIGITS = r"(?:\d{1,3}(?:,\d{3})+(?!\d)|\d{1,18})(?:\.\d{1,12})?|(?<![\w.])\.\d{1,12}"
-_WORDS = rf"\b{_WORD}(?:(?:[ -]|,? and | point ){_WORD}){{0,20}}(?: and (?:a |one[- ])half)?|\b(?:one[- ])?half\b"
+_EUROPEAN = r"\d{1,3}(?:\.\d{3})+,\d\d?(?!\d)"
+_DIGITS = _EUROPEAN + r"|(?:\d{1,3}(?:,\d{3})+(?!\d)|\d{1,18})(?:\.\d{1,12})?|(?<![\w.])\.\d{1,12}"
+_WORDS = rf"\b{_WORD}(?:(?:[ -]|,? and | point ){_WORD}(?![- ]half)){{0,20}}(?: and (?:a |one[- ])half)?|\b(?:one[- ])?half\b"
 _NUMBER = re.compile(rf"(?<!\d)(?:{_DIGITS})|{_ZH}{{1,30}}(?:点{_ZH}{{1,9}})?|半(?=个?[年月天小])|{_WORDS}")
 _IN_BRACKETS = re.compile(rf"\]? ?\(\[?({_DIGITS}|{_ZH}+|{_WORDS})\]?\)")
 _SCALES = EN_SCALES | {"万": 10**4, "亿": 10**8, "千": 10**3, "百万": 10**6, "千万": 10**7, "bn": 10**9}
@@ -54,6 +56,7 @@ _FRACTIONS = {"百分之": Decimal(1), "千分之": Decimal("0.1"), "万分之":
 _SMALL_CHANGE = re.compile(rf"(?:零?({_ZH})角)?(?:零?({_ZH})分(?![期别批之]))?[整正]?")
 _IN_ADDRESS = re.compile(r"(?:第 ?|\d\.)$")
 _CLOSING = re.compile(r" ?\)")
+_RANGE_START = re.compile(rf"(?<![\w.-])(\d+(?:\.\d+)?|{_ZH}+)(?: ?[至到~] ?|-| to )$", re.ASCII)
 _CENTS = re.compile(rf" and ({_WORDS}|\d\d?) cents\b")
 _RESTATING = re.compile(
     r"[ ,;]*(?:[(\[] ?(?:即|[大小]写(?:金额)?)?|(?:即|\(?[大小]写(?:金额)?\)?))[ :]*(?:人民币)?[ :]*"
@@ -153,6 +156,8 @@ def _measured(text: str, number: re.Match[str]) -> Quantity | None:
             return None
         value, end = _with_tail(text, value * factor, unit_match)
         restated = restated * factor if restated is not None else None
+    elif text.endswith("net ", 0, start) and value % 5 == 0 and not sign:
+        return Quantity(start - 4, end, "duration", value, "day")
     elif sign:
         kind, unit = "money", ""
     else:
@@ -161,6 +166,10 @@ def _measured(text: str, number: re.Match[str]) -> Quantity | None:
         start -= 1
     if sign:
         start, unit = sign.start(), grammar.currencies[sign[1]]
+    elif (low := _RANGE_START.search(text, max(0, start - 16), start)) and (written := parse_number(number[0])):
+        lowest = (parse_number(low[1]) or written) * value / written
+        if lowest < value:
+            return Quantity(low.start(), end, kind, value, unit, lowest=lowest)
     return Quantity(start, end, kind, value, unit, restated if restated != value else None)
 
 
@@ -226,8 +235,10 @@ def _date(match: re.Match[str]) -> Quantity | None:
     except ValueError:
         return None
     unit = "minute" if parts.get("h") else "day" if day else "month" if month else "year"
+    either_order = match[0].count("/") == 2 and match.start("y") > match.start("m") and month != day <= 12
+    swapped = Decimal(f"{year:04}{day:02}{month:02}0000") if either_order else None
     value = Decimal(f"{year:04}{month:02}{day:02}{hour:02}{minute:02}")
-    return Quantity(match.start(), match.start() + len(match[0].rstrip()), "date", value, unit)
+    return Quantity(match.start(), match.start() + len(match[0].rstrip()), "date", value, unit, swapped)
 
 
 _DATE_DIGITS = {"year": 4, "month": 6, "day": 8, "minute": 12}
@@ -236,8 +247,12 @@ _MINUTES = {"minute": (1, 1), "hour": (60, 60), "day": (1440, 1440), "month": (2
 
 def agreement(first: Quantity, second: Quantity) -> Agreement:
     """Do two statements of one item say the same? Unsure where that depends on the calendar or on a reading."""
+    if first.kind == second.kind == "date" and first.restated is not None and second.restated is not None:
+        return "same" if first.value == second.value else "different"
     if first.restated is not None or second.restated is not None or first.kind != second.kind:
         return "unsure"
+    if first.lowest != second.lowest and first.unit == second.unit:
+        return "unsure" if None in (first.lowest, second.lowest) else "different"
     if first.kind == "date":
         a, b = (f"{q.value:012f}"[: min(_DATE_DIGITS[first.unit], _DATE_DIGITS[second.unit])] for q in (first, second))
         if "0000" in (a[:4], b[:4]) and a[4:] == b[4:]:

@@ -16,6 +16,8 @@ from pincite.language.folding import HAN, expand
 
 _TOKEN = re.compile(rf"([{HAN}]+)|(\d+(?:[.,]\d+)*|[^\W\d_{HAN}]+)|[.;:,]")
 _SPACE_IN_CHINESE = re.compile(rf"(?<=[{HAN}]) (?=[{HAN}])")
+# Snowball leaves these apart from their verbs.
+_SAME_ROOT = {"payment": "pay", "payments": "pay", "payable": "pay", "paid": "pay", "response": "respond"}
 _STEMMER = Stemmer.Stemmer("english")
 _STEMMER_LOCK = threading.Lock()  # a Snowball stemmer keeps state between calls
 
@@ -28,7 +30,7 @@ def stem(word: str) -> str:
     if word in lexicon.words("stop"):
         return ""
     with _STEMMER_LOCK:
-        return str(_STEMMER.stemWord(word.replace("licenc", "licens")))
+        return str(_STEMMER.stemWord(_SAME_ROOT.get(word) or word.replace("licenc", "licens")))
 
 
 def terms(folded: str) -> list[str]:

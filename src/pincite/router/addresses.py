@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import PurePath
 
 from pincite.language import lexicon
@@ -136,15 +137,23 @@ def _of_family(label: Label, scope: Target, numbered: list[int]) -> list[int]:
 
 
 def _composed(label: Label, scope: Target) -> list[Target]:
-    """3.2 may be printed as 2. under 第三章 or Article 3."""
+    """3.2 may be printed as 2. under 第三章 or Article 3, and 第三章第二节 as 3.2."""
     head, dot, last = label.number.rpartition(".")
-    if not dot or label.kind == "attachment":
-        return []
     tree = scope.document.tree
+    if label.kind == "attachment":
+        return []
+    if not dot:
+        own = tree.sections[scope.section].number if scope.section >= 0 else None
+        english = own and label.kind == "section" and not is_chinese(tree.text)
+        return (
+            _in_scope(replace(label, number=f"{own}.{last}"), scope)
+            if english and f"{own}.{last}" in tree.by_number
+            else []
+        )
     if any(number.startswith(f"{head}.") for number in tree.by_number):
         return []
-    return [
-        _target(scope, position)
+    found = [
+        position
         for position in tree.by_number.get(last, ())
         if (parent := tree.parent(position)) >= 0
         and tree.sections[parent].number == head
@@ -152,6 +161,7 @@ def _composed(label: Label, scope: Target) -> list[Target]:
         and tree.sections[position].label_kind != "item"
         and _is_inside(tree.sections[position], scope)
     ]
+    return [_target(scope, position) for position in _foremost(scope, found, replace(label, number=last))]
 
 
 def keyed_rows(number: str, scope: Target, columns: int = 1) -> Iterator[Target]:

@@ -13,8 +13,11 @@ from pincite.shards.document import OpenDocument
 
 _INWARDS = re.compile(r"[ ,]?(?:的|里的?|中的?|之|正文)?[ 《》\"]{0,2}")
 _OUTWARDS = re.compile(r" (?:of|in|to|under) (?:the )?")
-_BARE_NUMBER = re.compile(r"(?<![\d.a-z$¥])\d{1,2}(?:\.\d{1,2})+(?![\d.]*\d| ?[%‰万亿元倍个天年米a-z])")
+_BARE_NUMBER = re.compile(
+    r"(?<![\d.a-z$¥])\d{1,2}(?:\.\d{1,2})+(?![\d.]*\d| ?[%‰万亿元倍个天年米]|[a-z]| (?:million|billion|per|times|years|months|days))"
+)
 _QUOTED_TITLE = re.compile(r"《([^《》]{2,30})》")
+_MOST_TITLED = 8
 _DEPTH = {"attachment": 0, "volume": 0, "part": 1, "chapter": 2, "section": 3, "article": 4, "clause": 4, "item": 5}
 
 
@@ -40,11 +43,13 @@ def find_places(
     """
     places: list[NamedPlace] = []
     previous: list[_Step] = []
+    resolved: dict[tuple[str, ...], tuple[list[Target], list[Target]]] = {}
     for chain in _chains(text, _steps(text, documents if titles else ())):
         span = min(step.start for step in chain), max(step.end for step in chain)
         if places and lexicon.pattern("conjunction").fullmatch(text[places[-1].span[1] : span[0]].strip()):
             chain = _continuing(previous, chain)
-        targets, close = _resolve(chain, documents)
+        key = tuple(text[step.start : step.end] for step in chain)
+        targets, close = resolved[key] = resolved.get(key) or _resolve(chain, documents)
         numbered = any(step.label for step in chain)
         if origin and numbered and len(targets) > 1:
             targets = _closest(targets, origin)
@@ -61,6 +66,13 @@ def _steps(text: str, titled: Sequence[OpenDocument]) -> list[_Step]:
     steps = [_Step(label.start, label.end, label) for label in find_labels(masked)]
     if titled:
         named += [_Step(*found.span(1), heading=re.escape(found[1])) for found in _QUOTED_TITLE.finditer(text)]
+        named += [
+            _Step(at, at + len(title), heading=f"^{re.escape(title)}$")
+            for document in titled[:_MOST_TITLED]
+            for section, title in document.tree.titles.items()
+            if document.tree.sections[section].section_type == "attachment" and len(title) > 3
+            if len(steps) + len(named) < 2 and (at := text.find(title)) >= 0
+        ]
     named.sort(key=lambda step: step.start - step.end)
     for step in named:
         if not any(other.start < step.end and step.start < other.end for other in steps):
@@ -106,6 +118,9 @@ def _resolve(chain: list[_Step], documents: Sequence[OpenDocument]) -> tuple[lis
     for position, step in enumerate(chain):
         if step.label:
             found = find_label(step.label, scopes)
+            if not found and position and not chain[position - 1].label and step.label.kind == "attachment":
+                # 前附表附录5 stands beside the 前附表, not in it.
+                return _resolve([*chain[: position - 1], *chain[position:]], documents)
             if not found:
                 return [], nearest(step.label, scopes)
         else:

@@ -91,6 +91,14 @@ class Side:
     targets: tuple[Target, ...]
     hits: list[Hit]
 
+    @property
+    def size(self) -> int:
+        return sum(target.end - target.start for target in self.targets)
+
+    def within(self, document: OpenDocument) -> "Side":
+        hits = [hit for hit in self.hits if hit.document is document]
+        return Side(tuple(target for target in self.targets if target.document is document), hits)
+
 
 Outcome = Literal["found", "doubtful", "absent", "missing_place", "blank", "dangling"]
 

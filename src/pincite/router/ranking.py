@@ -18,7 +18,7 @@ _KEYWORD_SHARE = 0.7
 ANCHOR_BOOST = 0.3
 _NEIGHBOUR_PULL = 0.3
 _HEADING_ALONE = 0.6  # a heading says where the answer is, and is rarely the answer
-_CANDIDATES = 60
+_CANDIDATES, _OPENING_PASSAGES = 60, 12
 _MOST_SCANNED_FOR_HEADINGS = 8
 
 
@@ -79,6 +79,8 @@ def rank(search: Search, documents: Sequence[OpenDocument]) -> Ranking:
         own = _pulled_to_neighbours(own, clauses) * np.where(headings, _HEADING_ALONE, 1.0)
         if len(documents) <= _MOST_SCANNED_FOR_HEADINGS:
             own += ANCHOR_BOOST * _mask(document, _under_topic_headings(search, document), len(own))
+        if any(topic.opening for topic in search.topics):
+            own[:_OPENING_PASSAGES] += 2 * ANCHOR_BOOST
         scores[document] = own
     return Ranking(scores, SentenceScorer(search, held))
 

@@ -18,6 +18,7 @@ from pincite.shards.document import OpenDocument
 
 _MOST_HOPS = 3
 _LEAST_COVERAGE = 0.5
+_SHORT_SENTENCE = 70  # characters: one this short that points elsewhere says little else
 _SMALL_PLACE = 1500  # characters: a place this small is about one thing
 _CLAUSE_NUMBER = re.compile(r"\d+(?:\.\d+)+")
 _CLAUSE_START = re.compile(r".*[,;。]", re.DOTALL)
@@ -58,7 +59,7 @@ def _pointer(lead: Evidence, search: Search, documents: Sequence[OpenDocument]) 
     """Where a sentence sends its reader, and for what."""
     text = lead.sentence.folded
     bare = lexicon.pattern("bare_pointer").search(text)
-    cue = bare or (lexicon.pattern("pointer").search(text) if search.wanted else None)
+    cue = bare or (lexicon.pattern("pointer").search(text) if search.wanted or len(text) < _SHORT_SENTENCE else None)
     if not cue or (not search.wanted and len(text) > 160):
         return None
     origin = Target(lead.document, lead.sentence.start, lead.sentence.end, lead.sentence.section)
@@ -69,7 +70,13 @@ def _pointer(lead: Evidence, search: Search, documents: Sequence[OpenDocument]) 
             text[end:]
         )
         itself = any(target.holds(lead.document, lead.sentence.start) for target in place.targets) and place.numbered
-        if beside and not elsewhere and not itself and (place.targets or (bare and place.numbered)):
+        if (
+            beside
+            and (bare or search.wanted or not place.targets)
+            and not elsewhere
+            and not itself
+            and (place.targets or (place.numbered and (bare or len(text) < _SHORT_SENTENCE)))
+        ):
             return place, text[: min(start, cue.start())]
     if bare and lexicon.pattern("whole_document").match(text, cue.end()):
         whole = tuple(Target(document, 0, len(document.parse.text), -1) for document in documents)

@@ -15,6 +15,7 @@ from pincite.router.values import find_value
 from pincite.shards.document import OpenDocument
 
 _SIDE_PASSAGES = 30
+_OPENING_SENTENCES = 8
 
 
 class QueryRouter:
@@ -94,7 +95,7 @@ def _opening(target: Target, brief: bool) -> list[Evidence]:
     if first is None:
         return []
     lead = Evidence(target.document, first, 1.0)
-    return [lead] if brief else [lead, *continuation(lead)]
+    return [lead] if brief else [lead, *continuation(lead, _OPENING_SENTENCES)]
 
 
 def interleaved(lists: Sequence[Sequence[Hit]]) -> list[Hit]:

@@ -86,6 +86,11 @@ class SentenceScorer:
         words = [term for term in search.own if not is_character(term) and not is_pair(term)]
         worth = {term: 1.0 if term.isascii() else 1.5 for term in words}
         self.known_share = sum(worth[term] for term in words if term in self._own) / len(words) if words else 1.0
+        # In a short question, a word of the trade that the documents lack in every form is what it was about.
+        lacking = [term for term in words if term not in self._own]
+        self.lacks_key_word = len(words) <= 5 and any(
+            term in search.stand_ins and not term.isascii() for term in lacking
+        )
         self._terms = frozenset(self._own)
         self._stand_ins = [(term, others) for term, others in search.stand_ins.items() if term in self._own]
         self._total = sum(self._own.values()) or 1.0
@@ -117,6 +122,8 @@ class SentenceScorer:
                 total -= _GIVING_WAY
             if "☑" in sentence.folded:
                 total += _TICKED * overlap
+            if lexicon.pattern("example").match(sentence.folded):
+                total -= _GIVING_WAY
             total -= _OTHER_ITEM * (not on_item)
             if is_heading:
                 total *= 0.7

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from pincite.language import lexicon
+from pincite.language.folding import is_chinese
 from pincite.router.query import Evidence, Hit, Outcome, Search
 from pincite.router.scoring import SentenceScorer, values_of
 
 _CLOSE_TO_BEST = 0.9
 _MOST_SENTENCES = 3
-_LEAST_KNOWN, _LIKE_THE_TOPIC = 0.26, 0.35
+_LEAST_KNOWN, _WELL_KNOWN, _LIKE_THE_TOPIC = 0.26, 0.4, 0.35
 _MOST_CONTINUATIONS = 3
 
 
@@ -41,7 +42,7 @@ def _leads_on(found: Evidence) -> bool:
     return any(lexicon.pattern(name).search(found.sentence.folded) for name in ("bare_pointer", "blank"))
 
 
-def continuation(lead: Evidence) -> list[Evidence]:
+def continuation(lead: Evidence, most: int = _MOST_CONTINUATIONS) -> list[Evidence]:
     """A heading, or a sentence that ends in a colon, is completed by what follows it."""
     document, sentence = lead.document, lead.sentence
     section = document.tree.sections[sentence.section]
@@ -51,7 +52,7 @@ def continuation(lead: Evidence) -> list[Evidence]:
     end = section.rows[sentence.row].end if sentence.row >= 0 else section.subtree_end
     following: list[Evidence] = []
     for after in document.sentences(sentence.end, min(end, sentence.end + 4000)):
-        if len(following) == _MOST_CONTINUATIONS:
+        if len(following) == most:
             break
         if not after.unticked:
             following.append(replace(lead, sentence=after))
@@ -68,7 +69,12 @@ def presence(hits: Sequence[Hit], chosen: Sequence[Evidence], scorer: SentenceSc
     if not chosen[0].on_item and search.wanted and chosen[0].sign < 1:
         return "doubtful"
     if not search.topics:
-        return "absent" if scorer.known_share < _LEAST_KNOWN and chosen[0].sign < 1 else "found"
+        # Across languages few words can be known, and it is the fingerprint that found the text.
+        across = chosen[0].document.embedder and is_chinese(search.text) != is_chinese(chosen[0].sentence.folded)
+        if chosen[0].sign < 1 and scorer.known_share < _LEAST_KNOWN:
+            return "doubtful" if across else "absent"
+        unsure = scorer.lacks_key_word or (scorer.known_share < _WELL_KNOWN and chosen[0].sign < 1 and not across)
+        return "doubtful" if unsure else "found"
     # A mere mention of the subject will not do where a value is asked for.
     signs = (
         e

@@ -9,6 +9,7 @@ from pincite.language.folding import fold, is_chinese
 from pincite.language.quantities import find_quantities
 from pincite.model.answer import Turn
 from pincite.model.constraints import Constraints, Intent, Place, QuantityConstraint, Relation
+from pincite.model.errors import InputError
 from pincite.router.places import find_places
 from pincite.router.query import NamedPlace, Query
 from pincite.router.scope import described_documents
@@ -17,6 +18,7 @@ from pincite.router.spelling import mend
 from pincite.shards.document import OpenDocument
 
 _DEFINED_TERM = re.compile("[a-z] [A-Z][a-z]+ [A-Z][a-z]")  # who writes one knows the document's words
+_MOST_PLACES = 12
 _RELATIONS: dict[str, Relation] = {"at_least": ">=", "at_most": "<=", "above": ">", "below": "<"}
 
 
@@ -29,11 +31,18 @@ def understand(question: str, documents: Sequence[OpenDocument], history: Sequen
     scope = named or list(documents)
 
     compares = bool(lexicon.pattern("compare").search(rest)) or bool(last and last.intent == "compare")
-    places = [place for place in _places(rest, scope, compares) if compares or _is_specific(place)]
+    places = _places(rest, scope, compares)
+    numbered = sum(place.numbered for place in places)
+    compares |= numbered > 1 and not lexicon.pattern("asks_content").search(rest) and _is_yes_or_no(rest, places)
+    places = [place for place in places if compares or _is_specific(place)]
     for place in reversed(places):
         rest = f"{rest[: place.span[0]]},{rest[place.span[1] :]}"
+    places = list({place.label + repr([t.start for t in place.targets]): place for place in places}.values())
+    if len(places) > _MOST_PLACES:
+        message = f"The question names {len(places)} places, and the limit is {_MOST_PLACES}."
+        raise InputError("question_too_long", message, "Ask about fewer at a time.")
     carried = _carried_places(last, places, scope, compares) if last else []
-    if compares and not history and len(places) < 2 and len(scope) < 2:
+    if compares and not history and len(scope) < 2 and (not places or (len(places) < 2 and not numbered)):
         compares = bool(lexicon.pattern("compare_anywhere").search(rest))
     if compares:
         rest = lexicon.pattern("comparing_words").sub(",", lexicon.pattern("compare").sub(",", rest))
@@ -71,6 +80,12 @@ def understand(question: str, documents: Sequence[OpenDocument], history: Sequen
         wanted=search.wanted,
     )
     return Query(question, is_chinese(question), constraints, search, tuple(scope), tuple(places), sought)
+
+
+def _is_yes_or_no(text: str, places: Sequence[NamedPlace]) -> bool:
+    """However it is put, a yes-or-no question about two joined places asks whether they agree."""
+    between = text[places[0].span[1] : places[1].span[0]]
+    return bool(lexicon.pattern("yes_or_no").search(text) and lexicon.pattern("conjunction").search(between))
 
 
 def _places(text: str, documents: Sequence[OpenDocument], compares: bool) -> list[NamedPlace]:
