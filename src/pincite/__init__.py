@@ -10,6 +10,7 @@ for _name in ("ORT_DISABLE_TELEMETRY", "HF_HUB_DISABLE_TELEMETRY"):
 os.environ.setdefault("PADDLE_PDX_DISABLE_MODEL_SOURCE_CHECK", "True")
 
 if TYPE_CHECKING:
+    from pincite.client import Client
     from pincite.library import Library
     from pincite.model.answer import Answer, Check, Citation
     from pincite.model.comparison import Change, Comparison, Grid
@@ -22,6 +23,7 @@ __all__ = [
     "Change",
     "Check",
     "Citation",
+    "Client",
     "Comparison",
     "Document",
     "DocumentInfo",
@@ -37,6 +39,7 @@ _MODULES = {
     "Change": "model.comparison",
     "Check": "model.answer",
     "Citation": "model.answer",
+    "Client": "client",
     "Comparison": "model.comparison",
     "Document": "model.document",
     "DocumentInfo": "model.document",

@@ -107,6 +107,14 @@ class Library:
 
         save_report(report(self._pipeline, self._tenant, result, Path(file).name), Path(file))
 
+    def write_highlights(self, results: Answer | Check | Grid | Iterable[Answer | Check | Grid], file: File) -> None:
+        """Write the cited documents as one PDF, with a highlight annotation on each citation."""
+        from pincite.compare.reports import save_report
+        from pincite.pipeline.highlights import Citing, highlighted
+
+        pdf, _ = highlighted(self._pipeline, self._tenant, [results] if isinstance(results, Citing) else results)
+        save_report(pdf, Path(file))
+
     def boxes(self, document: DocumentLike, start: int, end: int, *, parse_id: str | None = None) -> tuple[Box, ...]:
         """One box for each printed line of a span. A Word file needs LibreOffice."""
         return self._pipeline.printed(self._ref(document, parse_id)).boxes((start, end))
@@ -124,7 +132,7 @@ class Library:
 
     def delete(self, document: DocumentLike) -> None:
         """Remove the stored copy, its indexes and every stored quote of it. A path stands for all its versions."""
-        if isinstance(given := _id_or_path(document), str):
+        if isinstance(given := id_or_path(document), str):
             ids = [given]
         else:
             with self._pipeline.database.read() as connection:
@@ -152,7 +160,7 @@ class Library:
         return self._pipeline.ingest.add_local(self._tenant, source, again=again, on_progress=self._on_progress)
 
     def _ref(self, document: DocumentLike, parse_id: str | None = None, again: bool = False) -> DocumentRef:
-        given = _id_or_path(document)
+        given = id_or_path(document)
         if isinstance(given, Path):
             ref = self._add([given], None, again)
         elif parse_id:
@@ -190,7 +198,7 @@ def expand(
     if isinstance(documents, str | os.PathLike | DocumentInfo | StoredDocument):
         documents = [documents]
     for document in documents:
-        if isinstance(given := _id_or_path(document), Path):
+        if isinstance(given := id_or_path(document), Path):
             taken, others = files_in(given)
             found += taken
             left_out += others
@@ -205,7 +213,7 @@ def expand(
     return [(each, storable(name)) for each, name in named], (note,) if left_out else ()
 
 
-def _id_or_path(document: DocumentLike) -> str | Path:
+def id_or_path(document: DocumentLike) -> str | Path:
     if isinstance(document, DocumentInfo | StoredDocument):
         return document.document_id
     if isinstance(document, str) and is_id("doc", document):

@@ -14,6 +14,7 @@ from pincite.model.errors import InputError, PinciteError
 _LIMITS = Limits(seconds=300)
 _MARKER = (1.0, 0.89, 0.33)
 _PICTURE_DPI = 200
+_SIGNATURE = b"%pincite highlights\n"
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +43,13 @@ def write_highlights(documents: Sequence[Marked]) -> bytes:
     return pdf
 
 
+def is_unedited_export(path: Path) -> bool:
+    """Whether `write_highlights` made the file, and no viewer has saved it since."""
+    with path.open("rb") as file:
+        file.seek(max(0, path.stat().st_size - 64))
+        return _SIGNATURE in file.read()
+
+
 def _write(documents: Sequence[Marked]) -> bytes:
     import pymupdf
 
@@ -54,7 +62,8 @@ def _write(documents: Sequence[Marked]) -> bytes:
             pdf.insert_pdf(_highlighted(document))
         pdf.set_toc(bookmarks)
     content: bytes = pdf.tobytes(garbage=1, deflate=True, encryption=pymupdf.PDF_ENCRYPT_KEEP)
-    return content
+    body, keyword, end = content.rpartition(b"startxref")  # a comment here shifts no offset
+    return body + _SIGNATURE + keyword + end
 
 
 def _highlighted(document: Marked) -> Any:

@@ -68,7 +68,7 @@ export const cancel = async (id) => (await request(`${jobPath(id)}/cancel`, { me
 /** Every entry of a paged list, newest first. */
 export async function list(kind, filters, signal) {
   const entries = [];
-  for (let after = null; ; ) {
+  for (let after = null; ;) {
     const page = await get(kind + query({ ...filters, limit: 500, after }), signal);
     entries.push(...page[kind]);
     if (!(after = page.next)) return entries;
@@ -112,7 +112,7 @@ export async function download(path, name) {
 async function* eventsOf(reply) {
   const reader = reply.body.pipeThrough(new TextDecoderStream()).getReader();
   let pending = "";
-  for (let chunk; !(chunk = await reader.read()).done; ) {
+  for (let chunk; !(chunk = await reader.read()).done;) {
     const blocks = (pending + chunk.value).split("\n\n");
     pending = blocks.pop();
     for (const block of blocks) {

@@ -2,7 +2,7 @@
 
 import { watchBatch } from "./batches.js";
 import { button, fill, h, languageOf, unlessSelecting } from "./dom.js";
-import { quoted, whereIs } from "./evidence.js";
+import { pathOf, quoted, whereIs } from "./evidence.js";
 import { copyLinkButton, jobLink, remember, setTitle } from "./links.js";
 import { placeOf } from "./marks.js";
 import { badge, failure, notesList, reportButtons, stemOf, toneOf } from "./parts.js";
@@ -11,6 +11,7 @@ import { say } from "./words.js";
 
 const NATURES = ["substantive", "wording", "numbering"];
 const MOST_QUANTITIES = 4;
+const LEAD_IN = 40; // characters of the base shown above the place of an added clause
 
 export async function comparisonView(main, { job, state, signal }) {
   const view = new ComparisonView(job, state, signal);
@@ -25,7 +26,10 @@ class ComparisonView {
 
   constructor(job, state, signal) {
     this.jobId = job.id;
-    this.index = Math.max(0, job.result.comparisons.findIndex((row) => row.document_id === state.get("doc")));
+    this.index = Math.max(
+      0,
+      job.result.comparisons.findIndex((row) => row.document_id === state.get("doc")),
+    );
     this.hidden = new Set(state.getAll("hide"));
     this.opened = Number(state.get("change")) || null;
     this.drawer = new Drawer(signal, () => this.#setOpened(null));
@@ -46,8 +50,12 @@ class ComparisonView {
 
   show(result) {
     this.result = result;
-    const summary = (row) => (row.status === "succeeded" ? say("changeCount", { count: row.changes.length }) : say(row.status));
-    fill(this.picker, result.comparisons.map((row) => new Option(`${row.document} (${summary(row)})`)));
+    const summary = (row) =>
+      row.status === "succeeded" ? say("changeCount", { count: row.changes.length }) : say(row.status);
+    fill(
+      this.picker,
+      result.comparisons.map((row) => new Option(`${row.document} (${summary(row)})`)),
+    );
     this.picker.selectedIndex = this.index;
     const row = (this.row = result.comparisons[this.index]);
     if (this.#drawn === `${this.index} ${row.status}`) return;
@@ -61,7 +69,10 @@ class ComparisonView {
       notesList(notes),
       row.status === "succeeded" ? [this.#rows, this.nothing] : h("div.empty", failure(row)),
     );
-    fill(this.filters, NATURES.map((nature) => this.#filter(nature)));
+    fill(
+      this.filters,
+      NATURES.map((nature) => this.#filter(nature)),
+    );
     this.#applyFilters();
     if (this.#rows[this.opened - 1]) {
       this.#open(this.opened);
@@ -89,9 +100,15 @@ class ComparisonView {
   #open(number, opener) {
     const change = this.row.changes[number - 1];
     this.#setOpened(number);
-    this.drawer.open(`${say(`kind_${change.kind}`)} · ${whereIs(change.new ?? change.old)}`, null, opener);
+    const title = [say(`kind_${change.kind}`), pathOf(change.new ?? change.old)].filter(Boolean).join(" · ");
+    this.drawer.open(title, null, opener);
     const sides = ["old", "new"].filter((side) => change[side]);
-    this.drawer.reader.show(sides.map((side) => placeOf(change[side], undefined, () => editMarks(change, side))));
+    const places = sides.map((side) => placeOf(change[side], undefined, () => editMarks(change, side)));
+    if (!change.old && change.old_position !== null) {
+      const near = { start: Math.max(0, change.old_position - LEAD_IN), end: change.old_position };
+      places.unshift({ documentId: this.result.base_id, parseId: this.row.base_parse_id, near });
+    }
+    this.drawer.reader.show(places);
     this.#rows[number - 1].scrollIntoView({ block: "nearest" });
   }
 
@@ -121,8 +138,7 @@ function changeRow(change, onOpen) {
   const text = (side) => {
     const citation = change[side];
     if (!citation) return h("div.absent", say("absent"));
-    const whole = !change.old || !change.new;
-    return h(`div.${side}${whole ? ".whole" : ""}`, h("span.where", whereIs(citation)), quoted(citation, editMarks(change, side)));
+    return h(`div.${side}`, whereIs(citation), quoted(citation, editMarks(change, side)));
   };
   const quantities = change.quantities.map(({ before, after }) => h("li", `${before ?? "–"} → ${after ?? "–"}`));
   const remarks = [

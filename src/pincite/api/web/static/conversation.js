@@ -2,7 +2,7 @@
 
 import { follow, get, hasEnded, jobPath, list, randomId, submit } from "./api.js";
 import { button, fill, h, languageOf } from "./dom.js";
-import { answerCard } from "./evidence.js";
+import { answerCard, clearChosenQuotes } from "./evidence.js";
 import { copyLinkButton, jobLink, readLink, remember, setTitle } from "./links.js";
 import { failure, highlightsButton, working } from "./parts.js";
 import { Workspace } from "./reader.js";
@@ -24,7 +24,8 @@ export async function conversationView(main, { job, documentIds = job.request.do
   const turns = jobs.map((each) => conversation.add(each));
   const linked = turns[jobs.indexOf(job)];
   linked?.element.scrollIntoView();
-  if (linked?.evidence?.citations.length) linked.evidence.choose(Number(state.get("cite")) - 1);
+  if (linked?.cites || (linked?.evidence?.citations.length && state.has("cite")))
+    linked.evidence.choose(Number(state.get("cite")) - 1);
   else if (documentIds.length) workspace.show([{ documentId: documentIds[0] }]);
   conversation.field.focus();
 }
@@ -35,26 +36,44 @@ class Conversation {
 
   constructor(documentIds, id, signal) {
     Object.assign(this, { documentIds, id, signal });
-    const attributes = { rows: 2, maxlength: LONGEST_QUESTION, placeholder: say("askHint"), "aria-label": say("question") };
+    const attributes = {
+      rows: 2,
+      maxlength: LONGEST_QUESTION,
+      placeholder: say("askHint"),
+      "aria-label": say("question"),
+    };
     this.field = h("textarea", { ...attributes, onkeydown: (event) => this.#onKey(event) });
-    const examples = say("askExamples").split("\n").map((example) => h("li", example));
+    const examples = say("askExamples")
+      .split("\n")
+      .map((example) => h("li", example));
     this.intro = h("div.intro", h("p", say("askIntro")), h("h4", say("forExample")), h("ul", examples));
     this.turns = h("div.turns", { role: "log" }, this.intro);
-    this.exporter = highlightsButton(() => this.#citing.slice(-MOST_EXPORTED), () => this.workspace.title);
+    this.exporter = highlightsButton(
+      () => this.#citing.slice(-MOST_EXPORTED),
+      () => this.workspace.title,
+    );
     this.fresh = h("a.button.quiet", { href: readLink(documentIds), hidden: true }, say("newConversation"));
     this.exporter.hidden = true;
     this.element = h(
       "section.panel",
       h("div.toolbar", h("h2.name", say("conversation")), this.fresh, this.exporter),
       this.turns,
-      h("div.composer", this.field, button(".primary", say("type_ask"), () => this.#ask())),
+      h(
+        "div.composer",
+        this.field,
+        button(".primary", say("type_ask"), () => this.#ask()),
+      ),
     );
   }
 
   add(job) {
     const question = job.request.question ?? "";
     const body = h("div");
-    const heading = h("header", h("h3", { lang: languageOf(question) }, question), copyLinkButton(() => jobLink(job.id)));
+    const heading = h(
+      "header",
+      h("h3", { lang: languageOf(question) }, question),
+      copyLinkButton(() => jobLink(job.id)),
+    );
     const turn = { body, element: h("article.turn", heading, body) };
     this.intro.remove();
     this.fresh.hidden = false;
@@ -77,8 +96,7 @@ class Conversation {
       const ended = await follow(job.id, onEvent, this.signal).catch((error) => ({ status: "failed", error }));
       if (this.signal.aborted) return;
       this.#finish(turn, ended);
-      turn.element.scrollIntoView();
-      if (ended.result?.citations.length) turn.evidence.choose(0);
+      this.#present(turn);
     });
   }
 
@@ -89,7 +107,8 @@ class Conversation {
       this.workspace.show(places, byUser);
     };
     const { element, evidence } = answerCard(job.result, { withDocument: this.documentIds.length > 1, onChoose });
-    turn.evidence = evidence;
+    // What a `not_found` answer cites is only near the mark, so it is not shown unasked.
+    Object.assign(turn, { evidence, cites: job.result.citations.length > 0 && job.result.status !== "not_found" });
     fill(turn.body, element);
     if (job.result.citations.length) this.#citing.push(job.id);
     this.exporter.hidden = !this.#citing.length;
@@ -107,9 +126,15 @@ class Conversation {
     });
     if (this.signal.aborted) return;
     remember(jobLink(job.id));
-    const turn = this.add(job);
-    turn.element.scrollIntoView();
-    if (job.result?.citations.length) turn.evidence.choose(0);
+    this.#present(this.add(job));
+  }
+
+  /** The marks of an earlier answer must not pass for the proof of this one. */
+  #present({ element, cites, evidence }) {
+    element.scrollIntoView();
+    if (cites) return evidence.choose(0);
+    clearChosenQuotes();
+    this.workspace.reader.clear();
   }
 
   #onKey(event) {

@@ -38,14 +38,20 @@ export async function findingsView(main, { job, state, signal }) {
     cards.length ? cards.map((card) => card.element) : h("p.intro", say("noFindingsHelp")),
   );
   if (!cards.length) return void showFirstDocument();
-  toolbar.append(highlightsButton(() => [job.id], () => workspace.title));
+  toolbar.append(
+    highlightsButton(
+      () => [job.id],
+      () => workspace.title,
+    ),
+  );
   const linked = cards[Number(state.get("finding")) - 1];
   linked?.element.scrollIntoView();
   (linked ?? cards[0]).evidence.choose(Number(state.get("cite")) - 1);
 }
 
 function findingCard({ kind, message, citations }, withDocument, onChoose) {
-  const sided = kind === "conflict" ? citations.map((each, index) => ({ ...each, side: each.side ?? index + 1 })) : citations;
+  const sided =
+    kind === "conflict" ? citations.map((each, index) => ({ ...each, side: each.side ?? index + 1 })) : citations;
   const evidence = new Evidence(sided, { differs: true, withDocument, onChoose });
   const claim = h("p.claim", { lang: languageOf(message) }, message);
   const card = h(`div.answer.${toneOf(kind)}`, h("div.verdict", badge(kind)), claim, evidence.element);

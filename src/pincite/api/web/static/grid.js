@@ -4,7 +4,7 @@ import { watchBatch } from "./batches.js";
 import { button, fill, h, languageOf, setTabStop, unlessSelecting } from "./dom.js";
 import { answerCard, outcomeOf, whereIs } from "./evidence.js";
 import { copyLinkButton, jobLink, remember, setTitle } from "./links.js";
-import { badge, failure, notesList, reportButtons } from "./parts.js";
+import { badge, failure, highlightsButton, notesList, reportButtons } from "./parts.js";
 import { Drawer } from "./reader.js";
 import { say } from "./words.js";
 
@@ -13,7 +13,10 @@ const STEPS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRi
 
 export async function gridView(main, { job, state, signal }) {
   const view = new GridView(job, state, signal);
-  const counts = [say("questionCount", { count: job.result.questions.length }), say("documentCount", { count: job.result.rows.length })];
+  const counts = [
+    say("questionCount", { count: job.result.questions.length }),
+    say("documentCount", { count: job.result.rows.length }),
+  ];
   setTitle(`${say("type_grid")}: ${counts.join(" × ")}`);
   fill(main, view.element);
   await watchBatch(job, view.status, (result) => view.show(result), signal);
@@ -27,14 +30,20 @@ class GridView {
     this.drawer = new Drawer(signal, () => this.#setCell(null));
     const ranges = Array.from({ length: Math.ceil(rows.length / COLUMNS_AT_ONCE) }, (_, index) => {
       const first = index * COLUMNS_AT_ONCE;
-      return new Option(say("documentRange", { first: first + 1, last: Math.min(rows.length, first + COLUMNS_AT_ONCE) }), first);
+      return new Option(
+        say("documentRange", { first: first + 1, last: Math.min(rows.length, first + COLUMNS_AT_ONCE) }),
+        first,
+      );
     });
     const redraw = () => {
       this.#draw();
       this.#setCell(this.cell);
     };
     this.range = h("select", { "aria-label": say("documents"), hidden: ranges.length < 2, onchange: redraw }, ranges);
-    this.range.selectedIndex = Math.min(ranges.length - 1, Math.floor(((parseInt(this.cell, 10) || 1) - 1) / COLUMNS_AT_ONCE));
+    this.range.selectedIndex = Math.min(
+      ranges.length - 1,
+      Math.floor(((parseInt(this.cell, 10) || 1) - 1) / COLUMNS_AT_ONCE),
+    );
     this.onlyDepartures = h("input", { type: "checkbox", checked: state.has("departures"), onchange: redraw });
     this.status = h("div.status");
     this.body = h("div.scroller", { onkeydown: (event) => this.#onKey(event) });
@@ -44,6 +53,10 @@ class GridView {
       baseId && h("label.choice", this.onlyDepartures, say("onlyDepartures")),
       this.status,
       copyLinkButton(),
+      highlightsButton(
+        () => [job.id],
+        () => say("type_grid"),
+      ),
       reportButtons(job, say("type_grid"), ["xlsx", "html"]),
     );
     this.element = h("div.batch", h("section.table", toolbar, this.body), this.drawer.element);
@@ -65,7 +78,14 @@ class GridView {
     const first = Number(this.range.value);
     const columns = rows.slice(first, first + COLUMNS_AT_ONCE);
     const heading = (row) =>
-      h("th", { scope: "col" }, row.document, " ", row.document_id === baseId && badge("base"), row.status !== "succeeded" && failure(row));
+      h(
+        "th",
+        { scope: "col" },
+        row.document,
+        " ",
+        row.document_id === baseId && badge("base"),
+        row.status !== "succeeded" && failure(row),
+      );
     const line = (question, at) =>
       (!this.onlyDepartures.checked || columns.some((row) => row.departures.includes(at))) &&
       h(
@@ -76,7 +96,12 @@ class GridView {
     const lines = questions.map(line).filter(Boolean);
     const focused = this.body.contains(document.activeElement) && document.activeElement.value;
     const head = h("thead", h("tr", h("th", say("questionColumn")), columns.map(heading)));
-    fill(this.body, notesList(notes), h("table.grid", head, h("tbody", lines)), !lines.length && h("p.empty", say("noDepartures")));
+    fill(
+      this.body,
+      notesList(notes),
+      h("table.grid", head, h("tbody", lines)),
+      !lines.length && h("p.empty", say("noDepartures")),
+    );
     const buttons = this.#buttons();
     const stop = buttons.find((each) => each.value === (focused || this.cell)) ?? buttons[0];
     setTabStop(buttons, stop);
@@ -87,11 +112,11 @@ class GridView {
     const answer = row.answers[at];
     if (!answer) return h("td");
     const [outcome, departs] = [outcomeOf(answer), row.departures.includes(at)];
-    const gist = answer.answer.replace(/\s*\[\d+\]/g, "");
+    const gist = answer.citations.length > 1 ? answer.answer : answer.answer.replace(/\s*\[1\]/g, "");
+    const badges = [departs && badge("departs"), outcome !== "answered" && badge(outcome)];
     const content = [
-      (departs || outcome !== "answered") && h("span.verdict", outcome !== "answered" && badge(outcome), departs && badge("departs")),
-      outcome !== "not_found" && h("span.gist", { lang: languageOf(gist) }, gist),
-      answer.citations.length > 0 && h("span.where", whereIs(answer.citations[0])),
+      h("span.gist", badges, outcome !== "not_found" && h("span", { lang: languageOf(gist) }, gist)),
+      answer.citations.length > 0 && whereIs(answer.citations[0], { brief: true }),
     ];
     const open = unlessSelecting(() => this.#open(row, answer, control));
     const control = button("", content, open, { value: name, "aria-pressed": name === this.cell });
@@ -120,7 +145,7 @@ class GridView {
     event.preventDefault();
     const lines = cell.closest("tbody").rows;
     let [down, across] = [cell.parentElement.sectionRowIndex, cell.cellIndex];
-    for (let next; (next = lines[(down += step[0])]?.cells[(across += step[1])]); ) {
+    for (let next; (next = lines[(down += step[0])]?.cells[(across += step[1])]);) {
       const control = next.querySelector("button");
       if (!control) continue;
       setTabStop(this.#buttons(), control);

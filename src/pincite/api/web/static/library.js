@@ -64,7 +64,12 @@ class DocumentTable {
     const headings = [this.all, say("name"), say("status"), say("added"), ""].map((each) => h("th", each));
     this.element = h(
       "div.card",
-      h("div.toolbar", this.actions.map(({ control }) => control), this.count, this.filter),
+      h(
+        "div.toolbar",
+        this.actions.map(({ control }) => control),
+        this.count,
+        this.filter,
+      ),
       h("table.documents", h("thead", h("tr", headings)), this.uploading, this.body),
       this.empty,
     );
@@ -105,7 +110,8 @@ class DocumentTable {
         this.#rows.set(stored.document_id, (row = this.#row(stored)));
         this.body.insertBefore(row.element, next);
       }
-      if (stored.status === "reading") fill(row.state, progressLine(progress.get(stored.job_id) ?? { stage: "queued" }));
+      if (stored.status === "reading")
+        fill(row.state, progressLine(progress.get(stored.job_id) ?? { stage: "queued" }));
       next = row.element;
     }
     this.#showSelection();
@@ -119,7 +125,8 @@ class DocumentTable {
       this.#showSelection();
     };
     const state = h("td", { "data-job": stored.job_id }, status === "ready" && h("span.ready", say("ready")));
-    if (status === "failed") fill(state, failure({ status: error?.code === "cancelled" ? "cancelled" : status, error }));
+    if (status === "failed")
+      fill(state, failure({ status: error?.code === "cancelled" ? "cancelled" : status, error }));
     if (status === "ready" && stored.job_id) this.inSight.observe(state);
     const action =
       status === "reading" && stored.job_id
@@ -127,7 +134,12 @@ class DocumentTable {
         : iconButton("trash", say("deleteNamed", { name }), () => this.#delete([stored]));
     const title = status === "ready" ? h("a", { href: readLink([id]) }, name) : name;
     const cells = [h("td", box), h("td", { lang: languageOf(name) }, title), state];
-    return { stored, box, state, element: h("tr", cells, h("td.muted", sayMoment(stored.created_at)), h("td", action)) };
+    return {
+      stored,
+      box,
+      state,
+      element: h("tr", cells, h("td.muted", sayMoment(stored.created_at)), h("td", action)),
+    };
   }
 
   async #showFacts(cell) {
@@ -155,7 +167,10 @@ class DocumentTable {
       }
       const { cells } = this.#uploadRows.get(entry);
       const stage = entry.share === null ? "queued" : "upload";
-      fill(cells[2], entry.error ? [badge("failed"), h("p", sayError(entry.error))] : progressLine({ stage }, entry.share));
+      fill(
+        cells[2],
+        entry.error ? [badge("failed"), h("p", sayError(entry.error))] : progressLine({ stage }, entry.share),
+      );
       if (entry.error) cells[4].firstChild.textContent = say("close");
     }
     this.#showSelection();
@@ -187,7 +202,13 @@ class DocumentTable {
 
   async #delete(documents) {
     const title = say("deleteTitle", { count: documents.length });
-    const body = [h("ul.names", documents.map(({ name }) => h("li", name))), h("p", say("deleteHelp"))];
+    const body = [
+      h(
+        "ul.names",
+        documents.map(({ name }) => h("li", name)),
+      ),
+      h("p", say("deleteHelp")),
+    ];
     if (!(await prompt({ title, body, yes: say("delete"), danger: true }))) return;
     try {
       for (const { document_id: id } of documents) await request(documentPath(id), { method: "DELETE" });

@@ -230,7 +230,10 @@ export class PageScroller {
     this.#loading.delete(number);
     if (!this.#shown.size) return;
     this.#forget(number);
-    this.#pictures.set(number, outcome instanceof Blob ? { dpi, url: URL.createObjectURL(outcome) } : { dpi, error: outcome });
+    this.#pictures.set(
+      number,
+      outcome instanceof Blob ? { dpi, url: URL.createObjectURL(outcome) } : { dpi, error: outcome },
+    );
     this.#drawPicture(number);
     const spare = [...this.#pictures.keys()].filter((each) => !this.#shown.has(each));
     for (const each of spare.slice(0, -PICTURES_KEPT)) this.#forget(each);

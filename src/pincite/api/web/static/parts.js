@@ -25,7 +25,11 @@ export function progressLine({ stage, done, total }, share = total ? done / tota
 /** A job's progress, with a button that cancels it. `update` takes later progress. */
 export function working(job) {
   const line = h("span", progressLine(job.status === "queued" ? { stage: "queued" } : job.progress));
-  const element = h("div.working", line, button(".quiet", say("cancel"), () => cancel(job.id)));
+  const element = h(
+    "div.working",
+    line,
+    button(".quiet", say("cancel"), () => cancel(job.id)),
+  );
   return { element, update: (progress) => fill(line, progressLine(progress)) };
 }
 
@@ -34,10 +38,17 @@ export const failure = ({ status, error }) =>
   h("div.failure", badge(status), status === "failed" && error && h("p", sayError(error)));
 
 export function notesList(notes, onPage) {
-  const item = ({ message, page }) => {
+  const item = ({ code, message, page }) => {
     const place = page && say("pageShort", { page });
     const link = place && (onPage ? button(".link", place, () => onPage(page)) : `(${place})`);
-    return h("li", { lang: languageOf(message) }, message, (onPage || !message.includes(page)) && link && [" ", link]);
+    const original = h("span", { lang: languageOf(message) }, message);
+    return h(
+      "li",
+      say(`note_${code}`, {}, ""),
+      " ",
+      original,
+      (onPage || !message.includes(page)) && link && [" ", link],
+    );
   };
   return notes.length > 0 && h("ul.notes", notes.map(item));
 }

@@ -18,7 +18,11 @@ export class TextScroller {
     const blocks = source.sections.flatMap((section) => this.#blocks(section));
     this.#pieces.sort((a, b) => a.start - b.start);
     const lang = languageOf(source.text.string.slice(0, 500));
-    this.article = h("article.prose", { lang }, chunks(blocks).map((chunk) => h("div.chunk", chunk)));
+    this.article = h(
+      "article.prose",
+      { lang },
+      chunks(blocks).map((chunk) => h("div.chunk", chunk)),
+    );
     this.element = h("div.scroller", { tabindex: 0, role: "region", "aria-label": source.name }, this.article);
     this.resizes = new ResizeObserver(() => this.#wanted && this.#reveal(...this.#wanted));
     this.resizes.observe(this.element);
@@ -60,7 +64,10 @@ export class TextScroller {
   #touching({ start, end }) {
     const pieces = this.#pieces;
     const first = firstIndex(pieces.length, (index) => pieces[index].end > start);
-    return pieces.slice(first, firstIndex(pieces.length, (index) => pieces[index].start >= end));
+    return pieces.slice(
+      first,
+      firstIndex(pieces.length, (index) => pieces[index].start >= end),
+    );
   }
 
   #piece(selector, { start, end }, attributes = {}) {

@@ -24,7 +24,14 @@ class Reader {
 
   show([first, second]) {
     this.#split(Boolean(second));
+    this.element.firstChild.classList.toggle("twins", first.documentId === second?.documentId);
     return Promise.all([this.first.show(first), second && this.second.show(second)]);
+  }
+
+  /** Takes the marks away, and stays at the same place. */
+  clear() {
+    const { documentId, parseId } = this.first.place ?? {};
+    if (documentId) this.show([{ documentId, parseId }]);
   }
 
   #split(inTwo) {
@@ -57,7 +64,11 @@ export class Workspace {
       this.#showTab("document");
       this.reader.first.scroller?.goTo(section);
     });
-    const picker = h("select", { "aria-label": say("document") }, documents.map(({ id, name }) => new Option(name, id)));
+    const picker = h(
+      "select",
+      { "aria-label": say("document") },
+      documents.map(({ id, name }) => new Option(name, id)),
+    );
     picker.onchange = () => this.reader.show([{ documentId: picker.value }]);
     const onSource = (source) => {
       picker.value = source.id;
@@ -65,7 +76,9 @@ export class Workspace {
     };
     this.reader = new Reader(signal, { onSource, onMove: (position) => position.page && outline.follow(position) });
     const labels = { outline: say("outline"), document: say("document"), panel: panelLabel };
-    this.tabs = Object.entries(labels).map(([tab, label]) => button("", label, () => this.#showTab(tab), { value: tab }));
+    this.tabs = Object.entries(labels).map(([tab, label]) =>
+      button("", label, () => this.#showTab(tab), { value: tab }),
+    );
     this.element = h(
       "div.workspace",
       h("div.tabs", this.tabs),

@@ -52,13 +52,25 @@ async function startGrid(documents) {
     }
   };
   const body = [
-    h("div.field", say("checklist"), h("div.row", picker, button("", say("checklistFile"), () => file.click()), file)),
+    h(
+      "div.field",
+      say("checklist"),
+      h(
+        "div.row",
+        picker,
+        button("", say("checklistFile"), () => file.click()),
+        file,
+      ),
+    ),
     h("label.field", say("questions"), field),
     problem,
     documents.length > 1 && baseField([new Option(say("noBase"), ""), optionsOf(documents)], "gridBaseHelp"),
   ];
   const reply = await prompt({ title: say("type_grid"), body, yes: say("start") });
   if (!reply) return;
-  const questions = reply.questions.split("\n").map((line) => line.trim()).filter(Boolean);
+  const questions = reply.questions
+    .split("\n")
+    .map((line) => line.trim())
+    .filter(Boolean);
   await run({ type: "grid", questions, base_id: reply.base || null, document_ids: idsOf(documents, reply.base) });
 }

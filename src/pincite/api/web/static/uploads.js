@@ -22,7 +22,8 @@ export function dismiss(entry) {
   announce("change");
 }
 
-export const addChosen = (files) => add([...files].map((file) => ({ file, path: file.webkitRelativePath || file.name })));
+export const addChosen = (files) =>
+  add([...files].map((file) => ({ file, path: file.webkitRelativePath || file.name })));
 
 export function acceptDrops() {
   const carriesFiles = (event) => event.dataTransfer.types.includes("Files");
@@ -54,7 +55,7 @@ async function filesUnder(entry) {
   const reader = entry.createReader();
   const found = [];
   // One call gives at most a hundred entries.
-  for (let batch; (batch = await new Promise(reader.readEntries.bind(reader))).length; ) {
+  for (let batch; (batch = await new Promise(reader.readEntries.bind(reader))).length;) {
     for (const child of batch) found.push(...(await filesUnder(child)));
   }
   return found;

@@ -46,6 +46,7 @@ export class Viewer {
       this.onSource?.(this.source);
     }
     await this.scroller.mark(place.marks ?? [], place.target);
+    if (place.near && place === this.place) await this.scroller?.goTo(place.near);
   }
 
   #build() {

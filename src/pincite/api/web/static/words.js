@@ -26,7 +26,10 @@ const WORDS = {
   chooseFolder: ["Choose a folder", "选择文件夹"],
   leftOut: ["Files of other kinds were left out: {names}", "已跳过其他类型的文件：{names}"],
   photosTitle: ["Are these {count} pictures one document?", "这 {count} 张图片是同一份文件吗？"],
-  photosHelp: ["As one document, they become its pages in the order of their names.", "合为一份时，按文件名顺序排列页面。"],
+  photosHelp: [
+    "As one document, they become its pages in the order of their names.",
+    "合为一份时，按文件名顺序排列页面。",
+  ],
   photosApart: ["Separate documents", "各自独立"],
   photosTogether: ["One document", "合为一份"],
   noDocuments: ["No documents yet.", "还没有文件。"],
@@ -46,7 +49,10 @@ const WORDS = {
   warnings: ["{count} warning|{count} warnings", "{count} 条提示"],
   deleteNamed: ["Delete {name}", "删除 {name}"],
   deleteTitle: ["Delete this document?|Delete these {count} documents?", "删除这 {count} 份文件？"],
-  deleteHelp: ["Answers and results that quote them go too. This cannot be undone.", "引用它们的回答和结果将一并删除，且无法恢复。"],
+  deleteHelp: [
+    "Answers and results that quote them go too. This cannot be undone.",
+    "引用它们的回答和结果将一并删除，且无法恢复。",
+  ],
   recent: ["Recent results", "最近的结果"],
   noResults: ["Your questions, checks and comparisons will be listed here.", "提问、核查和比对的结果将显示在这里。"],
   documentCount: ["{count} document|{count} documents", "{count} 份文件"],
@@ -94,7 +100,10 @@ const WORDS = {
   newConversation: ["New", "新对话"],
   question: ["Your question", "您的问题"],
   askHint: ["Ask in English or Chinese", "用中文或英文提问"],
-  askIntro: ["Every answer quotes its source. Click a quote to see it on the page.", "每个回答都附有原文出处，点击引文即可定位到页面。"],
+  askIntro: [
+    "Every answer quotes its source. Click a quote to see it on the page.",
+    "每个回答都附有原文出处，点击引文即可定位到页面。",
+  ],
   askExamples: [
     "What is the cap on liability?\nDoes Section 3.2 agree with Schedule 1?",
     "履约保证金是多少？\n第三章的付款比例与附件五是否一致？",
@@ -103,7 +112,10 @@ const WORDS = {
   answered: ["Answer", "回答"],
   not_found: ["Not found", "未找到"],
   needs_review: ["Needs review", "需人工复核"],
-  why_needs_review: ["The quotes do not settle this. Read them before you rely on it.", "引文不足以确定答案，请核对原文后再采用。"],
+  why_needs_review: [
+    "The quotes do not settle this. Read them before you rely on it.",
+    "引文不足以确定答案，请核对原文后再采用。",
+  ],
   consistent: ["Consistent", "一致"],
   conflict: ["Conflict", "不一致"],
   overridden: ["One prevails", "以其一为准"],
@@ -156,13 +168,13 @@ const WORDS = {
   questions: ["Questions, one a line", "问题（每行一个）"],
   noBase: ["None", "无"],
   gridBaseHelp: ["Answers that depart from its answers are marked.", "与它不同的回答将被标出。"],
-  departs: ["Departs from base", "与基准不同"],
+  departs: ["Departs", "有差异"],
   onlyDepartures: ["Only questions with departures", "只看有差异的问题"],
   noDepartures: ["No answer departs from the base.", "没有与基准不同的回答。"],
   documentRange: ["Documents {first}–{last}", "第 {first}–{last} 份文件"],
   questionColumn: ["Question", "问题"],
 
-  // The server writes its errors in English. These go before the common ones for readers of Chinese.
+  // The server writes its errors and warnings in English. These go before the common ones for readers of Chinese.
   error_password_protected: ["", "文件设有密码，请去除密码后重新上传。"],
   error_corrupt_file: ["", "文件已损坏，请重新下载或导出。"],
   error_damaged_file: ["", "文件已损坏，请重新下载或导出。"],
@@ -175,6 +187,21 @@ const WORDS = {
   error_document_not_found: ["", "文件不存在或已被删除。"],
   error_job_not_found: ["", "结果不存在或已过期。"],
   error_nothing_cited: ["", "没有可高亮的引文。"],
+  note_seal_not_read: ["", "印章未识别，其下文字可能有误。"],
+  note_marks_not_read: ["", "手写、签名、图形或模糊文字未能识别。"],
+  note_ocr_low_resolution: ["", "字太小，识别可能有误。"],
+  note_ocr_low_confidence: ["", "部分文字难以辨认。"],
+  note_ocr_failed: ["", "有页面未能识别。"],
+  note_page_damaged: ["", "有页面损坏，未能读取。"],
+  note_many_signatures: ["", "签署栏较多，请人工核对。"],
+  note_tracked_changes: ["", "已按接受全部修订后的文本读取。"],
+  note_comments_not_read: ["", "批注未读取。"],
+  note_figure_not_read: ["", "图片或嵌入对象未读取。"],
+  note_hidden_text: ["", "隐藏文字未读取。"],
+  note_keywords_only: ["", "本次仅按关键词检索。"],
+  note_possible_ocr_error: ["", "可能只是 OCR 识别误差，请核对原页。"],
+  note_possibly_unread: ["", "另一份文件有页面未能读取，该条款可能在其中。"],
+  note_moved_context: ["", "文字未变，但所属标题或引语不同，含义可能改变。"],
 };
 
 const STORED = "pincite.language";

@@ -1,0 +1,256 @@
+"""A pincite server from Python, with the methods and results of `Library`."""
+
+import hashlib
+import os
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Self, TypeVar
+from urllib.parse import quote
+
+import msgspec
+
+from pincite.client import jobs
+from pincite.client.connection import Connection
+from pincite.compare.reports import render_report, save_report
+from pincite.library import DocumentLike, File, expand, id_or_path
+from pincite.model.answer import Answer, Check
+from pincite.model.comparison import ComparedDocument, Comparison, Grid, GridRow
+from pincite.model.document import Box, Document, DocumentInfo, Note, Span
+from pincite.model.errors import InputError, NotFoundError
+from pincite.model.job import StoredDocument
+from pincite.model.parse import Parse
+from pincite.model.progress import OnProgress, ignore_progress
+from pincite.pipeline.files import files_in
+from pincite.store.values import storable
+
+Result = TypeVar("Result", Answer, Check, Comparison, Grid)
+Row = TypeVar("Row", ComparedDocument, GridRow)
+Documents = DocumentLike | Iterable[DocumentLike]
+_Version = tuple[tuple[Path, int, int], ...]  # each file with its size and time
+
+
+class _Listing(msgspec.Struct):
+    documents: list[StoredDocument]
+    next: str | None
+
+
+class _Checklist(msgspec.Struct):
+    questions: list[str]
+
+
+class _Boxes(msgspec.Struct):
+    boxes: tuple[Box, ...]
+
+
+class Client:
+    """Safe to share between threads. A path is uploaded on first use, and again if the file changes.
+
+    A busy or unreachable server is tried again for `retry_seconds`. A job is waited for until it ends.
+    """
+
+    def __init__(
+        self,
+        url: str = "http://127.0.0.1:8000",
+        *,
+        key: str | None = None,
+        on_progress: OnProgress = ignore_progress,
+        retry_seconds: float = 60,
+    ) -> None:
+        self._connection, self._on_progress = Connection(url, key, retry_seconds), on_progress
+        self._uploads: dict[_Version, jobs.Job] = {}
+        self._job_ids: dict[bytes, str] = {}  # by a digest of the result
+
+    def add(self, *files: File, name: str | None = None) -> DocumentInfo:
+        """Upload one document, a file or the pictures of its pages in order, and wait until it is read."""
+        return self._read(self._upload([Path(file) for file in files], name))
+
+    def parse(self, document: DocumentLike, *, parse_id: str | None = None) -> Document:
+        """The text and sections of a document. `parse_id` names the earlier parse that a citation came from."""
+        return self._connection.read(Document, "GET", self._path(document), params={"parse_id": parse_id})
+
+    def reparse(self, document: DocumentLike) -> DocumentInfo:
+        """Read a document again. Citations of its earlier parses stay valid."""
+        return self._read(self._connection.read(jobs.Job, "POST", f"{self._path(document)}/reparse"))
+
+    def ask(
+        self,
+        question: str,
+        documents: Documents,
+        *,
+        conversation: str | None = None,
+        on_text: Callable[[str], None] | None = None,
+    ) -> Answer:
+        """Questions that give the same `conversation` may refer to each other. `on_text` gets text as it is written."""
+        ids, notes = self._ids(documents)
+        request = {"type": "ask", "question": storable(question), "conversation_id": conversation}
+        return self._run(Answer, request, ids, lambda answer: replace(answer, notes=answer.notes + notes), on_text)
+
+    def check(self, documents: Documents) -> Check:
+        """Find conflicts, wrong sums and references to nothing within one set of documents."""
+        ids, notes = self._ids(documents)
+        return self._run(Check, {"type": "check"}, ids, lambda check: replace(check, notes=check.notes + notes))
+
+    def compare(self, base: DocumentLike, others: Documents) -> Comparison:
+        """What each of the others changes in the base, clause by clause. A bad file fails only its own row."""
+        request = {"type": "compare", "base_id": self._id(base)}
+        ids, refused, notes = self._batch(others, ComparedDocument)
+
+        def complete(result: Comparison) -> Comparison:
+            return replace(result, comparisons=result.comparisons + refused, notes=notes)
+
+        return self._run(Comparison, request, ids, complete)
+
+    def grid(self, checklist: File | Iterable[str], documents: Documents, *, base: DocumentLike | None = None) -> Grid:
+        """Ask each question of each document. `checklist` is a file, a shipped checklist's name, or the questions."""
+        request = {"type": "grid", "questions": self._questions(checklist), "base_id": base and self._id(base)}
+        ids, refused, notes = self._batch(documents, GridRow)
+        return self._run(Grid, request, ids, lambda grid: replace(grid, rows=grid.rows + refused, notes=notes))
+
+    def write_report(self, result: Comparison | Grid, file: File) -> None:
+        """Write .xlsx or .html, as the name says; a comparison can also be .docx, with tracked changes."""
+
+        # Written here, not fetched: the server knows nothing of the rows whose files it refused.
+        def base_of(row: ComparedDocument) -> Parse | None:
+            if isinstance(result, Comparison):
+                with suppress(NotFoundError):
+                    base = self.parse(result.base_id, parse_id=row.base_parse_id)
+                    return Parse(parse_id=base.parse_id, format=base.format, text=base.text, sections=base.sections)
+            return None
+
+        save_report(render_report(result, Path(file).name, base_of), Path(file))
+
+    def write_highlights(self, results: Answer | Check | Grid | Iterable[Answer | Check | Grid], file: File) -> None:
+        """Write the cited documents as one PDF with highlight annotations. The results must be this client's own."""
+        results = [results] if isinstance(results, Answer | Check | Grid) else list(results)
+        if not results:
+            raise InputError("nothing_cited", "Nothing is cited, so there is nothing to highlight.")
+        job_ids = [self._job_ids.get(_digest(result)) for result in results]
+        if None in job_ids:
+            raise InputError("unknown_result", "A result did not come from this client.", "Pass it as it was returned.")
+        save_report(self._connection.content("GET", "highlights.pdf", params={"job_id": job_ids}), Path(file))
+
+    def boxes(self, document: DocumentLike, start: int, end: int, *, parse_id: str | None = None) -> tuple[Box, ...]:
+        """One box for each printed line of a span."""
+        params = {"span": f"{start}-{end}", "parse_id": parse_id}
+        return self._connection.read(_Boxes, "GET", f"{self._path(document)}/boxes", params=params).boxes
+
+    def page_picture(
+        self, document: DocumentLike, page: int, *, highlight: Span | None = None, parse_id: str | None = None
+    ) -> bytes:
+        """A page as PNG, with a span marked. Pages count from 1."""
+        params = {"highlight": highlight and "-".join(map(str, highlight)), "parse_id": parse_id}
+        return self._connection.content("GET", f"{self._path(document)}/pages/{page}.png", params=params)
+
+    def documents(self) -> list[StoredDocument]:
+        """Newest first."""
+        found: list[StoredDocument] = []
+        after = None
+        while True:
+            listing = self._connection.read(_Listing, "GET", "documents", params={"limit": 500, "after": after})
+            found += listing.documents
+            if not (after := listing.next):
+                return found
+
+    def delete(self, document: DocumentLike) -> None:
+        """Remove a document and every stored quote of it. A path stands for what this client uploaded from it."""
+        given, uploads = id_or_path(document), dict(self._uploads)
+        if isinstance(given, str):
+            ids = [given]
+        else:
+            path = given.resolve()
+            ids = [str(job.document_id) for version, job in uploads.items() if version[0][0] == path]
+        if not ids:
+            raise NotFoundError("document_not_found", f"This client has not uploaded {given}.", "Name it by its id.")
+        for version, job in uploads.items():
+            if job.document_id in ids:
+                self._uploads.pop(version, None)
+        for document_id in ids:
+            self._connection.content("DELETE", self._path(document_id))
+
+    def close(self) -> None:
+        self._connection.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _upload(self, paths: Sequence[Path], name: str | None) -> jobs.Job:
+        pages = [file for path in paths for file in files_in(path)[0]]
+        if not pages:
+            raise InputError("no_documents", "No file was named.", "Name at least one.")
+        version = tuple(_version_of(page) for page in pages)
+        if version not in self._uploads:
+            self._uploads[version] = jobs.upload(self._connection, pages, storable(name or paths[0].name))
+        return self._uploads[version]
+
+    def _read(self, job: jobs.Job) -> DocumentInfo:
+        try:
+            return jobs.result_of(self._connection, job, DocumentInfo, self._on_progress)
+        except BaseException:  # so that the next use uploads it afresh
+            self._uploads = {version: each for version, each in dict(self._uploads).items() if each is not job}
+            raise
+
+    def _id(self, document: DocumentLike) -> str:
+        given = id_or_path(document)
+        return given if isinstance(given, str) else self.add(given).document_id
+
+    def _path(self, document: DocumentLike) -> str:
+        return f"documents/{quote(self._id(document), safe='')}"
+
+    def _ids(self, documents: Documents) -> tuple[list[str], tuple[Note, ...]]:
+        """All files are sent before any is waited for, so that the server reads them side by side."""
+        named, notes = expand(documents)
+        started = [self._upload([each], name) if isinstance(each, Path) else self._id(each) for each, name in named]
+        return [each if isinstance(each, str) else self._read(each).document_id for each in started], notes
+
+    def _batch(self, documents: Documents, row: type[Row]) -> tuple[list[str], tuple[Row, ...], tuple[Note, ...]]:
+        """The ids to work on, a failed row for each file that could not be uploaded, and notes."""
+        named, notes = expand(documents)
+        ids, refused = list[str](), list[Row]()
+        for each, name in named:
+            try:
+                ids.append(str(self._upload([each], name).document_id) if isinstance(each, Path) else self._id(each))
+            except InputError as error:
+                if error.code == "unauthorized" or len(refused) == len(named) - 1:
+                    raise
+                refused.append(row(document=name, document_id=None, status="failed", error=error.info))
+        return ids, tuple(refused), notes
+
+    def _questions(self, checklist: File | Iterable[str]) -> list[str]:
+        if not isinstance(checklist, str | os.PathLike):
+            return list(checklist)
+        if os.path.isfile(checklist):  # noqa: PTH113 (Path.is_file raises on a name that is too long)
+            files = {"file": (storable(Path(checklist).name), Path(checklist).read_bytes())}
+            return self._connection.read(_Checklist, "POST", "checklists", files=files).questions
+        if Path(checklist).name != os.fspath(checklist):
+            raise InputError("file_not_found", f"There is no file {os.fspath(checklist)}.", "Check the path.")
+        return self._connection.read(_Checklist, "GET", f"checklists/{quote(os.fspath(checklist))}").questions
+
+    def _run(
+        self,
+        kind: type[Result],
+        request: dict[str, Any],
+        ids: list[str],
+        complete: Callable[[Result], Result],
+        on_text: Callable[[str], None] | None = None,
+    ) -> Result:
+        job = self._connection.read(jobs.Job, "POST", "jobs", json=request | {"document_ids": ids})
+        result = complete(jobs.result_of(self._connection, job, kind, self._on_progress, on_text))
+        self._job_ids[_digest(result)] = job.id
+        return result
+
+
+def _version_of(path: Path) -> tuple[Path, int, int]:
+    try:
+        status = path.stat()
+    except OSError:  # the upload says why
+        return path, -1, -1
+    return path.resolve(), status.st_size, status.st_mtime_ns
+
+
+def _digest(result: object) -> bytes:
+    return hashlib.sha256(msgspec.json.encode(result)).digest()

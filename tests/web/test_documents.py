@@ -1,0 +1,81 @@
+"""The list of documents, and the key."""
+
+import pytest
+
+from tests.service import samples
+from tests.service.samples import CONTRACT, Gate
+from tests.web.driving import expect, press, row, upload
+
+pytestmark = pytest.mark.browser
+
+
+def test_each_file_shows_its_own_outcome_and_can_be_cancelled_or_deleted(page, api, tmp_path):
+    files = {"slow.txt": Gate(tmp_path).hanging.encode(), "locked.pdf": samples.pdf(password="x"), "empty.txt": b""}
+    upload(page, files | {"huge.txt": b"a" * (3 << 20), "odd.txt": CONTRACT.encode() + "é’".encode() * 60 + b"\xff"})
+    expect(row(page, "empty.txt")).to_contain_text("is empty")
+    expect(row(page, "huge.txt")).to_contain_text("larger than 2 MB")
+    expect(row(page, "slow.txt").locator("a")).to_have_count(0)
+    expect(row(page, "slow.txt")).to_contain_text("Reading")
+    row(page, "slow.txt").get_by_role("button", name="Cancel").click()
+    expect(row(page, "slow.txt")).to_contain_text("Cancelled")
+    expect(row(page, "locked.pdf")).to_contain_text("password")
+    row(page, "odd.txt").get_by_text("1 warning").click()
+    expect(page.get_by_text("Some bytes fit no character")).to_be_visible()
+
+    press(page, "Delete odd.txt")
+    page.keyboard.press("Escape")
+    press(page, "Delete locked.pdf")
+    page.get_by_role("dialog").get_by_role("button", name="Delete").click()
+    expect(row(page, "locked.pdf")).to_have_count(0)
+    assert {each["name"] for each in api.get("/v1/documents").json()["documents"]} == {"odd.txt", "slow.txt"}
+
+
+def test_a_dropped_folder_gives_its_documents_and_names_the_rest(page, tmp_path):
+    for name in ("a/terms.txt", "b/terms.txt", "price.md", "~$price.docx", ".git/HEAD.txt", "tool.exe"):
+        (file := tmp_path / "bids" / name).parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(CONTRACT)
+    page.goto("/")
+    expect(page.locator(".drop")).to_be_visible()
+    devtools = page.context.new_cdp_session(page)
+    dragged = {"items": [], "files": [str(tmp_path / "bids")], "dragOperationsMask": 1}
+    for step in ("dragEnter", "dragOver", "drop"):
+        devtools.send("Input.dispatchDragEvent", {"type": step, "x": 300, "y": 400, "data": dragged})
+    expect(page.locator(".notice")).to_have_text("Files of other kinds were left out: tool.exe")
+    expect(page.locator(".documents a")).to_have_count(3)
+    assert sorted(page.locator(".documents a").all_text_contents()) == [
+        "bids/a/terms.txt",
+        "bids/b/terms.txt",
+        "price.md",
+    ]
+
+
+@pytest.mark.ocr
+def test_pictures_can_be_the_pages_of_one_document(page):
+    upload(page, {"p10.png": samples.photo("The second page."), "p2.png": samples.photo("The first page.")})
+    press(page, "One document")
+    expect(row(page, "p2.png")).to_contain_text("2 pages")
+    page.get_by_role("link", name="p2.png").click()
+    press(page, "Text")
+    expect(page.locator(".prose")).to_have_text("The first page.The second page.")
+
+
+def test_a_link_asks_for_the_key_and_opens_only_for_its_tenant(stranger, server, api):
+    job = api.ask(samples.PAYMENT, api.add("a.txt", CONTRACT))
+
+    def give(key):
+        stranger.get_by_label("API key").fill(key)
+        stranger.keyboard.press("Enter")
+
+    stranger.goto(f"/#/jobs/{job['id']}")
+    give("wrong")
+    expect(stranger.get_by_role("alert")).to_have_text("That key is unknown or revoked.")
+    give(server.tenant().headers["authorization"].split()[1])
+    expect(stranger.locator("main .error")).to_contain_text(job["id"])
+    press(stranger, "Sign out")
+    give(f" {api.headers['authorization'].split()[1]} ")
+    expect(stranger.get_by_role("link", name="a.txt")).to_be_visible()
+    stranger.get_by_role("link", name=samples.PAYMENT).click()
+    expect(stranger.locator(".quote")).to_contain_text("45 days")
+    stranger.reload()
+    expect(stranger.locator(".quote")).to_contain_text("45 days")
+    assert stranger.evaluate("localStorage.length") == 0
