@@ -46,7 +46,8 @@ _ZH = f"[{ZH_NUMERAL_CHARS}]"
 _WORD = rf"(?:{_either(EN_NUMBER_WORDS)})\b"
 _EUROPEAN = r"\d{1,3}(?:\.\d{3})+,\d\d?(?!\d)"
 _DIGITS = _EUROPEAN + r"|(?:\d{1,3}(?:,\d{3})+(?!\d)|\d{1,18})(?:\.\d{1,12})?|(?<![\w.])\.\d{1,12}"
-_WORDS = rf"\b{_WORD}(?:(?:[ -]|,? and | point ){_WORD}(?![- ]half)){{0,20}}(?: and (?:a |one[- ])half)?|\b(?:one[- ])?half\b"
+_HALF = r"(?:a |one[- ])half"
+_WORDS = rf"\b{_WORD}(?:(?:[ -]|,? and | point ){_WORD}(?![- ]half)){{0,20}}(?: and {_HALF})?|\b(?:one[- ])?half\b"
 _NUMBER = re.compile(rf"(?<!\d)(?:{_DIGITS})|{_ZH}{{1,30}}(?:点{_ZH}{{1,9}})?|半(?=个?[年月天小])|{_WORDS}")
 _IN_BRACKETS = re.compile(rf"\]? ?\(\[?({_DIGITS}|{_ZH}+|{_WORDS})\]?\)")
 _SCALES = EN_SCALES | {"万": 10**4, "亿": 10**8, "千": 10**3, "百万": 10**6, "千万": 10**7, "bn": 10**9}

@@ -13,9 +13,8 @@ from pincite.shards.document import OpenDocument
 
 _INWARDS = re.compile(r"[ ,]?(?:的|里的?|中的?|之|正文)?[ 《》\"]{0,2}")
 _OUTWARDS = re.compile(r" (?:of|in|to|under) (?:the )?")
-_BARE_NUMBER = re.compile(
-    r"(?<![\d.a-z$¥])\d{1,2}(?:\.\d{1,2})+(?![\d.]*\d| ?[%‰万亿元倍个天年米]|[a-z]| (?:million|billion|per|times|years|months|days))"
-)
+_MEASURE = r" ?[%‰万亿元倍个天年米]|[a-z]| (?:million|billion|per|times|years|months|days)"
+_BARE_NUMBER = re.compile(rf"(?<![\d.a-z$¥])\d{{1,2}}(?:\.\d{{1,2}})+(?![\d.]*\d|{_MEASURE})")
 _QUOTED_TITLE = re.compile(r"《([^《》]{2,30})》")
 _MOST_TITLED = 8
 _DEPTH = {"attachment": 0, "volume": 0, "part": 1, "chapter": 2, "section": 3, "article": 4, "clause": 4, "item": 5}
