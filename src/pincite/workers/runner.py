@@ -46,7 +46,7 @@ class Runner:
         """Run one step of the next ready job. False if there was none, or the database could not say."""
         try:
             job = self._claim(queue)
-        except PinciteError as error:
+        except Exception as error:  # whatever it is, the thread that serves the queue must live on
             log_failure("claim_failed", error, queue=queue)
             return False
         if job is None:

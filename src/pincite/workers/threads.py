@@ -9,6 +9,7 @@ from pincite.pipeline.core import Pipeline
 from pincite.store import leases
 from pincite.store.counters import Tally
 from pincite.store.jobs import QUEUES
+from pincite.workers.logs import log_failure
 from pincite.workers.runner import QUESTION_GRACE_SECONDS, Runner
 
 _LOOK_SECONDS = 0.5  # nobody announces a lease that ran out, or a retry that is due
@@ -62,5 +63,7 @@ class ThreadWorkers:
         try:
             with self._pipeline.database.read() as connection:
                 return leases.count_ready(connection, queue, 1) > 0
-        except PinciteError:
+        except Exception as error:  # nothing would start this thread again
+            if not isinstance(error, PinciteError):
+                log_failure("claim_failed", error, queue=queue)
             return False
