@@ -76,6 +76,8 @@ class Cluster:
         self.database_url = postgres.new_database() if postgres else None
         addresses = {"database_url": self.database_url, "broker_url": self.redis.url} if postgres else {}
         self.environment = os.environ | _variables(home=home, **addresses, **settings)
+        # Hundreds of processes start, and without cached bytecode each would compile the package anew.
+        self.environment.pop("PYTHONDONTWRITEBYTECODE", None)
         self.processes: list[Process] = []
         self._clients: list[Api] = []
         self.database = Database(Settings(home=home, database_url=self.database_url))
