@@ -48,8 +48,10 @@ def only_mentions(sentence: Sentence, value: Quantity, search: Search) -> bool:
 
 def has_names(search: Search, folded: str) -> bool:
     """Does the text use one of the question's terms of art, if it has any?"""
+    if not search.names:
+        return True
     folded = folded.replace(" ", "")
-    return not search.names or any(name.replace(" ", "") in folded for names in search.names for name in names)
+    return any(name.replace(" ", "") in folded for names in search.names for name in names)
 
 
 def context_of(document: OpenDocument, sentence: Sentence) -> str:
@@ -93,6 +95,8 @@ class SentenceScorer:
         )
         self._terms = frozenset(self._own)
         self._stand_ins = [(term, others) for term, others in search.stand_ins.items() if term in self._own]
+        self._relevant = self._terms.union(*(others for _, others in self._stand_ins))
+        self._coverages: dict[tuple[frozenset[str], frozenset[str]], float] = {}
         self._total = sum(self._own.values()) or 1.0
         self._words = frozenset(term for term in search.weights if not is_character(term) and not is_pair(term))
         self._defines = _defining(search.defined) if search.defined else None
@@ -100,17 +104,18 @@ class SentenceScorer:
     def hit(self, document: OpenDocument, passage: int, score: float, within: Sequence[Target] = ()) -> Hit:
         sentences = document.passage_sentences(passage)
         surroundings = fold(context_of(document, sentences[0]))
-        context = _context_terms(surroundings)
+        context = self._relevant & _context_terms(surroundings)
         heading = self._heading_match(document, sentences[0])
-        around = context.union(*(sentence.terms for sentence in sentences))
+        used = [self._relevant & sentence.terms for sentence in sentences]
+        around = context.union(*used)
         evidence, is_heading = [], document.index.passage_headings[passage]
-        inherited = _INHERITED_SIGN * self._sign(_lead_in(document, sentences[0]))
+        inherited = _INHERITED_SIGN * self._sign(_lead_in(document, sentences[0])) if self.search.topics else 0.0
         lead_in: frozenset[str] = frozenset()
-        for sentence in sentences:
+        for sentence, own in zip(sentences, used, strict=True):
             if sentence.unticked or (within and not any(t.holds(document, sentence.end - 1) for t in within)):
                 continue
-            coverage, nearby = self.coverage(sentence.terms, context | lead_in), self.coverage(sentence.terms, around)
-            lead_in = sentence.terms if sentence.folded.endswith(":") else lead_in
+            coverage, nearby = self._coverage(own, context | lead_in), self._coverage(own, around)
+            lead_in = own if sentence.folded.endswith(":") else lead_in
             on_item = has_names(self.search, f"{surroundings},{sentence.folded}")
             surroundings += sentence.folded
             overlap, sign = (coverage + nearby) / 2, self._sign(sentence.folded)
@@ -133,7 +138,12 @@ class SentenceScorer:
     def _sign(self, folded: str) -> float:
         return max((topic.strength(folded) for topic in self.search.topics), default=0.0)
 
-    def coverage(self, own: frozenset[str], context: frozenset[str] = frozenset()) -> float:
+    def _coverage(self, own: frozenset[str], context: frozenset[str]) -> float:
+        if (own, context) not in self._coverages:  # most sentences share the same few words with the question
+            self._coverages[own, context] = self._share(own, context)
+        return self._coverages[own, context]
+
+    def _share(self, own: frozenset[str], context: frozenset[str]) -> float:
         """The share of the question that is in the words themselves or, for less, in a synonym or the context."""
         said = self._terms & own
         replaced = {term for term, others in self._stand_ins if not others.isdisjoint(own)} - said
@@ -178,7 +188,9 @@ class SentenceScorer:
         for value in values_of(sentence, search)[:6]:
             beside = _context_terms(text[max(0, value.start - reach) : value.end + reach // 2])
             fit = max(
-                fit, (1.0 if value.kind == search.wanted else 0.85) * (0.4 + 0.6 * self.coverage(beside, context))
+                fit,
+                (1.0 if value.kind == search.wanted else 0.85)
+                * (0.4 + 0.6 * self._coverage(self._relevant & beside, context)),
             )
         if not fit and search.wanted:
             stands_for = lexicon.pattern("bare_pointer").search(text) or lexicon.pattern("blank").search(text)

@@ -45,7 +45,10 @@ class OpenDocument:
         return self._lifecycle.shard(self._key, self._resident, shard)
 
     def passage_sentences(self, passage: int) -> list[Sentence]:
-        return [s for s in self.shard_sentences(self.index.shard_of(passage)) if s.passage == passage]
+        resident = self._resident
+        sentences = self._lifecycle.shard(self._key, resident, resident.file.shard_of(passage))
+        first, after = (resident.file.passage_sentences[passage : passage + 2] - sentences[0].number).tolist()
+        return list(sentences[first:after])
 
     def sentences(self, start: int = 0, end: int = 2**31 - 1) -> Iterator[Sentence]:
         """Those that overlap the span, in order."""
