@@ -39,15 +39,8 @@ def encode_parse(parse: Parse) -> bytes:
     return container.pack("parse", FORMAT_VERSION, record, arrays)
 
 
-def decode_parse(data: bytes) -> Parse:
-    return _parse_of(container.unpack(data, "parse", "of a parse"))
-
-
 def read_parse(path: Path) -> Parse:
-    return _parse_of(container.open_mapped(path, "parse"))
-
-
-def _parse_of(file: container.Container) -> Parse:
+    file = container.open_mapped(path, "parse")
     if file.version > FORMAT_VERSION:
         raise SetupError("store_too_new", "This document was stored by a newer pincite.", "Upgrade pincite.")
     return Parse(**vars(file.data(_Record)), geometry=Geometry(**file.arrays))
