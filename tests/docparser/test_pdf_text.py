@@ -214,3 +214,15 @@ def test_a_garbled_page_is_reported(tmp_path: Path) -> None:
     pdf.write(72, 200, "~~~~ ~~~~~ ~~~~")
     map_character(pdf, "~", "E123")
     assert [(note.code, note.page) for note in pdf.parse(tmp_path).warnings] == [("page_not_read", 2)]
+
+
+def test_one_form_on_every_page_is_no_furniture(tmp_path: Path) -> None:
+    pdf, bodies = Pdf(), [f"The goods of lot {lot} are packed in crates." for lot in range(1, 9)]
+    for lot, body in enumerate(bodies):
+        if lot:
+            pdf.new_page()
+        pdf.write(72, 40, "Packing list", size=9)
+        pdf.write(72, 300, body)
+    parse = pdf.parse(tmp_path)
+    assert " ".join(texts(parse, "paragraph")) == " ".join(bodies)
+    assert texts(parse, "furniture") == ["Packing list"] * 8

@@ -39,6 +39,7 @@ def mark_furniture(layouts: Sequence[PageLayout]) -> None:
         if len(found) >= (2 if len(layouts) < 5 else 3):
             for line in _running(found):
                 running[id(line)] = max(running[id(line)], len(found))
+    inward: list[Line] = []
     for layout, at_top, rows in edges:
         height = frame_of(layout)[1]
         for depth, row in enumerate(rows):
@@ -53,8 +54,14 @@ def mark_furniture(layouts: Sequence[PageLayout]) -> None:
             )
             if not (anywhere or (in_margin and (pages or (numbered and depth < 3)) and (depth < 2 or len(row) < 3))):
                 break
+            inward += row if _MARGIN < middle(row[0]) / height < 1 - _MARGIN and not numbered else []
             for line in row:
                 line.role = "furniture"
+    # Where most pages would have nothing left, what repeats is their body: one form, filled in for each lot.
+    emptied = {layout.page.number for layout in layouts if all(line.role == "furniture" for line in layout.lines)}
+    if len(emptied & {line.page for line in inward}) > len(layouts) / 2:
+        for line in inward:
+            line.role = None
     _mark_inner_page_breaks(layouts)
     _mark_watermarks(layouts)
 
