@@ -96,3 +96,8 @@ def test_labels_are_ordered_spans_of_any_text(text: str) -> None:
 )
 def test_a_word_that_starts_with_one_is_no_part_of_the_number(text: str, number: str) -> None:
     assert [label.number for label in find_labels(text)] == [number]
+
+
+@pytest.mark.parametrize("text", ["3.1 月租金为八万元", "3.1人选由甲方确认", "3.1 年利率为4%"])
+def test_a_clause_may_begin_with_a_word_that_begins_with_a_measure(text: str) -> None:
+    assert leading_label(text).number == "3.1"

@@ -188,7 +188,8 @@ def _worded(match: re.Match[str]) -> Label:
 
 def _numbered(text: str, folded: str, start: int) -> Label | None:
     if match := _DECIMAL.match(folded, start):
-        if match["number"].startswith("0") or _MEASURE.match(folded, match.end("number")):
+        measure = _MEASURE.match(folded, match.end("number"))
+        if match["number"].startswith("0") or (measure and measure[0].strip() not in _NOT["zh_whole_measures"]):
             return None
         number = label_number(match["number"].replace(" ", ""))
         style = "1.0" if number.partition(".")[2] == "0" else "1" + ".1" * number.count(".")
