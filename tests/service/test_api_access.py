@@ -42,7 +42,8 @@ def test_no_route_shows_another_tenant_anything(service, api):
         seen, unseen = call(method, path, real), call(method, path, invented)
         assert refused(seen)[0] == 404, path
         assert re.sub("[0-9a-f]{24}", "", seen.text) == re.sub("[0-9a-f]{24}", "", unseen.text)
-    assert {path for _, path in private if "{" not in path} == {"/v1/jobs", "/v1/documents"}
+    assert {path for _, path in private if "{" not in path} == {"/v1/jobs", "/v1/documents", "/v1/highlights.pdf"}
+    assert refused(other.get("/v1/highlights.pdf", params={"job_id": job["id"]})) == (404, "job_not_found")
     assert other.get("/v1/jobs").json()["jobs"] == other.get("/v1/documents").json()["documents"] == []
 
     own = other.add("same.pdf", samples.pdf())
@@ -55,6 +56,10 @@ def test_no_route_shows_another_tenant_anything(service, api):
         assert refused(other.post("/v1/jobs", json=request)) == (404, "document_not_found")
     same_key = other.post("/v1/jobs", json=body | {"document_ids": [own]}, headers={"Idempotency-Key": "k"})
     assert checked(same_key, 202)["id"] != job["id"]
+    other.result(same_key.json())
+    marked = other.get("/v1/highlights.pdf", params={"job_id": same_key.json()["id"], "document_id": document})
+    unknown = other.get("/v1/highlights.pdf", params=invented | {"job_id": same_key.json()["id"]})
+    assert refused(marked) == refused(unknown)
     for tenant in (api.tenant, other.tenant):  # the same bytes were parsed anew, so timing tells nothing either
         assert len(list((service.home / "files" / tenant).rglob("*.parse"))) == 1
     other.delete(f"/v1/documents/{own}")
