@@ -72,6 +72,15 @@ def test_a_word_file_that_cannot_be_printed_shows_as_text(page, api):
     expect(page.locator(".viewer .warnings")).to_contain_text(problem["detail"])
 
 
+def test_words_that_the_print_leaves_out_are_shown_in_the_text(page, api):
+    page.route("**/pages?*", lambda route: route.fulfill(json={"pages": [{"number": 1, "width": 600, "height": 800}]}))
+    page.route("**/pages/*", lambda route: route.fulfill(body=made.photo()))
+    page.route("**/boxes?*", lambda route: route.fulfill(json={"boxes": []}))
+    page.goto(f"/#/read?doc={api.add('a.docx', made.word())}")
+    ask(page, WARRANTY)
+    expect(page.locator(".prose .value")).to_have_text("18 months")
+
+
 def test_text_is_marked_by_code_point_and_markup_stays_text(page):
     name = '<img src=x onerror="alert(1)">.md'
     clause = "2.1 履约保证金为合同价的百分之五<b>整</b>。"

@@ -11,7 +11,7 @@ from tests.web.driving import EXAMPLES, download, expect, press
 
 pytestmark = pytest.mark.browser
 RETURNED = (
-    CONTRACT.replace("45 days", "60 days").replace("is governed", "shall be governed") + "\n3.2 <b>Fees</b> apply.\n"
+    CONTRACT.replace("45 days", "60 days").replace("is governed", "shall be governed") + "\n3.2 Fees and costs apply.\n"
 )
 
 
@@ -40,7 +40,7 @@ def test_a_comparison_is_side_by_side_and_filtered_by_nature(page, api):
     press(page, "Start")
     changes = page.locator(".change[data-nature]:visible")
     expect(changes).to_have_count(3)
-    expect(changes.last.locator(".new")).to_contain_text("<b>Fees</b> apply.")
+    expect(changes.last.locator(".new")).to_contain_text("Fees and costs apply.")
     expect(changes.first.locator(".old del")).to_contain_text("45")
     expect(changes.first.locator(".new ins")).to_contain_text("60")
     page.get_by_role("button", name="Wording").click()

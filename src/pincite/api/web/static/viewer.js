@@ -45,7 +45,12 @@ export class Viewer {
       this.#build();
       this.onSource?.(this.source);
     }
-    await this.scroller.mark(place.marks ?? [], place.target);
+    const { source, scroller } = this;
+    // The print of a Word file may leave out a cited part, which its text still has.
+    const unprinted = scroller instanceof PageScroller && place.target && !(await source.boxes(place.target)).length;
+    if (place !== this.place || scroller !== this.scroller) return;
+    if (unprinted) return this.#switchTo(true);
+    await scroller.mark(place.marks ?? [], place.target);
     if (place.near && place === this.place) await this.scroller?.goTo(place.near);
   }
 
