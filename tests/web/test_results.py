@@ -11,7 +11,7 @@ from tests.web.driving import EXAMPLES, download, expect, press
 
 pytestmark = pytest.mark.browser
 RETURNED = (
-    CONTRACT.replace("45 days", "60 days").replace("is governed", "shall be governed") + "\n3.2 Fees and costs apply.\n"
+    CONTRACT.replace("45 days", "60 days").replace("Governing law", "Governing Law") + "\n3.2 Fees and costs apply.\n"
 )
 
 
