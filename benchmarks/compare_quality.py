@@ -247,7 +247,7 @@ def is_recalled(seed: Seed, changes: list[Change]) -> bool:
 
 
 def check_seeded(library: Library, files: list[Path], rounds: int, folder: Path, formats: list[str]) -> None:
-    seeded, recalled, reported, precise = Counter[str](), Counter[str](), 0, 0
+    seeded, recalled, reported, precise, undone = Counter[str](), Counter[str](), 0, 0, 0
     for file in files:
         base = lines_of(library, file)
         old = library.parse(save(base, folder / f"base.{formats[0]}"))
@@ -267,13 +267,16 @@ def check_seeded(library: Library, files: list[Path], rounds: int, folder: Path,
                     continue  # a PDF states no paragraphs, so these are only line breaks, and not counted
                 seeded[seed.kind] += 1
                 recalled[seed.kind] += (hit := is_recalled(seed, found))
-                if not hit:
+                if not hit and seed.kind == "merged" and "\n" in new.text[spans[1][0].start : spans[1][0].stop]:
+                    undone += 1
+                elif not hit:
                     print(f"  missed in {file.name}: {seed.kind} {seed.old[0].text[:50]!r}", *map(described, found))
             for change in (change for change in changes if id(change) not in explained):
                 print(f"  extra in {file.name}: {described(change)}")
             reported, precise = reported + len(changes), precise + len(explained)
     print(", ".join(f"{kind} {recalled[kind]}/{count}" for kind, count in seeded.items()))
     print(f"recall {recalled.total() / seeded.total():.4f} of {seeded.total()} edits")
+    print(f"{undone} of the {seeded.total() - recalled.total()} misses are merges that the parser divided again")
     print(f"precision {precise / reported:.4f} of {reported} changes")
 
 

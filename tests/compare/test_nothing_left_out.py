@@ -7,7 +7,7 @@ import pytest
 from pincite.compare.reports.redline import redline
 from pincite.language.folding import fold
 from tests.asking import document, table
-from tests.compare.versions import CLAUSES, compared
+from tests.compare.versions import CLAUSES, added, compared
 
 ENGLISH = "the Buyer shall will not pay 30 45 days thirty (30) 1.5% $ Section 1.2 (a) (ii) , . ; “ ” - ★ ﬁne"
 CHINESE = "甲方 乙方 应 应当 不得 支付 三十日 第二条 ， 。 （一） 的 𠮷"
@@ -48,7 +48,7 @@ def visible(text):
 @pytest.mark.parametrize("seed", range(8))
 def test_the_edits_turn_one_text_into_the_other(desk, seed):
     chance = random.Random(seed)
-    refs = [desk.add(mutated(BLOCKS, chance), f"{name}.md") for name in "abcde"]
+    refs = [added(desk, mutated(BLOCKS, chance), f"{name}.md") for name in "abcde"]
     for old, new in ((a, b) for a in refs for b in refs):
         base, other = (desk.questions.shards.open([ref])[0].parse for ref in (old, new))
         changes = compared(desk, old, new).changes

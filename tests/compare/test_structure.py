@@ -98,6 +98,7 @@ def test_rows_are_aligned_by_their_keys(desk):
     ("old", "new"),
     [
         (("Task|Supplier|Customer", "Insurance|X| "), ("Task|Supplier|Customer", "Insurance| |X")),
+        (("Service|Basic|Gold", "Backups|●|●"), ("Service|Basic|Gold", "Backups|-|●")),
         (("Years|Discount", "1|five", "2|nine"), ("Years|Discount", "1|five", "3|nine")),
     ],
 )
@@ -144,6 +145,11 @@ def test_clauses_run_into_one_paragraph_are_renumbered_with_their_references(des
     text = "The parties agree. {0}.1 Goods are sold as seen. {0}.2 Prices are fixed."
     old, new = ([text.format(n), f"Nothing here limits Section {n}.2 at all."] for n in (4, 5))
     assert outline(changes(desk, old, new)) == [("modified", "numbering")] * 2
+
+
+def test_a_list_within_a_sentence_may_be_relabelled(desk):
+    text = "The Supplier shall ({}) pack the Goods and ({}) insure them."
+    assert outline(changes(desk, [text.format("a", "b")], [text.format("i", "ii")])) == [("modified", "numbering")]
 
 
 def test_capitals_and_blanks_that_printing_adds_are_no_change(desk):

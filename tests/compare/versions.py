@@ -1,10 +1,14 @@
 """Two versions of a document, written in a test, and what pincite says changed."""
 
+import gc
+import hashlib
 from pathlib import Path
 
+from pincite.docparser.reading import read
 from pincite.model.comparison import Change, ComparedDocument
 from pincite.model.document import DocumentRef
 from pincite.pipeline.batches import compare_one
+from pincite.store.parse_file import encode_parse, parse_key
 from tests.asking import EXAMPLES, Desk, document
 
 RETURNED = EXAMPLES / "contract-returned.pdf"
@@ -18,9 +22,21 @@ CLAUSES = [
 ]
 
 
+def added(desk: Desk, source: str | Path, name: str) -> DocumentRef:
+    """As `Desk.add`, but text is read in this process: starting the parser's child would be most of each test."""
+    if isinstance(source, Path):
+        return desk.add(source)
+    path, key = desk.folder / name, hashlib.sha256(source.encode()).hexdigest()
+    path.write_text(source, encoding="utf-8")
+    *_, parse = read([path], "text", desk.settings)
+    gc.enable()  # the reader expects its process to end
+    desk.blobs.write(parse_key("default", key), encode_parse(parse))
+    return DocumentRef(f"{name}-{key[:6]}", name, key, "default")
+
+
 def compared(desk: Desk, old: str | Path | DocumentRef, new: str | Path | DocumentRef) -> ComparedDocument:
     refs = [
-        each if isinstance(each, DocumentRef) else desk.add(each, name)
+        each if isinstance(each, DocumentRef) else added(desk, each, name)
         for each, name in ((old, "old.md"), (new, "new.md"))
     ]
     return compare_one(desk.questions, *refs)

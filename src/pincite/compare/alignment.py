@@ -39,6 +39,7 @@ class _Side:
         self.reading, self.clauses, self._codes = reading, reading.clauses, codes
         self.owners: list[Match | None] = [None] * len(self.clauses)
         self._words: dict[int, str] = {}
+        self._labelled: dict[int, str] = {}
 
     def words(self, position: int) -> str:
         """One character for each word, which is the form that rapidfuzz compares fastest."""
@@ -47,8 +48,10 @@ class _Side:
         return self._words[position]
 
     def joined(self, positions: range) -> str:
-        labels = (self._coded(self.reading.folded[slice(*self.clauses[at].label)]) for at in positions)
-        return "".join(label + self.words(at) for label, at in zip(labels, positions, strict=True))
+        for at in positions:
+            if at not in self._labelled:
+                self._labelled[at] = self._coded(self.reading.folded[slice(*self.clauses[at].label)]) + self.words(at)
+        return "".join([self._labelled[at] for at in positions])
 
     def free(self, positions: range) -> list[int]:
         return [at for at in positions if self.owners[at] is None]
@@ -162,6 +165,8 @@ class _Aligner:
         ranked = []
         candidates, rivals = self._candidates(old, new, least)
         for (a, b), score in candidates.items():
+            if score < least and not self.old.clauses[a].row_key:
+                continue
             first, second = self.old.clauses[a], self.new.clauses[b]
             few = min(len(self.old.words(a)), len(self.new.words(b))) < _FEWEST_WORDS_TO_MOVE
             if first.row_key and first.row_key == second.row_key:
@@ -198,8 +203,8 @@ class _Aligner:
             batch = old[first : first + _ROWS_AT_ONCE]
             queries = [self.old.words(a) for a in batch]
             scores = process.cdist(queries, choices, scorer=Indel.normalized_similarity, score_cutoff=least - _LEAD)
-            for rank, (a, row) in enumerate(zip(batch, scores, strict=True), first):
-                columns = np.flatnonzero(row)
+            for rank, (a, words, row) in enumerate(zip(batch, queries, scores, strict=True), first):
+                [columns] = row.nonzero()
                 if len(columns) > 2:
                     rivals[a] = float(np.partition(row[columns], -3)[-3])
                 columns = columns[row[columns] >= least]
@@ -208,7 +213,7 @@ class _Aligner:
                 for hint in _hints(self.old, a):
                     near = bisect_left(hinted := hints.get(hint, []), new[min(rank, len(new) - 1)])
                     for b in hinted[max(0, near - _CANDIDATES) : near + _CANDIDATES]:
-                        share = Indel.normalized_similarity(self.old.words(a), self.new.words(b))
+                        share = Indel.normalized_similarity(words, self.new.words(b))
                         found[a, b] = max(share, _LIKELY + share / 10)
                 for column in columns.tolist():
                     found.setdefault((a, new[column]), float(row[column]))

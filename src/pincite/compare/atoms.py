@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from pincite.compare.clauses import IN_A_LIST, Address, Clause, Reading, squeezed
@@ -33,8 +34,10 @@ _PIECE = re.compile(
     r"(?=\S)(?:"
     rf"(?P<words>{_NUMBER_WORD}(?:[ -]{_NUMBER_WORD}){{0,12}})(?: ?\((?P<again>\d[\d,]*)\))?"
     r"|(?P<digits>\(\d[\d,.]*\)|(?:(?<![\w)])-|(?<![\w.)])\.)?\d+(?:[.,:]\d+)*)"
+    r"|(?P<box>\( *\)|\[ *\])"
     rf"|{_PHRASES}|{_LETTER}(?:{_LETTER}|{INVISIBLE}|'(?={_LETTER}))*|(?<=s)'(?= [a-z])|_+|[^\s{INVISIBLE}])"
 )
+_EMAIL = re.compile(r"[a-z\d][a-z\d._+-]{0,63}@[a-z\d-]+(?:\.[a-z\d-]+)+")
 _MINUS = re.compile(r"(?<![a-z])-[\d$€£¥]")
 _THOUSANDS = re.compile(r",(?=\d{3}(?!\d))")
 _ITEM = r"\((?:\d\d?|[a-z]|[ivx]{2,5}|[一二三四五六七八九十]{1,3})\)"
@@ -59,7 +62,10 @@ def atoms_of(reading: Reading, clause: Clause) -> list[Atom]:
     if clause.label[0] < clause.label[1]:
         atoms.append(Atom(*clause.label, "", "label"))
     for start, end in clause.cells or [(clause.start, clause.end)]:
-        atoms += _between(folded, printed, max(start, clause.label[1]), end)
+        if clause.cells and PATTERNS["ticks"].fullmatch(folded, start, end):
+            atoms.append(Atom(start, end, "☑"))
+        else:
+            atoms += _between(folded, printed, max(start, clause.label[1]), end)
     return atoms
 
 
@@ -73,11 +79,13 @@ def meanings_of(quote: str) -> tuple[str, ...]:
 
 
 def _between(folded: str, printed: str, start: int, end: int) -> list[Atom]:
+    if start >= end:
+        return []
     text = folded[start:end]
     atoms: list[Atom] = []
     position = 0
     for special in [*_specials(text, printed[start:end]), Atom(len(text), len(text), "")]:
-        atoms += (_plain(found, start) for found in _PIECE.finditer(text, position, special.start))
+        atoms += [_plain(found, start) for found in _PIECE.finditer(text, position, special.start)]
         if special.start < special.end:
             atoms.append(special._replace(start=start + special.start, end=start + special.end))
         position = special.end
@@ -86,27 +94,32 @@ def _between(folded: str, printed: str, start: int, end: int) -> list[Atom]:
 
 def _plain(found: re.Match[str], offset: int) -> Atom:
     start, end = offset + found.start(), offset + found.end()
-    if not found.lastgroup and (word := found[0]).isascii() and word.isalpha():
-        return Atom(start, end, MEANINGS.get(word, word))
-    if found[0] == "-" and _MINUS.match(found.string, found.start()):
-        return Atom(start, end, "-")
+    if not found.lastgroup:
+        is_minus = found[0] == "-" and _MINUS.match(found.string, found.start())
+        return Atom(start, end, "-" if is_minus else _word_meaning(found[0]))
+    if found["box"]:
+        return Atom(start, end, "☐")
     if found["digits"]:
         return Atom(start, end, _THOUSANDS.sub("", found[0]), "quantity")
     if found["words"] and (value := parse_number(found["words"])) is not None:
         values = dict.fromkeys([f"{value.normalize():f}", (found["again"] or "").replace(",", "")])
         return Atom(start, end, " ".join(filter(None, values)), "quantity")
-    word = " ".join(expand(found[0]).split())
-    return Atom(start, end, "" if word[:1] == "_" else MEANINGS.get(word, word))
+    return Atom(start, end, _word_meaning(found[0]))
+
+
+@lru_cache(maxsize=1 << 14)
+def _word_meaning(folded: str) -> str:
+    word = " ".join(expand(folded).split())
+    return "" if word[:1] == "_" else MEANINGS.get(word, word)
 
 
 def _specials(text: str, printed: str) -> list[Atom]:
     """Quantities, references and inline labels. Where two overlap, the one found first holds."""
-    if not text:
-        return []
     quantities = [Atom(q.start, q.end, _meaning(q, text), "quantity") for q in find_quantities(text)]
     named = list(_named_references(text))
     numbers = (found for found in _INLINE_NUMBER.finditer(text) if not printed[found.end() :][:2].strip().islower())
     candidates = [
+        *(Atom(*found.span(), found[0]) for found in (_EMAIL.finditer(text) if "@" in text else ())),
         *named,
         *quantities,
         *(atom for first in named for atom in _listed_references(text, first)),
@@ -125,7 +138,10 @@ def _specials(text: str, printed: str) -> list[Atom]:
 def _meaning(quantity: Quantity, text: str) -> str:
     qualifiers = PATTERNS["qualifiers"].findall(text, quantity.start, quantity.end)
     restated = "" if quantity.restated is None else f"{quantity.restated.normalize():f}"
-    return f"{quantity.kind} {quantity.shown()} {quantity.unit} {restated} {qualifiers}"
+    # In accounts, an amount in brackets is negative.
+    bracketed = text[quantity.start - 1 : quantity.start] + text[quantity.end : quantity.end + 1] == "()"
+    sign = "-" * (bracketed and quantity.kind in ("money", "percent"))
+    return f"{quantity.kind} {sign}{quantity.shown()} {quantity.unit} {restated} {qualifiers}"
 
 
 def _named_references(text: str) -> Iterator[Atom]:

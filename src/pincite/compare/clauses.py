@@ -61,6 +61,18 @@ class Reading:
         titles = (s for s in self.parse.sections if s.section_type in ("title", "attachment"))
         return {squeezed(self.folded[title.start : title.end]).rstrip(".") for title in titles}
 
+    @cached_property
+    def _dotted_numbers(self) -> set[str]:
+        """From the whole text, since a label may have run into the paragraph before it."""
+        return {label_number(number) for number in re.findall(r"(?<!\d)\d{1,3}(?:\.\d{1,3})+", self.folded)}
+
+    def is_out_of_sequence(self, clause: Clause) -> bool:
+        """Whether a label such as 2.5 has neither 2.4 nor 2.6 to go with it, and so may be a value."""
+        above, _, last = "".join(clause.address[-1:]).rpartition(".")
+        if not (above and last.isdecimal()) or int(last) == 1:
+            return False
+        return self._dotted_numbers.isdisjoint(f"{above}.{int(last) + step}" for step in (-1, 1))
+
     def is_running_text(self, key: str) -> bool:
         """Whether these are a page's head and foot. Short ones are left alone: a party's name may be one."""
         if len(key) < _SHORTEST_RUNNING_TEXT:

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise, zip_longest
 
 from rapidfuzz.distance import LCSseq
 
 from pincite.compare.atoms import Atom, atoms_of
 from pincite.compare.clauses import Address, Clause, Reading, squeezed
-from pincite.compare.vocabulary import are_interchangeable
+from pincite.compare.vocabulary import PATTERNS, are_interchangeable
 from pincite.language.folding import INVISIBLE
 from pincite.model.comparison import Edit, Nature, QuantityChange
 from pincite.model.document import Span
@@ -47,7 +48,7 @@ class _Text:
     def __init__(self, reading: Reading, clauses: Sequence[Clause]) -> None:
         self.reading, self.clauses = reading, clauses
         self.atoms = [atom for clause in clauses for atom in atoms_of(reading, clause)]
-        self.printed = [_printed(reading, atom) for atom in self.atoms]
+        self.printed = [_printed(reading.text[a.start : a.end], reading.folded[a.start : a.end]) for a in self.atoms]
 
     def part(self, positions: range) -> list[Atom]:
         return self.atoms[positions.start : positions.stop]
@@ -74,11 +75,11 @@ class _Text:
         return [*spans, (start, end)]
 
 
-def _printed(reading: Reading, atom: Atom) -> str:
-    text = reading.text[atom.start : atom.end]
-    if INVISIBLE in (folded := reading.folded[atom.start : atom.end]):
+@lru_cache(maxsize=1 << 14)
+def _printed(text: str, folded: str) -> str:
+    if INVISIBLE in folded:
         text = "".join(char for char, plain in zip(text, folded, strict=True) if plain != INVISIBLE)
-    return text if text.isascii() and text.isalnum() else squeezed(text)
+    return squeezed(text)
 
 
 def edits_between(
@@ -89,8 +90,11 @@ def edits_between(
     quantities: list[QuantityChange] = []
     if "".join(before.printed) == "".join(after.printed):
         return edits, quantities
-    hunks = _hunks(versions, before, after)
-    for hunk in _joined(list(_beyond_format(hunks, before, after) if versions.formats_differ else hunks), before):
+    hunks = list(_hunks(versions, before, after))
+    if (value := _label_that_is_a_value(before, after)) is not None:
+        for hunk in hunks:
+            hunk.nature = "substantive" if value in hunk.old else hunk.nature
+    for hunk in _joined(list(_beyond_format(hunks, before, after)) if versions.formats_differ else hunks, before):
         spans = _trimmed(versions, before.around(hunk.old), after.around(hunk.new))
         olds, news = before.pieces(*spans[0]), after.pieces(*spans[1])
         for first, second in zip_longest(olds, news):
@@ -160,6 +164,29 @@ def _unaligned(before: _Text, after: _Text, old: range, new: range) -> Iterator[
         yield _Hunk(old, new, "numbering" if any(labels) else "wording")
 
 
+def _label_that_is_a_value(before: _Text, after: _Text) -> int | None:
+    """The position of a label that changed though no list did, as in "option (b)" or "2.5 GHz or better"."""
+    old, new = ([at for at, atom in enumerate(text.atoms) if atom.kind == "label"] for text in (before, after))
+    if len(old) != len(new):
+        return None
+    changed = [(a, b) for a, b in zip(old, new, strict=True) if before.printed[a] != after.printed[b]]
+    if len(changed) != 1:
+        return None
+    [(a, b)] = changed
+    marks = [text.folded(range(at, at + 1)).strip("().、") for text, at in ((before, a), (after, b))]
+    opened = [
+        (text.reading, clause)
+        for text, at in ((before, a), (after, b))
+        for clause in text.clauses
+        if clause.label == text.atoms[at][:2]
+    ]
+    if opened:
+        is_value = len(opened) == 2 and all(reading.is_out_of_sequence(clause) for reading, clause in opened)
+    else:
+        is_value = not before.printed[a][0].isdecimal()
+    return a if is_value and marks[0] != marks[1] else None
+
+
 def _is_bare(atom: Atom) -> bool:
     return " " not in atom.meaning
 
@@ -172,6 +199,10 @@ def _reworded(versions: Versions, before: _Text, after: _Text, a: int, b: int) -
     words = {before.printed[a], after.printed[b]}
     if first.kind == "quantity" and _only_digits_differ(*words):
         return "substantive"
+    if PATTERNS["cased_units"].fullmatch(first.meaning):
+        return "substantive"
+    if sum(bool(PATTERNS["latitude"].search(word.lower())) for word in words) == 1 and _is_negated(before, a):
+        return "substantive"
     for word in words & versions.defined:
         # "Services" is the defined term and "services" is not, unless the word opens a sentence.
         if words == {word, word.lower()} and all(
@@ -181,13 +212,18 @@ def _reworded(versions: Versions, before: _Text, after: _Text, a: int, b: int) -
     return "wording"
 
 
+def _is_negated(text: _Text, at: int) -> bool:
+    lead = re.split("[.;]", " ".join(text.printed[max(0, at - 12) : at]))[-1]
+    return PATTERNS["negations"].search(" ".join([lead, *text.printed[at + 1 : at + 2]]).lower()) is not None
+
+
 def _only_digits_differ(old: str, new: str) -> bool:
     """A safety net for digits that the value of a quantity leaves out, such as the seconds of a deadline."""
     values = [[float(number.replace(",", "")) for number in _NUMBER.findall(text)] for text in (old, new)]
     return values[0] != values[1] and _NUMBER.sub("0", old) == _NUMBER.sub("0", new)
 
 
-def _beyond_format(hunks: Iterator[_Hunk], before: _Text, after: _Text) -> Iterator[_Hunk]:
+def _beyond_format(hunks: list[_Hunk], before: _Text, after: _Text) -> Iterator[_Hunk]:
     """Printing a file turns styles into text: capitals, the rules of blanks, running heads and footnote marks."""
     footnotes = before.reading.footnote_numbers | after.reading.footnote_numbers
     for hunk in hunks:

@@ -1,0 +1,23 @@
+import pytest
+
+from pincite.model.comparison import Grid
+from pincite.pipeline.batches import grid_row, mark_departures
+from tests.compare.versions import added
+
+QUESTIONS = ("投标有效期是多少天？",)
+BASE = "投标有效期：自投标截止之日起90天。"
+
+
+@pytest.mark.parametrize(
+    ("other", "departs"),
+    [
+        ("投标有效期为递交响应文件的最后时刻过后90天。", False),
+        ("投标有效期为递交响应文件的最后时刻过后60天。", True),
+        ("投标有效期为递交响应文件的最后时刻过后不超过90天。", True),
+        ("投标有效期：自中标之日起90天。", True),
+    ],
+)
+def test_a_clause_drafted_apart_departs_by_its_values_and_a_version_by_any_word(desk, other, departs):
+    rows = tuple(grid_row(desk.questions, QUESTIONS, added(desk, text, "tender.md")) for text in (BASE, other))
+    grid = mark_departures(Grid(questions=QUESTIONS, rows=rows, base_id=rows[0].document_id))
+    assert grid.rows[1].departures == (0,) * departs
