@@ -17,7 +17,8 @@ from pincite.shards.document import OpenDocument
 from pincite.shards.sentence import Sentence
 
 _BARE_NUMBER_CELL = re.compile(r"(?<=\t)\d[\d,]*(?:\.\d+)?(?=\t|$)")
-_UNIT_IN_HEADER = re.compile(r"\((?:单位:|in )?([^()]{1,16})\)|(天|月|日)数|\b(days|months|years|weeks)\b")
+_UNIT_IN_HEADER = re.compile(r"\((?:单位:|in )?([^()]{1,16})\)|(天|月|日)数|\b(days|months|years|weeks)\b|(%)")
+_UNIT_CELL = re.compile(r"\t([^\W\d]{1,5})(?=\t|$)")
 _HAS_WORDS = re.compile(r"[^\W\d].*[^\W\d]")
 _DIGIT_ORDINAL = re.compile(r"(?<=第)[1-9](?!\d)")
 _CONJUNCTION = re.compile(r"[、和及]| (?:and|or|but) ")
@@ -66,7 +67,7 @@ class Fact:
         return next(start for start in starts if start > taken), end
 
     @cached_property
-    def _wordless(self) -> str:
+    def wordless(self) -> str:
         """The sentence with every value blanked out: what a value is must never decide what it is compared with."""
         text = _spelled_ordinals(self.sentence.folded)
         label = leading_label(text)
@@ -77,7 +78,7 @@ class Fact:
 
     @property
     def clause(self) -> str:
-        return self._wordless[slice(*self.clause_span)]
+        return self.wordless[slice(*self.clause_span)]
 
     @property
     def surroundings(self) -> str:
@@ -131,7 +132,7 @@ class Fact:
     def terms(self) -> frozenset[str]:
         """The words nearest to the value."""
         starts, end = self._limbs
-        own = _words(self._wordless[starts[-1] : end])
+        own = _words(self.wordless[starts[-1] : end])
         return (own if len(own) > 2 and not self.in_table else _words(self.clause)) | self.name_terms
 
     @cached_property
@@ -139,7 +140,7 @@ class Fact:
         """All the words that may name its item."""
         start, end = self.clause_span
         alone = not self._rivals
-        return self.terms | word_terms(self._wordless[start : None if alone else end])
+        return self.terms | word_terms(self.wordless[start : None if alone else end])
 
     @cached_property
     def column(self) -> str:
@@ -191,7 +192,8 @@ def _cells_with_units_in_header(document: OpenDocument, sentence: Sentence) -> l
     found = []
     for cell in _BARE_NUMBER_CELL.finditer(sentence.folded):
         header = fold(document.tree.column_name(sentence.section, sentence.start + cell.start()))
-        if unit := _UNIT_IN_HEADER.search(header):
+        # A price list keeps the unit in the next cell.
+        if unit := _UNIT_IN_HEADER.search(header) or _UNIT_CELL.match(sentence.folded, cell.end()):
             spelled = unit[unit.lastindex or 0].replace("月", "个月").replace("个个", "个")
             quantities = find_quantities(f"{cell[0]} {spelled}") or find_quantities(f"{spelled} {cell[0]}")
             found += [(*cell.span(), quantity) for quantity in quantities[:1]]

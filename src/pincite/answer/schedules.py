@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from pincite.answer.alignment import Pair, align, align_on_subject
 from pincite.answer.facts import Fact, facts_of
 from pincite.answer.subjects import is_relevant, is_wanted
+from pincite.language import lexicon
 from pincite.language.folding import fold
 from pincite.language.terms import word_terms
 from pincite.router.query import Search, Side
@@ -42,9 +43,9 @@ def pair_whole_places(first: Side, second: Side, search: Search) -> tuple[list[P
     if not pairs:
         return None
     paired = {fact for pair in pairs for fact in (pair.first, pair.second)}
-    expected = [*listed, *(_siblings(facts, paired) if whole else ())]
+    expected = [*listed, *(_siblings(facts, paired) + _second_thoughts(facts, paired) if whole else ())]
     unmatched = [fact for fact in dict.fromkeys(expected) if fact not in paired and not fact.is_total]
-    in_words = [*_unconfirmed_rows(read[0], read[1]), *_unconfirmed_rows(read[1], read[0])] if whole else []
+    in_words = [*_unconfirmed(read[0], read[1]), *_unconfirmed(read[1], read[0])] if whole else []
     return pairs, unmatched + in_words
 
 
@@ -97,16 +98,30 @@ def _siblings(sides: Sequence[list[Fact]], paired: set[Fact]) -> list[Fact]:
     ]
 
 
-def _unconfirmed_rows(rows: Read, other: Read) -> Iterator[Fact]:
-    """Rows whose value is words, such as an address, where the other place names the item in other words."""
-    for document, row in rows:
-        if row.row < 0 or document.tree.sections[row.section].rows[row.row].header or facts_of(document, [row]):
+def _second_thoughts(sides: Sequence[list[Fact]], paired: set[Fact]) -> list[Fact]:
+    """Another value for a paired item: a cap in its own sentence, or a note under its table."""
+    return [
+        fact
+        for side in sides
+        for known in side
+        if known in paired
+        for fact in side
+        if fact.kind == known.kind and not fact.in_table and fact.agreement(known) != "same"
+        if ((known.name and known.name in fact.clause) if known.in_table else fact.sentence is known.sentence)
+    ]
+
+
+def _unconfirmed(statements: Read, other: Read) -> Iterator[Fact]:
+    """Items whose value is words, such as an address, where the other place names the item with other words."""
+    for document, said in statements:
+        is_header = said.row >= 0 and document.tree.sections[said.section].rows[said.row].header
+        stated = lexicon.pattern("item_in_words").fullmatch(said.folded)
+        if not stated or is_header or facts_of(document, [said]):
             continue
-        key, _, value = row.folded.rpartition("\t")
-        name, words = {term for term in word_terms(key) if not term[0].isdigit()}, word_terms(value)
+        name, words = {term for term in word_terms(stated[1]) if not term[0].isdigit()}, word_terms(stated[2])
         naming = [sentence for _, sentence in other if name and name <= sentence.terms]
         if naming and not any(words <= sentence.terms for sentence in naming):
-            yield Fact(document, row, len(key) + 1, len(row.folded), "words", value)
+            yield Fact(document, said, *stated.span(2), "words", stated[2])
 
 
 def _column(fact: Fact) -> tuple[int, int, str, str] | None:

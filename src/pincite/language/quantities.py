@@ -262,7 +262,7 @@ def agreement(first: Quantity, second: Quantity) -> Agreement:
         return "different" if a != b else "unsure" if coarse else "same"
     if first.unit == second.unit or first.kind == "count":
         return "same" if first.value == second.value else "different"
-    if first.kind == "duration" and "working_day" not in (first.unit, second.unit):
+    if first.kind == "duration" and {first.unit, second.unit} <= _MINUTES.keys():
         (a_low, a_high), (b_low, b_high) = ([q.value * n for n in _MINUTES[q.unit]] for q in (first, second))
         if a_low <= b_high and b_low <= a_high:
             return "unsure" if "month" in (first.unit, second.unit) else "same"

@@ -154,4 +154,6 @@ def checked_question(question: str) -> str:
     if len(question) > MAX_QUESTION_CHARACTERS:
         message = f"The question has {len(question):,} characters; the limit is {MAX_QUESTION_CHARACTERS:,}."
         raise InputError("question_too_long", message, "Add long text as a document instead.")
+    with suppress(UnicodeError):  # under a C locale, a command's arguments arrive as undecoded bytes
+        question = question.encode(errors="surrogateescape").decode()
     return storable(question)

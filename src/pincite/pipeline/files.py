@@ -9,7 +9,26 @@ from pathlib import Path
 from pincite.model.errors import InputError
 
 _DOCUMENT_SUFFIXES = frozenset(
-    {".pdf", ".docx", ".docm", ".dotx", ".doc", ".wps", ".rtf", ".odt", ".xlsx", ".xlsm", ".csv", ".tsv", ".txt", ".md"}
+    {
+        ".pdf",
+        ".docx",
+        ".docm",
+        ".dotx",
+        ".doc",
+        ".wps",
+        ".rtf",
+        ".odt",
+        ".xls",
+        ".html",
+        ".htm",
+        ".mht",
+        ".xlsx",
+        ".xlsm",
+        ".csv",
+        ".tsv",
+        ".txt",
+        ".md",
+    }
     | {".markdown", ".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".webp", ".gif"}
 )
 _SYSTEM_FILES = ("thumbs.db", "desktop.ini", "__macosx")
