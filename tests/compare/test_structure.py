@@ -152,6 +152,11 @@ def test_a_list_within_a_sentence_may_be_relabelled(desk):
     assert outline(changes(desk, [text.format("a", "b")], [text.format("i", "ii")])) == [("modified", "numbering")]
 
 
+def test_a_clause_after_a_gap_in_the_numbers_may_be_renumbered(desk):
+    old, new = ([*CLAUSES, f"1.{n} Each party insures its own staff.", "2.1 Prices are fixed."] for n in (8, 9))
+    assert outline(changes(desk, old, new)) == [("renumbered", "numbering")]
+
+
 def test_capitals_and_blanks_that_printing_adds_are_no_change(desk):
     printed = desk.add(f"TERMS OF SALE\n\n{BODIES[0]}\n\nSigned: ________", "printed.txt")
     assert compared(desk, document("# Terms of Sale", BODIES[0], "Signed:"), printed).changes == ()

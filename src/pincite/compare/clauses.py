@@ -67,11 +67,11 @@ class Reading:
         return {label_number(number) for number in re.findall(r"(?<!\d)\d{1,3}(?:\.\d{1,3})+", self.folded)}
 
     def is_out_of_sequence(self, clause: Clause) -> bool:
-        """Whether a label such as 2.5 has neither 2.4 nor 2.6 to go with it, and so may be a value."""
+        """Whether a label such as 2.5 has nothing else from 2.3 to 2.7 to go with it, and so may be a value."""
         above, _, last = "".join(clause.address[-1:]).rpartition(".")
         if not (above and last.isdecimal()) or int(last) == 1:
             return False
-        return self._dotted_numbers.isdisjoint(f"{above}.{int(last) + step}" for step in (-1, 1))
+        return self._dotted_numbers.isdisjoint(f"{above}.{int(last) + step}" for step in (-2, -1, 1, 2))
 
     def is_running_text(self, key: str) -> bool:
         """Whether these are a page's head and foot. Short ones are left alone: a party's name may be one."""
