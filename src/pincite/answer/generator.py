@@ -13,9 +13,10 @@ from pincite.model.document import Note
 from pincite.model.settings import Settings
 from pincite.router.places import describe
 from pincite.router.query import Hit, Query
+from pincite.router.ranking import LEAST_CHARACTERS
 from pincite.shards.document import OpenDocument
 
-_LEAST_CHARACTERS, _LEAST_SHARDS = 8000, 5
+_LEAST_SHARDS = 5
 _MOST_WARNINGS = 20
 
 
@@ -82,7 +83,7 @@ def _ocr_notes(draft: Draft, query: Query) -> Iterator[Note]:
 def _passages(hits: Sequence[Hit]) -> Iterator[Passage]:
     characters, shards = 0, set[str]()
     for hit in hits:
-        if characters >= _LEAST_CHARACTERS and len(shards) >= _LEAST_SHARDS:
+        if characters >= LEAST_CHARACTERS and len(shards) >= _LEAST_SHARDS:
             return
         document = hit.document
         index, parse = document.index, document.parse
@@ -90,7 +91,7 @@ def _passages(hits: Sequence[Hit]) -> Iterator[Passage]:
         passage = Passage(
             document=document.ref.name,
             document_id=document.ref.document_id,
-            pages=parse.geometry.pages(start, end),
+            pages=index.pages_of(hit.passage),
             text=parse.text[start:end],
             start=start,
             end=end,

@@ -9,7 +9,7 @@ from pincite.model.errors import PinciteError
 from pincite.store import jobs
 from pincite.store.database import Database
 
-_QUICKEST_SECONDS = 0.01
+_QUICKEST_SECONDS = 0.02
 _SLOWEST_SECONDS = 0.1
 
 

@@ -23,15 +23,22 @@ class Geometry:
     def boxes(self, start: int, end: int) -> tuple[Box, ...]:
         """One box for each printed line that the span touches, in the order of the text."""
         lines = self.char_lines[start:end]
-        printed = lines >= 0
-        lines, corners = lines[printed], self.char_boxes[start:end][printed]
         if not len(lines):
             return ()
-        firsts = np.flatnonzero(np.diff(lines, prepend=-1))
-        merged = np.hstack([np.minimum.reduceat(corners[:, :2], firsts), np.maximum.reduceat(corners[:, 2:], firsts)])
-        pages = self.line_pages[lines[firsts]].tolist()
-        rounded = merged.astype(float).round(2).tolist()
-        return tuple(Box(page, (x0, y0, x1, y1)) for page, (x0, y0, x1, y1) in zip(pages, rounded, strict=True))
+        firsts = np.concatenate([[0], np.flatnonzero(lines[1:] != lines[:-1]) + 1])
+        corners = self.char_boxes[start:end]
+        lows, highs = np.minimum.reduceat(corners, firsts).tolist(), np.maximum.reduceat(corners, firsts).tolist()
+        boxes: list[Box] = []
+        previous = -1
+        for line, (x0, y0, _, _), (_, _, x1, y1) in zip(lines[firsts].tolist(), lows, highs, strict=True):
+            if line < 0:
+                continue
+            if line == previous:  # the same line, after a separator
+                left, top, right, bottom = boxes.pop().bbox
+                x0, y0, x1, y1 = min(x0, left), min(y0, top), max(x1, right), max(y1, bottom)
+            boxes.append(Box(int(self.line_pages[line]), (round(x0, 2), round(y0, 2), round(x1, 2), round(y1, 2))))
+            previous = line
+        return tuple(boxes)
 
     def pages(self, start: int, end: int) -> tuple[int, ...]:
         lines = self.char_lines[start:end]

@@ -1,6 +1,5 @@
 """Rank passages: keywords and fingerprints together, then structure, then a closer look at the best."""
 
-import heapq
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -18,7 +17,9 @@ _KEYWORD_SHARE = 0.7
 ANCHOR_BOOST = 0.3
 _NEIGHBOUR_PULL = 0.3
 _HEADING_ALONE = 0.6  # a heading says where the answer is, and is rarely the answer
-_CANDIDATES, _OPENING_PASSAGES = 60, 12
+_CLOSELY_READ, _CLOSELY_READ_FOR_TOPIC, _MOST_SHOWN = 24, 60, 1000
+LEAST_CHARACTERS = 8000  # of the passages in an answer
+_OPENING_PASSAGES = 12
 _MOST_SCANNED_FOR_HEADINGS = 8
 
 
@@ -30,21 +31,41 @@ class Ranking:
     scorer: SentenceScorer
 
     def best(
-        self, within: Sequence[Target] = (), preferred: Sequence[Target] = (), count: int = _CANDIDATES
+        self, within: Sequence[Target] = (), preferred: Sequence[Target] = (), count: int | None = None
     ) -> list[Hit]:
-        candidates: list[tuple[float, int, int, OpenDocument]] = []
-        for order, (document, scores) in enumerate(self.scores.items()):
-            scores = scores + ANCHOR_BOOST * _mask(document, preferred, len(scores))
-            passages = np.flatnonzero(_mask(document, within, len(scores))) if within else np.arange(len(scores))
-            top = passages[np.argsort(-scores[passages], kind="stable")[:count]]
-            candidates += [
-                (-score, order, p, document) for score, p in zip(scores[top].tolist(), top.tolist(), strict=True)
-            ]
-        chosen = heapq.nsmallest(count, candidates, key=lambda entry: entry[:3])
+        """Without a `count`, enough passages to show; only the first of those get the closer look."""
+        # A clause that is known by its pattern may rank low on its words.
+        close = count or (_CLOSELY_READ_FOR_TOPIC if self.scorer.search.topics else _CLOSELY_READ)
+        chosen = self._top(within, preferred, count or _MOST_SHOWN)
         # Inside a place, its own best passage sets the scale.
-        scale = max(-chosen[0][0], 0.3) if within and chosen else 1.0
-        hits = [self.scorer.hit(document, passage, -score / scale, within) for score, _, passage, document in chosen]
-        return sorted(hits, key=lambda hit: -hit.score)
+        scale = max(chosen[0][0], 0.3) if within and chosen else 1.0
+        hits = [
+            self.scorer.hit(document, passage, score / scale, within) for score, document, passage in chosen[:close]
+        ]
+        hits.sort(key=lambda hit: -hit.score)
+        characters = 0
+        for position, (score, document, passage) in enumerate(chosen):
+            if position >= close:
+                if characters > 1.2 * LEAST_CHARACTERS:  # some of them are white space
+                    break
+                hits.append(Hit(document, passage, min(score, hits[-1].score)))
+            start, end = document.index.passage_spans[passage].tolist()
+            characters += end - start
+        return hits
+
+    def _top(
+        self, within: Sequence[Target], preferred: Sequence[Target], count: int
+    ) -> list[tuple[float, OpenDocument, int]]:
+        documents = list(self.scores)
+        starts = np.cumsum([0, *map(len, self.scores.values())])
+        scores = np.concatenate([own + ANCHOR_BOOST * _mask(d, preferred, len(own)) for d, own in self.scores.items()])
+        allowed = np.arange(len(scores))
+        if within:
+            allowed = allowed[np.concatenate([_mask(d, within, len(own)) for d, own in self.scores.items()])]
+        top = allowed[np.argsort(-scores[allowed], kind="stable")[:count]]
+        owners = np.searchsorted(starts, top, "right") - 1
+        columns = scores[top].tolist(), owners.tolist(), (top - starts[owners]).tolist()
+        return [(score, documents[owner], passage) for score, owner, passage in zip(*columns, strict=True)]
 
 
 def rank(search: Search, documents: Sequence[OpenDocument]) -> Ranking:

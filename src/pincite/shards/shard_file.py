@@ -1,6 +1,7 @@
 """The `.shard` file: a parse's sentences, passages, shards, keyword index and fingerprints. It is a cache."""
 
 import re
+from bisect import bisect_left, bisect_right
 from functools import cached_property
 from pathlib import Path
 
@@ -39,6 +40,7 @@ def build_shard_file(parse: Parse, embedder: Embedder | None) -> bytes:
         for passage in passages
         for span in passage.sentences
     ]
+    pages = [parse.geometry.pages(p.sentences[0].start, p.sentences[-1].end) for p in passages]
     spellings = sorted({word for text in texts for word in _SPELLED_WORD.findall(expand(text))})
     arrays |= {
         "sentences": np.array(sentences, np.int32).reshape(-1, 6),
@@ -48,6 +50,7 @@ def build_shard_file(parse: Parse, embedder: Embedder | None) -> bytes:
         "passage_spans": np.array([(p.sentences[0].start, p.sentences[-1].end) for p in passages], np.int32).reshape(
             -1, 2
         ),
+        "passage_pages": np.array([(on[0], on[-1]) if on else (0, 0) for on in pages], np.int32).reshape(-1, 2),
         "passage_clauses": np.array([passage.clause for passage in passages], np.int32),
         "passage_headings": np.array([p.anchor and tree.is_heading(p.sentences[0].section) for p in passages], bool),
         "shard_passages": np.array([*(shard.first_passage for shard in shards), len(passages)], np.int32),
@@ -76,15 +79,27 @@ class ShardFile:
         self.shard_anchors: NDArray[np.bool_] = arrays["shard_anchors"]
         self.passage_count = len(self.passage_spans)
 
+    # Lists for what a question looks up hundreds of times: a numpy search also hands the GIL to another thread.
+    @cached_property
+    def _shard_starts(self) -> list[int]:
+        return list(self.shard_passages.tolist())
+
+    @cached_property
+    def _edges(self) -> tuple[list[int], list[int]]:
+        return self.passage_spans[:, 0].tolist(), self.passage_spans[:, 1].tolist()
+
     def shard_of(self, passage: int) -> int:
-        return int(self.shard_passages.searchsorted(passage, "right")) - 1
+        return bisect_right(self._shard_starts, passage) - 1
 
     def shard_span(self, shard: int) -> tuple[int, int]:
-        first, after = self.shard_passages[shard : shard + 2]
-        return int(self.passage_spans[first, 0]), int(self.passage_spans[after - 1, 1])
+        return self._edges[0][self._shard_starts[shard]], self._edges[1][self._shard_starts[shard + 1] - 1]
 
     def passages_in(self, start: int, end: int) -> range:
-        return range(self.passage_spans[:, 1].searchsorted(start, "right"), self.passage_spans[:, 0].searchsorted(end))
+        return range(bisect_right(self._edges[1], start), bisect_left(self._edges[0], end))
+
+    def pages_of(self, passage: int) -> tuple[int, ...]:
+        first, last = self._arrays["passage_pages"][passage].tolist()
+        return tuple(range(first, last + 1)) if first else ()
 
     def recall(self, shard: int) -> tuple[Sentence, ...]:
         first, after = self.passage_sentences[self.shard_passages[shard : shard + 2]].tolist()

@@ -26,8 +26,6 @@ class VectorIndex:
     def __init__(self, fingerprints: NDArray[np.float32]) -> None:
         import faiss
 
-        # One query on one document is too little work to share out, and threads do not survive a worker's fork.
-        faiss.omp_set_num_threads(1)
         self._count = len(fingerprints)
         self._index: Any = faiss.IndexFlatIP(fingerprints.shape[1])
         self._index.add(np.ascontiguousarray(fingerprints))
@@ -38,6 +36,10 @@ class VectorIndex:
 
     def cosines(self, fingerprint: NDArray[np.float32]) -> NDArray[np.float64]:
         """Of every passage, since fusion standardises them."""
+        import faiss
+
+        # One query is too little work to share out, and threads do not survive a fork. The setting is per thread.
+        faiss.omp_set_num_threads(1)
         cosines = np.zeros(self._count)
         if self._count:
             with _GPU_LOCK if self._on_gpu else nullcontext():

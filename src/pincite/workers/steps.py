@@ -89,8 +89,10 @@ class Steps:
 
         if conversation or job.last_event:
             hold.commit(begin)
+        # An extractive answer comes whole, and goes into the last commit instead of one of its own.
+        on_text = hold.on_text if self._pipeline.settings.llm_url else None
         answer = self._pipeline.questions.ask(
-            job.request.question or "", self._refs(hold), history, on_text=hold.on_text, on_progress=hold.on_progress
+            job.request.question or "", self._refs(hold), history, on_text=on_text, on_progress=hold.on_progress
         )
 
         def remember(connection: Connection) -> None:

@@ -27,7 +27,7 @@ def threads_for(queue: str, settings: Settings) -> int:
 class ThreadWorkers:
     def __init__(self, pipeline: Pipeline, tally: Tally) -> None:
         self._pipeline, self._runner = pipeline, Runner(pipeline, self, tally)
-        self._bells = {queue: threading.Event() for queue in QUEUES}
+        self._bells = {queue: threading.Semaphore(0) for queue in QUEUES}
         self._stopping = False
         self._threads = [
             threading.Thread(target=self._work, args=(queue,), name=queue, daemon=True)
@@ -38,7 +38,8 @@ class ThreadWorkers:
             thread.start()
 
     def wake(self, queue: str, count: int = 1) -> None:
-        self._bells[queue].set()
+        """One thread for each job: waking them all would have them race for the write lock."""
+        self._bells[queue].release(max(1, count))
 
     def is_healthy(self) -> bool:
         return all(thread.is_alive() for thread in self._threads)
@@ -47,7 +48,7 @@ class ThreadWorkers:
         self._stopping = True
         self._runner.stop()
         for queue in QUEUES:
-            self.wake(queue)
+            self.wake(queue, len(self._threads))
         deadline = time.monotonic() + QUESTION_GRACE_SECONDS + 5
         for thread in self._threads:
             thread.join(max(0, deadline - time.monotonic()))
@@ -55,8 +56,7 @@ class ThreadWorkers:
     def _work(self, queue: str) -> None:
         while not self._stopping:
             if not (self._has_work(queue) and self._runner.run_next(queue)):
-                self._bells[queue].wait(_LOOK_SECONDS)
-                self._bells[queue].clear()
+                self._bells[queue].acquire(timeout=_LOOK_SECONDS)
 
     def _has_work(self, queue: str) -> bool:
         """A look without the write lock, which commands in other processes may want."""

@@ -1,5 +1,6 @@
 """Reads a picture line by line: detect, level, find the rules, recognise, and place every character."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import cv2
@@ -50,8 +51,9 @@ class LineEngine:
         unit = _usual([strip.height for strip in strips], [strip.width for strip in strips]) or max(grey.shape) / 50
         rules, ink = page_ink.find_rules(page_ink.darkness(frame.warp(grey), 2 * unit), strips, unit)
         strips = split_at_rules(strips, rules)
-        lines = [(strip, known.get(strip) or self._models.recognise(strip.crop(pixels, frame))) for strip in strips]
-        lines = [(strip, line) for strip, line in lines if _is_print(strip, line, unit)]
+        with ThreadPoolExecutor(self._models.lines_at_once) as pool:
+            read = pool.map(lambda strip: known.get(strip) or self._models.recognise(strip.crop(pixels, frame)), strips)
+            lines = [(strip, line) for strip, line in zip(strips, read, strict=True) if _is_print(strip, line, unit)]
         slanted, covered = self._read_slanted(pixels, others, frame)
         missed, handwritten = page_ink.stray_marks(_without(ink, covered), [strip for strip, _ in lines], unit)
         for strip in split_at_rules(missed[:_MOST_STRAY_MARKS], rules):

@@ -27,6 +27,8 @@ class Recognised:
 class LineModels(Protocol):
     """All pictures are BGR."""
 
+    lines_at_once: int  # how many threads may call `recognise` together
+
     def detect(self, picture: Pixels) -> Floats:
         """Four corners for each line, (lines, 4, 2). The picture's sides are multiples of 32."""
         ...

@@ -47,15 +47,17 @@ class OnnxModels:
         os.environ["ORT_DISABLE_TELEMETRY"] = "1"
         import onnxruntime
 
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = threads
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        # Each input has a new shape, for which a memory plan would be made and kept.
-        options.enable_mem_pattern = False
-        self._detector, self._recogniser = (
-            onnxruntime.InferenceSession(model_file(task), options, providers=["CPUExecutionProvider"])
-            for task in ("det", "rec")
-        )
+        def session(task: str, own_threads: int) -> Any:
+            options = onnxruntime.SessionOptions()
+            options.intra_op_num_threads = own_threads
+            options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+            # Each input has a new shape, for which a memory plan would be made and kept.
+            options.enable_mem_pattern = False
+            return onnxruntime.InferenceSession(model_file(task), options, providers=["CPUExecutionProvider"])
+
+        # One line is too small to share among threads, so each thread reads lines of its own.
+        self._detector, self._recogniser = session("det", threads), session("rec", 1)
+        self.lines_at_once = threads
         self._alphabet = ["", *self._recogniser.get_modelmeta().custom_metadata_map["character"].split("\n"), " "]
 
     def detect(self, picture: Pixels) -> Floats:

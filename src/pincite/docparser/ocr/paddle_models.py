@@ -35,6 +35,8 @@ _ROLES: dict[str, Role] = {
 
 
 class PaddleModels:
+    lines_at_once = 1
+
     def __init__(self, settings: Settings, threads: int) -> None:
         os.environ["PADDLE_PDX_DISABLE_MODEL_SOURCE_CHECK"] = "True"
         os.environ["ORT_DISABLE_TELEMETRY"] = os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
