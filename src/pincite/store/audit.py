@@ -10,6 +10,8 @@ from pincite.store.keys import Caller
 from pincite.store.tables import audit_log
 from pincite.store.values import moment, storable
 
+_INSERT = insert(audit_log).values(at=NOW)
+
 
 @dataclass(frozen=True, slots=True)
 class Entry:
@@ -22,7 +24,7 @@ class Entry:
 
 def record(connection: Connection, caller: Caller, action: str, *targets: str) -> None:
     entry = {"tenant": caller.tenant, "actor": caller.actor, "action": action, "target": " ".join(targets)}
-    connection.execute(insert(audit_log).values(at=NOW), entry)
+    connection.execute(_INSERT, entry)
 
 
 def latest(connection: Connection, tenant: str | None, limit: int) -> list[Entry]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from sqlalchemy import Connection, Row, and_, delete, insert, select, tuple_, update
+from sqlalchemy import Connection, Row, and_, bindparam, delete, insert, select, tuple_, update
 
 from pincite.model.document import DocumentInfo, DocumentRef
 from pincite.model.errors import ErrorInfo, InputError, NotFoundError
@@ -15,6 +15,10 @@ from pincite.store.tables import documents, parses, shards
 from pincite.store.values import dump, is_id, load, moment, new_id, storable
 
 Cursor = tuple[float, str]  # `created_at` and id of the last row of a page
+
+_NAMED = documents.c.id.in_(bindparam("ids"))
+_FIND = select(documents).where(documents.c.tenant == bindparam("owner"), _NAMED)
+_MARK_USED = update(documents).where(_NAMED).values(uses=documents.c.uses + 1, used_at=NOW)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -94,7 +98,7 @@ def add(connection: Connection, tenant: str, source: StoredSource, origin: str |
 
 def find(connection: Connection, tenant: str, ids: Iterable[str]) -> dict[str, DocumentRow]:
     wanted = [document_id for document_id in ids if is_id("doc", document_id)]
-    rows = connection.execute(select(documents).where(documents.c.tenant == tenant, documents.c.id.in_(wanted)))
+    rows = connection.execute(_FIND, {"owner": tenant, "ids": wanted}).all()
     return {row.id: _document(row) for row in rows}
 
 
@@ -152,7 +156,7 @@ def change(connection: Connection, document_id: str, **values: object) -> None:
 
 
 def mark_used(connection: Connection, ids: Sequence[str]) -> None:
-    connection.execute(update(documents).where(documents.c.id.in_(ids)).values(uses=documents.c.uses + 1, used_at=NOW))
+    connection.execute(_MARK_USED, {"ids": ids})
 
 
 def remove(connection: Connection, document: DocumentRow) -> list[str] | None:

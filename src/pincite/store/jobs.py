@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, case, delete, func, insert, select, tuple_, update
+from sqlalchemy import Connection, Row, Update, bindparam, case, delete, func, insert, literal, select, tuple_, update
 
 from pincite.model.errors import ErrorInfo, NotFoundError
 from pincite.model.job import OPEN_STATUSES, JobRequest, JobStatus, JobType
@@ -24,10 +24,33 @@ QUEUE_OF_STEP = {
     "compare": "batches",
     "grid": "batches",
 }
-IS_OPEN = jobs.c.status.in_(OPEN_STATUSES)
+IS_OPEN = jobs.c.status.in_([literal(status) for status in OPEN_STATUSES])  # a plain list is expanded on each run
 CANCELLED = ErrorInfo("cancelled", "The job was cancelled.")
 _DELETED = ErrorInfo("document_deleted", "A document of this job was deleted, and its result with it.")
 _WITHOUT_RESULT = [column for column in jobs.c if column is not jobs.c.result]
+
+# Every job runs these, and building a statement costs several times as much as running it.
+_INSERT = insert(jobs).values(created_at=NOW)
+_LINK, _INSERT_EVENT = insert(job_documents), insert(job_events)
+_GET = select(jobs).where(
+    jobs.c.tenant == bindparam("owner"), jobs.c.id == bindparam("job"), jobs.c.parent_id.is_(None)
+)
+_COUNT_OPEN = select(func.count()).where(jobs.c.tenant == bindparam("owner"), IS_OPEN)
+_STATES = select(jobs.c.id, jobs.c.status, jobs.c.last_event).where(jobs.c.id.in_(bindparam("ids")))
+_COUNT_EVENT = (
+    update(jobs)
+    .where(jobs.c.id == bindparam("job"))
+    .values(last_event=jobs.c.last_event + 1)
+    .returning(jobs.c.last_event)
+)
+_CLOSE_JOB, _CLOSE_ROWS = (
+    update(jobs)
+    .where(column == bindparam("job"), IS_OPEN)
+    .values(
+        step=None, queue=None, lease=None, finished_at=NOW, webhook_due_at=case((jobs.c.webhook_url.is_not(None), NOW))
+    )
+    for column in (jobs.c.id, jobs.c.parent_id)
+)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -51,7 +74,8 @@ class JobRow:
 
     @classmethod
     def of(cls, row: Row[Any]) -> "JobRow":
-        values = {name: row._mapping.get(name) for name in cls.__slots__}
+        columns = row._asdict()
+        values = {name: columns.get(name) for name in cls.__slots__}
         values["request"], values["progress"] = load(row.request, JobRequest), load(row.progress, Progress)
         values["error"] = load(row.error, ErrorInfo) if row.error else None
         return cls(**values)  # type: ignore[arg-type]
@@ -89,7 +113,7 @@ def add(
         "webhook_url": webhook_url,
     }
     zeros = dict.fromkeys(("attempts", "free_at", "last_event", "webhook_attempts"), 0)
-    connection.execute(insert(jobs).values(created_at=NOW), values | zeros)
+    connection.execute(_INSERT, values | zeros)
     if step:
         link(connection, job_id, {*request.document_ids, *filter(None, [request.base_id])})
     return job_id
@@ -97,7 +121,7 @@ def add(
 
 def link(connection: Connection, job_id: str, document_ids: Iterable[str]) -> None:
     if rows := [{"job_id": job_id, "document_id": document_id} for document_id in document_ids]:
-        connection.execute(insert(job_documents), rows)
+        connection.execute(_LINK, rows)
 
 
 def linked(connection: Connection, job_id: str) -> set[str]:
@@ -117,8 +141,7 @@ def open_upload(connection: Connection, document: documents.DocumentRow) -> str 
 
 
 def get(connection: Connection, tenant: str, job_id: str) -> JobRow:
-    query = select(jobs).where(jobs.c.tenant == tenant, jobs.c.id == job_id, jobs.c.parent_id.is_(None))
-    if not is_id("job", job_id) or not (row := connection.execute(query).first()):
+    if not is_id("job", job_id) or not (row := connection.execute(_GET, {"owner": tenant, "job": job_id}).first()):
         raise NotFoundError("job_not_found", f"There is no job {storable(job_id[:80])}.")
     return JobRow.of(row)
 
@@ -140,20 +163,19 @@ def newest_first(
 
 
 def count_open(connection: Connection, tenant: str) -> int:
-    return connection.execute(select(func.count()).where(jobs.c.tenant == tenant, IS_OPEN)).scalar_one()
+    return connection.execute(_COUNT_OPEN, {"owner": tenant}).scalar_one()
 
 
 def states(connection: Connection, ids: Sequence[str]) -> dict[str, tuple[bool, int]]:
     """For each job that exists: whether it has ended, and the number of its last event."""
-    query = select(jobs.c.id, jobs.c.status, jobs.c.last_event).where(jobs.c.id.in_(ids))
-    return {row.id: (row.status not in OPEN_STATUSES, row.last_event) for row in connection.execute(query)}
+    rows = connection.execute(_STATES, {"ids": ids}).all()
+    return {job_id: (status not in OPEN_STATUSES, last_event) for job_id, status, last_event in rows}
 
 
 def add_event(connection: Connection, job_id: str, kind: str, data: object) -> None:
-    changes: dict[str, Any] = {"progress": dump(data)} if kind == "progress" else {}
-    counted = update(jobs).where(jobs.c.id == job_id).values(last_event=jobs.c.last_event + 1, **changes)
-    number = connection.scalar(counted.returning(jobs.c.last_event))
-    connection.execute(insert(job_events), {"job_id": job_id, "number": number, "kind": kind, "data": dump(data)})
+    changes = {"progress": dump(data)} if kind == "progress" else {}
+    number = connection.scalar(_COUNT_EVENT, {"job": job_id, **changes})
+    connection.execute(_INSERT_EVENT, {"job_id": job_id, "number": number, "kind": kind, "data": dump(data)})
 
 
 def events(connection: Connection, job: JobRow, after: int) -> list[tuple[int, str, str]]:
@@ -166,7 +188,7 @@ def end(
     connection: Connection, job: JobRow, status: JobStatus, *, result: object = None, error: ErrorInfo | None = None
 ) -> None:
     """The one way out for a job. Only the first call counts, so no job has two results."""
-    if not _close(connection, jobs.c.id == job.id, status, result, error):
+    if not _close(connection, _CLOSE_JOB, job.id, status, result, error):
         return
     if job.type == "upload" and job.document_id:
         document = documents.get(connection, job.tenant, job.document_id)
@@ -179,7 +201,7 @@ def end(
 
 
 def cancel(connection: Connection, job: JobRow) -> None:
-    _close(connection, jobs.c.parent_id == job.id, "cancelled", None, None)
+    _close(connection, _CLOSE_ROWS, job.id, "cancelled")
     end(connection, job, "cancelled")
 
 
@@ -199,23 +221,15 @@ def expire(connection: Connection, seconds: float) -> None:
 
 
 def _close(
-    connection: Connection, which: ColumnElement[bool], status: JobStatus, result: object, error: ErrorInfo | None
+    connection: Connection,
+    closing: Update,
+    job_id: str,
+    status: JobStatus,
+    result: object = None,
+    error: ErrorInfo | None = None,
 ) -> bool:
-    closing = (
-        update(jobs)
-        .where(which, IS_OPEN)
-        .values(
-            status=status,
-            result=None if result is None else dump(result),
-            error=error and dump(error),
-            step=None,
-            queue=None,
-            lease=None,
-            finished_at=NOW,
-            webhook_due_at=case((jobs.c.webhook_url.is_not(None), NOW)),
-        )
-    )
-    return connection.execute(closing).rowcount > 0
+    outcome = {"status": status, "result": None if result is None else dump(result), "error": error and dump(error)}
+    return connection.execute(closing, {"job": job_id, **outcome}).rowcount > 0
 
 
 def _count_rows(connection: Connection, batch_id: str, stage: str) -> None:
@@ -223,4 +237,4 @@ def _count_rows(connection: Connection, batch_id: str, stage: str) -> None:
     done, total = connection.execute(counts).one()
     add_event(connection, batch_id, "progress", Progress(stage, done, total))
     if done == total:
-        _close(connection, jobs.c.id == batch_id, "succeeded", None, None)
+        _close(connection, _CLOSE_JOB, batch_id, "succeeded")

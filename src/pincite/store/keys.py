@@ -5,12 +5,17 @@ import secrets
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import Connection, insert, select, update
+from sqlalchemy import Connection, bindparam, insert, select, update
 
 from pincite.model.errors import NotFoundError
 from pincite.store.database import NOW
 from pincite.store.tables import api_keys
 from pincite.store.values import checked_tenant, moment, new_id, storable
+
+_IN_USE = select(api_keys.c.tenant, api_keys.c.id).where(
+    api_keys.c.sha256 == bindparam("hash"), api_keys.c.revoked_at.is_(None)
+)
+_ANY = select(api_keys.c.id).limit(1)
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,14 +50,13 @@ def revoke(connection: Connection, id_or_key: str) -> Caller:
 
 
 def caller(connection: Connection, key: str) -> Caller | None:
-    query = select(api_keys.c.tenant, api_keys.c.id).where(api_keys.c.sha256 == _hash(key))
-    row = connection.execute(query.where(api_keys.c.revoked_at.is_(None))).first()
+    row = connection.execute(_IN_USE, {"hash": _hash(key)}).first()
     return Caller(row.tenant, row.id) if row else None
 
 
 def any_made(connection: Connection) -> bool:
     """Revoked keys count: revoking the last one must not open the server."""
-    return connection.scalar(select(api_keys.c.id).limit(1)) is not None
+    return connection.scalar(_ANY) is not None
 
 
 def listed(connection: Connection) -> list[KeyInfo]:

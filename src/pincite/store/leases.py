@@ -3,7 +3,7 @@
 import secrets
 from collections.abc import Collection
 
-from sqlalchemy import ColumnElement, Connection, and_, exists, func, or_, select, update
+from sqlalchemy import Connection, and_, bindparam, exists, func, literal, or_, select, update
 
 from pincite.model.job import OPEN_STATUSES
 from pincite.store.database import NOW
@@ -21,31 +21,42 @@ _DOCUMENTS_ARE_READ = or_(
 )
 _EARLIER_TURNS_ENDED = ~exists().where(
     _other.c.conversation_id == jobs.c.conversation_id,
-    _other.c.status.in_(OPEN_STATUSES),
+    _other.c.status.in_([literal(status) for status in OPEN_STATUSES]),
     _other.c.tenant == jobs.c.tenant,
     _other.c.number < jobs.c.number,
 )
-
-
-def _ready(queue: str) -> ColumnElement[bool]:
-    """A lease that has run out needs no sweeper: its job is simply ready again."""
-    return and_(jobs.c.queue == queue, jobs.c.free_at <= NOW, _DOCUMENTS_ARE_READ, _EARLIER_TURNS_ENDED)
+# A lease that has run out needs no sweeper: its job is simply ready again.
+_READY = select(jobs.c.number).where(
+    jobs.c.queue == bindparam("queue"), jobs.c.free_at <= NOW, _DOCUMENTS_ARE_READ, _EARLIER_TURNS_ENDED
+)
+_SOME_READY = _READY.limit(bindparam("most"))
+_NEXT_READY = (
+    _READY.order_by(jobs.c.tenant <= bindparam("last_tenant"), jobs.c.tenant, jobs.c.number)
+    .limit(1)
+    .with_for_update(skip_locked=True, of=jobs)
+)
+_TAKE = (
+    update(jobs)
+    .where(jobs.c.number == bindparam("chosen"))
+    .values(status="running", attempts=jobs.c.attempts + 1, free_at=NOW + bindparam("seconds"))
+    .returning(jobs)
+)
+_IS_HELD = and_(jobs.c.id == bindparam("job"), jobs.c.lease == bindparam("token"))
+_LOCK_HELD = select(jobs.c.number).where(_IS_HELD).with_for_update()
+_CHANGE_HELD = update(jobs).where(_IS_HELD)
 
 
 def count_ready(connection: Connection, queue: str, limit: int) -> int:
-    return len(connection.execute(select(jobs.c.number).where(_ready(queue)).limit(limit)).all())
+    return len(connection.execute(_SOME_READY, {"queue": queue, "most": limit}).all())
 
 
 def claim(connection: Connection, queue: str, seconds: float, last_tenant: str = "") -> JobRow | None:
     """Take the oldest ready job of the tenant after `last_tenant`, so that tenants take turns."""
-    oldest = select(jobs.c.number).where(_ready(queue))
-    oldest = oldest.order_by(jobs.c.tenant <= last_tenant, jobs.c.tenant, jobs.c.number).limit(1)
-    number = connection.scalar(oldest.with_for_update(skip_locked=True, of=jobs))
+    number = connection.scalar(_NEXT_READY, {"queue": queue, "last_tenant": last_tenant})
     if number is None:
         return None
-    taken = {"status": "running", "lease": secrets.token_hex(8), "free_at": NOW + seconds}
-    query = update(jobs).where(jobs.c.number == number).values(attempts=jobs.c.attempts + 1, **taken)
-    return JobRow.of(connection.execute(query.returning(jobs)).one())
+    taken = {"chosen": number, "lease": secrets.token_hex(8), "seconds": seconds}
+    return JobRow.of(connection.execute(_TAKE, taken).one())
 
 
 def start_batch(connection: Connection, batch_id: str) -> None:
@@ -54,7 +65,7 @@ def start_batch(connection: Connection, batch_id: str) -> None:
 
 def holds(connection: Connection, job: JobRow) -> bool:
     """The fence. It locks the row, so the answer stands until the transaction ends."""
-    return connection.scalar(select(jobs.c.number).where(_held(job)).with_for_update()) is not None
+    return connection.scalar(_LOCK_HELD, _held(job)) is not None
 
 
 def still_held(connection: Connection, held: Collection[JobRow]) -> set[str | None]:
@@ -62,18 +73,18 @@ def still_held(connection: Connection, held: Collection[JobRow]) -> set[str | No
 
 
 def renew(connection: Connection, job: JobRow, seconds: float) -> None:
-    connection.execute(update(jobs).where(_held(job)).values(free_at=NOW + seconds))
+    connection.execute(_CHANGE_HELD.values(free_at=NOW + seconds), _held(job))
 
 
 def release(connection: Connection, job: JobRow, wait_seconds: float, *, counted: bool) -> None:
     attempts = job.attempts if counted else job.attempts - 1
-    connection.execute(update(jobs).where(_held(job)).values(lease=None, free_at=NOW + wait_seconds, attempts=attempts))
+    connection.execute(_CHANGE_HELD.values(lease=None, free_at=NOW + wait_seconds, attempts=attempts), _held(job))
 
 
 def advance(connection: Connection, job: JobRow, step: str) -> None:
     """The checkpoint between steps: what is done stays done, and the next step has its own attempts."""
     moved = {"step": step, "queue": QUEUE_OF_STEP[step], "lease": None, "free_at": 0, "attempts": 0}
-    connection.execute(update(jobs).where(_held(job)).values(moved))
+    connection.execute(_CHANGE_HELD.values(moved), _held(job))
 
 
 def depths(connection: Connection) -> list[tuple[str, int, int, float]]:
@@ -83,5 +94,5 @@ def depths(connection: Connection) -> list[tuple[str, int, int, float]]:
     return [(queue, total, held, age) for queue, total, held, age in rows]
 
 
-def _held(job: JobRow) -> ColumnElement[bool]:
-    return and_(jobs.c.id == job.id, jobs.c.lease == job.lease)
+def _held(job: JobRow) -> dict[str, str | None]:
+    return {"job": job.id, "token": job.lease}
