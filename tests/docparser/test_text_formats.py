@@ -85,3 +85,8 @@ def test_html_tables_keep_merged_cells(tmp_path: Path) -> None:
 def test_redaction_marks_do_not_make_text_markdown(tmp_path: Path) -> None:
     text = "The fee is [***] per unit and [**] per year, or *** in all."
     assert parse_text(tmp_path, text).text == text
+
+
+def test_a_table_rule_of_single_dashes_makes_text_markdown(tmp_path: Path) -> None:
+    parse = parse_text(tmp_path, "| Stage | Share |\n|-|-|\n| Deposit | 30% |\n")
+    assert cells(parse) == [["Stage", "Share"], ["Deposit", "30%"]]

@@ -8,7 +8,10 @@ from pincite.docparser.layout import Block, Flow, Line, Paragraph, Table, TableC
 from pincite.docparser.superscripts import superscript
 from pincite.model.document import Note
 
-_STRONG_SIGNS = re.compile(r"^#{1,6}[ \xa0\u3000]+\S|^ *\|? *:?-{3,}:? *\|[-:| ]*\r?$|^```", re.MULTILINE)
+_STRONG_SIGNS = re.compile(
+    r"^#{1,6}[ \xa0\u3000]+\S|^ *\|? *:?-{3,}:? *\|[-:| ]*\r?$|^ *\|?(?: *:?-+:? *\|)+ *:?-+:? *\|? *\r?$|^```",
+    re.MULTILINE,
+)
 _WEAK_SIGNS = re.compile(
     r"(?<![*\w])\*\*[^\s*\]][^*\n]*(?<=[^\s\[])\*\*(?!\*)|"
     r"\]\((?:https?:|#|\./)|</(?:u|b|i|p|a|sup|td|strong|em)>|<br ?/?>"
