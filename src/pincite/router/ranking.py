@@ -31,11 +31,15 @@ class Ranking:
     scorer: SentenceScorer
 
     def best(
-        self, within: Sequence[Target] = (), preferred: Sequence[Target] = (), count: int | None = None
+        self,
+        within: Sequence[Target] = (),
+        preferred: Sequence[Target] = (),
+        count: int | None = None,
+        least_read: int = 0,
     ) -> list[Hit]:
         """Without a `count`, enough passages to show; only the first of those get the closer look."""
         # A clause that is known by its pattern may rank low on its words.
-        close = count or (_CLOSELY_READ_FOR_TOPIC if self.scorer.search.topics else _CLOSELY_READ)
+        close = count or max(least_read, _CLOSELY_READ_FOR_TOPIC if self.scorer.search.topics else _CLOSELY_READ)
         chosen = self._top(within, preferred, count or _MOST_SHOWN)
         # Inside a place, its own best passage sets the scale.
         scale = max(chosen[0][0], 0.3) if within and chosen else 1.0

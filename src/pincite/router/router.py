@@ -20,13 +20,13 @@ _OPENING_SENTENCES = 8
 
 class QueryRouter:
     def __init__(self, reranker: Reranker | None = None, rerank_passages: int = 0) -> None:
-        self._reranker, self._rerank_passages = reranker, rerank_passages
+        self._reranker, self._rerank_passages = reranker, rerank_passages if reranker else 0
 
     def route(self, question: str, documents: Sequence[OpenDocument], history: Sequence[Turn] = ()) -> Route:
         query = understand(question, documents, history)
         ranking = rank(query.search, query.documents)
         preferred = [target for place in query.places for target in place.targets]
-        hits = self._reranked(query, ranking.best(preferred=preferred))
+        hits = self._reranked(query, ranking.best(preferred=preferred, least_read=self._rerank_passages))
         if any(not place.targets for place in query.places):
             return Route(query, hits, [Trail("missing_place")])
         if query.sought:
