@@ -11,7 +11,8 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from pincite.docparser.parser import DocParser, source_of
+from pincite.docparser.parser import DocParser
+from pincite.docparser.source import source_of
 from pincite.language.folding import fold
 from pincite.model.settings import Settings
 

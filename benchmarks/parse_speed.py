@@ -20,12 +20,14 @@ os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 import psutil
 import pymupdf
 
-from pincite.docparser.parser import DocParser, OcrNeededError, source_of
+from pincite.docparser.parser import DocParser, OcrNeededError
+from pincite.docparser.source import source_of
 from pincite.model.settings import Settings
 
 PARSE = """
 import sys, pathlib
-from pincite.docparser.parser import DocParser, Settings, source_of
+from pincite.docparser.parser import DocParser, Settings
+from pincite.docparser.source import source_of
 DocParser(Settings()).parse(source_of([pathlib.Path(sys.argv[1])]))
 """
 

@@ -3,7 +3,9 @@
 import time
 from argparse import Namespace
 from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing
+from multiprocessing import get_context
 from pathlib import Path
 from statistics import median, quantiles
 
@@ -13,10 +15,11 @@ import pymupdf
 from benchmarks.processes import PINCITE, peak_megabytes, seconds
 from benchmarks.results import Result
 from pincite import Library
+from pincite.model.settings import Settings
 from tests.service.cluster import Cluster
 
 CHARACTERS_A_DOCUMENT = 20_000
-MEMORY_CAP_MB = 128
+TIGHT_CAP_MB = 128
 
 
 def pages(options: Namespace, folder: Path) -> Iterator[Result]:
@@ -39,19 +42,28 @@ def documents(options: Namespace, folder: Path) -> Iterator[Result]:
             start = number * 211 % (len(text) - CHARACTERS_A_DOCUMENT)
             (file := folder / f"{number}.txt").write_text(text[start : start + CHARACTERS_A_DOCUMENT], encoding="utf-8")
             ids.append(library.add(file).document_id)
-    times, grown = [], 0.0
-    for count in (50, 500):
-        with Library(folder / "home", memory_cap_mb=MEMORY_CAP_MB) as library:
-            library.ask(options.lookup, ids[:1])
-            before, runs = psutil.Process().memory_info().rss, []
-            for _ in range(7):
-                started = time.perf_counter()
-                library.ask(options.lookup, ids[:count])
-                runs.append(time.perf_counter() - started)
-            times.append(median(runs))
-            grown = (psutil.Process().memory_info().rss - before) / 2**20
-    yield Result("500 documents against 50: time", times[1], times[0], "s", 10)
-    yield Result("500 documents: memory, against the cap", grown, MEMORY_CAP_MB, "MB", 1)
+    (few, _), (many, grown) = (_ask_all(folder / "home", options.lookup, ids[:count]) for count in (50, 500))
+    tight, tight_grown = _ask_all(folder / "home", options.lookup, ids, memory_cap_mb=TIGHT_CAP_MB)
+    detail = f"({tight:.3g} s and {tight_grown:.0f} MB when they outgrow a cap of {TIGHT_CAP_MB} MB)"
+    yield Result("500 documents against 50: time", many, few, "s", 10, detail=detail)
+    yield Result("500 documents: memory, against the cap", grown, Settings().memory_cap_mb, "MB", 1)
+
+
+def _ask_all(home: Path, question: str, ids: list[str], **settings: int) -> tuple[float, float]:
+    """In a process of its own, so that it cannot use memory that an earlier run freed."""
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        return pool.submit(_seconds_and_growth, home, question, ids, settings).result()
+
+
+def _seconds_and_growth(home: Path, question: str, ids: list[str], settings: dict[str, int]) -> tuple[float, float]:
+    with Library(home, **settings) as library:
+        library.ask(question, ids[:1])
+        before, runs = psutil.Process().memory_info().rss, []
+        for _ in range(7):
+            started = time.perf_counter()
+            library.ask(question, ids)
+            runs.append(time.perf_counter() - started)
+        return median(runs), (psutil.Process().memory_info().rss - before) / 2**20
 
 
 def workers(options: Namespace, folder: Path) -> Iterator[Result]:

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from pincite.docparser.parser import DocParser, source_of
+from pincite.docparser.parser import DocParser
+from pincite.docparser.source import source_of
 from pincite.model.answer import Answer, Check, Turn
 from pincite.model.document import DocumentRef
 from pincite.model.parse import Parse

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from pincite.docparser.parser import source_of
+from pincite.docparser.source import source_of
 from pincite.model.answer import Answer, Check
 from pincite.model.comparison import Comparison, Grid
 from pincite.model.document import DEFAULT_TENANT, Box, Document, DocumentInfo, DocumentRef, Note, Span
@@ -15,9 +15,9 @@ from pincite.model.errors import InputError, NotFoundError
 from pincite.model.job import StoredDocument
 from pincite.model.progress import OnProgress, ignore_progress
 from pincite.model.settings import Settings
-from pincite.pipeline.core import Pipeline, checked_question
-from pincite.pipeline.files import distinct_names, files_in
-from pincite.pipeline.ingest import origin_of
+from pincite.pipeline.core import Pipeline
+from pincite.pipeline.files import distinct_names, files_in, origin_of
+from pincite.pipeline.question_text import checked_question
 from pincite.store import documents as document_rows
 from pincite.store.values import checked_tenant, is_id, storable
 

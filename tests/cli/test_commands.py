@@ -5,26 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from pincite.cli.main import main
 from tests.service import samples
 from tests.service.processes import PINCITE
 from tests.service.samples import CONTRACT, PAYMENT, TENDER, WARRANTY
-
-
-@pytest.fixture
-def run(tmp_path, monkeypatch, capsys):
-    (folder := tmp_path / "work").mkdir()
-    monkeypatch.chdir(folder)
-    Path("supply.txt").write_text(CONTRACT)
-
-    def run(*words):
-        try:
-            status = main(words)
-        except SystemExit as exit:
-            status = exit.code
-        return status, *capsys.readouterr()
-
-    return run
 
 
 def test_an_answer_reads_as_the_fact_then_quotes_with_clause_and_page(run):

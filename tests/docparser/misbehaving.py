@@ -22,3 +22,19 @@ def crash() -> None:
 
 def eat_memory() -> int:
     return len(bytearray(1 << 30))
+
+
+def share(failure: str | None) -> list[tuple[int, int]]:
+    """Each number with the process that handled it. A fork fails at 5, or every process does."""
+    from pincite.docparser.forks import shared_out
+
+    first = os.getpid()
+
+    def work(number: int) -> tuple[int, int]:
+        if number == 5 and failure == "everywhere":
+            raise MemoryError
+        if number == 5 and failure == "in a fork" and os.getpid() != first:
+            crash()
+        return number, os.getpid()
+
+    return list(shared_out(lambda: work, 12, 3))

@@ -1,11 +1,12 @@
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import psutil
 import pytest
 
-from pincite.docparser.isolation import Limits, call, stream
+from pincite.docparser.isolation import Limits, call, started_ahead, stream
 from pincite.model.errors import InputError, UnavailableError
 
 WORK = "tests.docparser.misbehaving"
@@ -60,3 +61,26 @@ def test_the_child_dies_with_its_parent() -> None:
         parent.kill()
     _, alive = psutil.wait_procs([child], timeout=5)
     assert all(process.status() == psutil.STATUS_ZOMBIE for process in alive)
+
+
+def test_a_child_started_ahead_serves_one_call_or_is_ended() -> None:
+    before = set(psutil.Process().children())
+    with started_ahead(WORK):
+        (child,) = set(psutil.Process().children()) - before
+        with closing(stream(f"{WORK}:hang", name="a.pdf", limits=PATIENT)) as pids:
+            assert next(pids) == child.pid
+    with started_ahead(WORK):
+        pass
+    assert set(psutil.Process().children()) <= before
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="pages are shared on Linux only")
+@pytest.mark.parametrize("failure", [None, "in a fork"])
+def test_shared_work_arrives_whole_and_in_order(failure: str | None) -> None:
+    numbers, pids = zip(*call(f"{WORK}:share", failure, name="a.pdf", limits=PATIENT), strict=True)
+    assert numbers == tuple(range(12)) and len(set(pids)) == 3
+
+
+def test_a_failure_in_shared_work_is_reported_as_any_other() -> None:
+    with pytest.raises(InputError, match="more memory"):
+        call(f"{WORK}:share", "everywhere", name="a.pdf", limits=PATIENT)

@@ -11,11 +11,13 @@ import pymupdf
 import pytest
 from PIL import Image
 
-from pincite.docparser.parser import DocParser, OcrNeededError, source_of
+from pincite.docparser.parser import DocParser, OcrNeededError
 from pincite.docparser.pictures import render_page
+from pincite.docparser.source import can_improve, recipe_of, source_of
 from pincite.model.errors import InputError, NotFoundError, SetupError
 from pincite.model.progress import Progress
 from pincite.model.settings import Settings
+from pincite.store.parse_file import encode_parse
 from tests.docparser.documents import PROSE, Pdf, parse_file, wrapped
 
 
@@ -69,9 +71,9 @@ def test_a_pdf_that_only_restricts_copying_is_read_with_progress(tmp_path: Path)
     path = two_pages().save(tmp_path, encryption=pymupdf.PDF_ENCRYPT_AES_256, owner_pw="secret", permissions=0)
     parser, source, seen = DocParser(Settings()), source_of([path]), list[Progress]()
     parse = parser.parse(source, on_progress=seen.append)
-    assert (parse.format, parse.parse_id) == ("pdf", parser.parse_id(source.sha256))
+    assert (parse.format, parse.parse_id) == ("pdf", recipe_of(source.sha256, Settings()))
     assert parse.text.endswith("USD 500.") and seen[-1] == Progress("parse", 2, 2)
-    assert not parser.can_improve(parse)
+    assert not can_improve(parse.warnings, Settings())
 
 
 def test_a_cut_off_pdf_is_read_with_a_warning(tmp_path: Path) -> None:
@@ -84,14 +86,15 @@ def test_a_cut_off_pdf_is_read_with_a_warning(tmp_path: Path) -> None:
 def test_the_parse_id_follows_only_the_settings_that_matter() -> None:
     settings = Settings()
     same, other = replace(settings, parse_timeout=5), replace(settings, redo_ocr=True)
-    assert DocParser(same).parse_id("a") == DocParser(settings).parse_id("a") != DocParser(other).parse_id("a")
+    assert recipe_of("a", same) == recipe_of("a", settings) != recipe_of("a", other)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs RLIMIT_AS")
 def test_the_caller_never_loads_pymupdf_and_may_have_a_memory_limit(tmp_path: Path) -> None:
     script = (
         "import pathlib, resource, sys; resource.setrlimit(resource.RLIMIT_AS, (2 << 30, 2 << 30))\n"
-        "from pincite.docparser.parser import DocParser, Settings, source_of\n"
+        "from pincite.docparser.parser import DocParser, Settings\n"
+        "from pincite.docparser.source import source_of\n"
         "parse = DocParser(Settings()).parse(source_of([pathlib.Path(sys.argv[1])]))\n"
         "print(len(parse.pages), 'pymupdf' in sys.modules)"
     )
@@ -114,7 +117,7 @@ def test_a_pasted_picture_is_read_in_its_place(tmp_path: Path) -> None:
     pdf.page.insert_image((72, 200, 512, 320), pixmap=pasted.page.get_pixmap(dpi=150, clip=(0, 0, 440, 120)))
     pdf.write(72, 400, "They include tax.")
     parser, source = DocParser(Settings()), source_of([pdf.save(tmp_path)])
-    assert parser.can_improve(parse_file(source.paths[0]))
+    assert can_improve(parse_file(source.paths[0]).warnings, Settings())
     with pytest.raises(OcrNeededError):
         parser.parse(source, allow_ocr=False)
     parse = parser.parse(source)
@@ -136,3 +139,13 @@ def test_a_page_picture_marks_the_boxes(tmp_path: Path) -> None:
     )
     with pytest.raises(NotFoundError):
         render_page([tmp_path / "stored"], 3)
+
+
+def test_a_long_pdf_reads_the_same_on_several_cores(tmp_path: Path) -> None:
+    pdf = two_pages()
+    for number in range(1, 70):
+        pdf.new_page()
+        pdf.lines(200, [f"{number}. Lot {number}", *wrapped(PROSE)])
+    source = source_of([pdf.save(tmp_path)])
+    alone, shared = (encode_parse(DocParser(Settings(), cores).parse(source)) for cores in (1, 3))
+    assert alone == shared

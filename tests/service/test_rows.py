@@ -10,7 +10,7 @@ from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from sqlalchemy import inspect, text, update
 
-from pincite.docparser.parser import source_of
+from pincite.docparser.source import source_of
 from pincite.model.errors import SetupError, UnavailableError
 from pincite.model.job import JobRequest
 from pincite.model.progress import ignore_progress

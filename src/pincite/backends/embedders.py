@@ -23,7 +23,7 @@ MODEL_FILES = {
     "tokenizer.json": "2c3387be76557bd40970cec13153b3bbf80407865484b209e655e5e4729076b8",
     "model.safetensors": "eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b",
 }
-_TABLE_VERSION = 1
+_TABLE_VERSION = 2
 
 
 class Embedder(Protocol):

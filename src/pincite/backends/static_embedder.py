@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
-from itertools import chain
+from functools import cached_property, lru_cache
+from itertools import accumulate, chain, count, pairwise
 from pathlib import Path
 
 import numpy as np
@@ -20,10 +20,18 @@ class StaticEmbedder:
     def __init__(self, name: str, table: Path) -> None:
         self.name = name
         self._vectors = np.load(table / "vectors.npy", mmap_mode="r").view(np.ndarray)
-        self._scores: list[float] = np.load(table / "scores.npy").tolist()
-        pieces = (table / "pieces.txt").read_text(encoding="utf-8").split("\n")
-        self._rows = dict(zip(pieces, range(len(pieces)), strict=True))
+        self._scores = np.load(table / "scores.npy").data
+        self._chinese, self._latin = ((table / name).read_bytes() for name in ("chinese.txt", "latin.txt"))
         self._split = lru_cache(maxsize=30_000)(self._likeliest_pieces)
+
+    @cached_property
+    def _chinese_rows(self) -> dict[str, int]:
+        return dict(zip(self._chinese.decode().split(), count()))
+
+    @cached_property
+    def _latin_rows(self) -> dict[str, int]:
+        pieces = self._latin.decode().split()
+        return dict(zip(pieces, count(len(self._scores) - len(pieces))))
 
     def knows(self, word: str) -> bool:
         return len(self._split(word)) == 1
@@ -35,12 +43,15 @@ class StaticEmbedder:
         return np.array([np.append(pieces, len(self._scores)), rarity], np.float32)
 
     def embed(self, texts: Sequence[str], fitted: NDArray[np.float32]) -> NDArray[np.float32]:
+        found = [self._pieces(text) for text in texts]
+        rows = np.fromiter(chain.from_iterable(found), np.int32)
+        used, row_of = np.unique(rows, return_inverse=True)
+        places = np.searchsorted(fitted[0], used.astype(np.float32))
+        weights = np.where(fitted[0][places] == used, fitted[1][places], fitted[1][-1])[row_of]
+        table = self._vectors[used].astype(np.float32)
         vectors = np.zeros((len(texts), DIMENSIONS), np.float32)
-        for vector, text in zip(vectors, texts, strict=True):
-            rows = np.array(self._pieces(text), np.int32)
-            places = np.searchsorted(fitted[0], rows.astype(np.float32))
-            weights = np.where(fitted[0][places] == rows, fitted[1][places], fitted[1][-1])
-            vector[:] = weights @ self._vectors[rows].astype(np.float32)
+        for vector, (start, end) in zip(vectors, pairwise(accumulate(map(len, found), initial=0)), strict=True):
+            vector[:] = weights[start:end] @ table[row_of[start:end]]
         vectors /= np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)
         return vectors
 
@@ -49,8 +60,8 @@ class StaticEmbedder:
 
     def _likeliest_pieces(self, run: str) -> tuple[int, ...]:
         """Unigram segmentation. The tokenizer libraries need 0.6 to 1.3 s to load this vocabulary, on every start."""
-        text, longest = ("▁" + run, 16) if run.isascii() else (run, 4)
-        rows, scores = self._rows, self._scores
+        text, longest, rows = ("▁" + run, 16, self._latin_rows) if run.isascii() else (run, 4, self._chinese_rows)
+        scores = self._scores
         best: list[tuple[float, int, int]] = [(0.0, 0, -1)]  # score, start and row of the last piece
         for end in range(1, len(text) + 1):
             choice = (best[-1][0] + _UNKNOWN_SCORE, end - 1, -1)

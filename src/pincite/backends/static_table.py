@@ -1,17 +1,17 @@
 """Derive the small table behind static fingerprints from a transformer's input embeddings."""
 
 import json
-import re
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pincite.language.folding import HAN, fold
+from pincite.language.folding import HAN, fold, has_han
+from pincite.language.patterns import deferred
 from pincite.model.errors import SetupError
 
 DIMENSIONS = 128
-_USEFUL_PIECE = re.compile(f"▁?[a-z]+|[{HAN}]{{1,4}}")
+_USEFUL_PIECE = deferred(f"▁?[a-z]+|[{HAN}]{{1,4}}")
 
 
 def principal_axes(rows: NDArray[np.float32]) -> NDArray[np.float32]:
@@ -39,8 +39,13 @@ def derive_table(model: Path, target: Path) -> None:
         folded = fold(piece)
         if _USEFUL_PIECE.fullmatch(folded) and (folded == piece or folded not in rows):
             rows[folded] = row
+    # Two lists, so that a question in one language loads only its own.
+    chinese = [piece for piece in rows if has_han(piece)]
+    latin = [piece for piece in rows if not has_han(piece)]
+    rows = {piece: rows[piece] for piece in chinese + latin}
     kept = embeddings[list(rows.values())].astype(np.float32)
     kept -= kept.mean(axis=0)
     np.save(target / "vectors.npy", (kept @ principal_axes(kept)).astype(np.float16))
     np.save(target / "scores.npy", np.array([scored[row][1] for row in rows.values()], np.float32))
-    (target / "pieces.txt").write_text("\n".join(rows), encoding="utf-8")
+    for name, pieces in (("chinese.txt", chinese), ("latin.txt", latin)):
+        (target / name).write_text("\n".join(pieces), encoding="utf-8")

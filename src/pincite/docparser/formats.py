@@ -6,6 +6,7 @@ import re
 import zipfile
 from pathlib import Path
 
+from pincite.language.patterns import deferred
 from pincite.model.errors import InputError
 
 _IMAGE = re.compile(rb"\x89PNG|\xff\xd8\xff|II[*+]\0|MM\0[*+]|GIF8[79]a|RIFF....WEBP|BM....\0\0\0\0", re.DOTALL)
@@ -20,9 +21,9 @@ _BYTE_ORDER_MARKS = (
 )
 # Each of these is a subset of a later standard, and real files use the later one's characters.
 _SUPERSETS = {"gb2312": "gb18030", "gbk": "gb18030", "big5": "cp950", "ascii": "cp1252", "iso-8859-1": "cp1252"}
-_WIDE_ENCODINGS = re.compile("gb|big5|euc|shift|cp9[345]|utf|iso-2022", re.IGNORECASE)
-_CONTROLS = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1f]")
-_COMMON = re.compile("[\t\n\r -~\u2010-\u2030\u3000-\u303f\u4e00-\u9fa5\uff01-\uff5e]")
+_WIDE_ENCODINGS = deferred("gb|big5|euc|shift|cp9[345]|utf|iso-2022", re.IGNORECASE)
+_CONTROLS = deferred("[\x00-\x08\x0e-\x19\x1c-\x1f]")
+_COMMON = deferred("[\t\n\r -~\u2010-\u2030\u3000-\u303f\u4e00-\u9fa5\uff01-\uff5e]")
 _SUPPORTED = "Save it as PDF, Word, XLSX, CSV, Markdown, text, PNG or JPEG."
 
 

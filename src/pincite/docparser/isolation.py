@@ -5,6 +5,7 @@ This uses `subprocess`, because a Celery prefork worker may not start `multiproc
 
 import contextlib
 import ctypes
+import gc
 import importlib
 import os
 import pickle
@@ -20,17 +21,31 @@ from collections.abc import Callable, Generator, Iterator
 from dataclasses import dataclass
 from typing import IO, Any
 
+from pincite.docparser.forks import die_with_parent
 from pincite.model.errors import InputError, PinciteError, UnavailableError
 
 _TICK_SECONDS = 0.4
-_PR_SET_PDEATHSIG = 1
 _QUIET_ENVIRONMENT = {"ORT_DISABLE_TELEMETRY": "1", "PYMUPDF_SUGGEST_LAYOUT_ANALYZER": "0", "OPENBLAS_NUM_THREADS": "1"}
+_waiting: "list[tuple[subprocess.Popen[bytes], IO[bytes]]]" = []
 
 
 @dataclass(frozen=True, slots=True)
 class Limits:
     seconds: float  # the longest wait for the next result, so work that reports on each page may take any time in all
     memory_mb: int | None = None
+
+
+@contextlib.contextmanager
+def started_ahead(*modules: str) -> Iterator[None]:
+    """Start the next call's child now, so that it imports `modules` while this process imports its own."""
+    _waiting.append(_start(*modules))
+    try:
+        yield
+    finally:
+        while _waiting:
+            child, log = _waiting.pop()
+            with child, log:
+                _kill(child)
 
 
 def stream(
@@ -41,12 +56,8 @@ def stream(
     `name` is the file that messages name. `on_wait` is called while nothing arrives. The child is killed when that
     raises, when this generator is closed, and when the thread that started it ends.
     """
-    with tempfile.TemporaryFile() as log:
-        command = [sys.executable, "-P", "-m", __name__]
-        environment = os.environ | _QUIET_ENVIRONMENT | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
-        pipe = subprocess.PIPE
-        # A group, not a session: Linux gives a session its own share of the CPU, whatever its niceness.
-        child = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=log, env=environment, process_group=0)
+    child, log = _waiting.pop() if _waiting else _start()
+    with log:
         inbox: queue.Queue[tuple[str, Any]] = queue.Queue(maxsize=4)
         courier = threading.Thread(target=_carry, args=(child, (target, arguments, limits), inbox), daemon=True)
         courier.start()
@@ -68,6 +79,14 @@ def stream(
 def call(target: str, *arguments: Any, name: str, limits: Limits, on_wait: Callable[[], None] = lambda: None) -> Any:
     """The last value of `stream`."""
     return list(stream(target, *arguments, name=name, limits=limits, on_wait=on_wait))[-1]
+
+
+def _start(*modules: str) -> "tuple[subprocess.Popen[bytes], IO[bytes]]":
+    command = [sys.executable, "-P", "-m", __name__, *modules]
+    environment = os.environ | _QUIET_ENVIRONMENT | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
+    pipe, log = subprocess.PIPE, tempfile.TemporaryFile()  # noqa: SIM115
+    # A group, not a session: Linux gives a session its own share of the CPU, whatever its niceness.
+    return subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=log, env=environment, process_group=0), log
 
 
 def _carry(child: "subprocess.Popen[bytes]", request: object, inbox: "queue.Queue[tuple[str, Any]]") -> None:
@@ -127,9 +146,7 @@ def _kill(child: "subprocess.Popen[bytes]") -> None:
 
 
 def _end_with_parent() -> None:
-    if sys.platform == "linux":
-        # Works even while native code holds the GIL, which the thread below needs.
-        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+    die_with_parent()  # works even while native code holds the GIL, which the thread below needs
 
     def wait_for_closed_pipe() -> None:
         os.read(0, 1)
@@ -162,7 +179,10 @@ def _serve() -> None:
         pickle.dump((kind, value), channel, pickle.HIGHEST_PROTOCOL)
         channel.flush()
 
+    gc.set_threshold(200_000)  # imports make many objects and almost no garbage
     try:
+        for module in sys.argv[1:]:
+            importlib.import_module(module)
         target, arguments, limits = pickle.load(sys.stdin.buffer)
         _end_with_parent()
         _cap_memory(limits.memory_mb)

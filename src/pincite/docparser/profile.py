@@ -7,6 +7,7 @@ from datetime import date
 from pincite.docparser.outline.entries import Entry, width
 from pincite.docparser.outline.words import WORDS, pattern
 from pincite.language.numerals import parse_number
+from pincite.language.patterns import deferred
 from pincite.model.document import Profile
 
 _OPENING_CHARACTERS = 5000
@@ -16,7 +17,7 @@ _MONTH = rf"(?P<month>{'|'.join(_MONTHS)})(?:uary|ruary|ch|il|e|y|ust|t|tember|o
 _YEAR, _DAY = r"(?P<year>(?:19|20)\d\d)(?!\d)", r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
 _ZH = "[\\d〇○零一二三四五六七八九十]"
 _DATES = [
-    re.compile(expression, re.IGNORECASE)
+    deferred(expression, re.IGNORECASE)
     for expression in (
         rf"(?P<year>{_ZH}{{4}}) ?年 ?(?P<month>{_ZH}{{1,2}}) ?月(?: ?(?P<day>{_ZH}{{1,3}}) ?日)?",
         rf"\b{_MONTH}\.? (?:{_DAY} ?,? ?)?{_YEAR}",
@@ -24,7 +25,7 @@ _DATES = [
         rf"(?<![\w-]){_YEAR}[-/.](?P<month>\d\d?)[-/.]{_DAY}(?![\w-])",
     )
 ]
-_PARTY_FIELD = re.compile(
+_PARTY_FIELD = deferred(
     rf"(?:^|[\t ])(?:{WORDS['profile']['party_role']})(?:名称)? ?(?:[（(][^）)]{{0,12}}[）)])? ?[：:][ \t]*"
     r"(?P<name>(?:[^\W -\x7f]|（[^\W -\x7f]{2,4}）(?=[^\W -\x7f])){2,40}+(?![：:])|"
     r"(?-i:[A-Z])[^\t\n(:]{3,60})",
@@ -34,17 +35,17 @@ _NAME_WORD = (
     r"(?!(?i:the|this|and|between|by|of|to|each|a|an|whereas|exhibit|agreement|surviving)\b)"
     r"(?:[A-Z]\w?\.|[\dA-Z][\w&'’-]*[A-Za-z])"
 )
-_COMPANY = re.compile(
+_COMPANY = deferred(
     rf"(?<![\w.&'’-])(?<!\b[Aa] )(?<!\ban )(?:{_NAME_WORD} (?:& |(?<=Bank )of |(?<=BANK )OF )?){{0,4}}"
     rf"{_NAME_WORD}(?:\.com)?,? "
     rf"(?=[A-Z])(?i:{WORDS['profile']['company_suffix']})\b(?:\.?,? (?i:Inc|Ltd|LLC)\b)?"
     r"(?!-| Partner| PARTNER| Liab| BY)"
 )
 # The notice of a public purchase names each party on the line under its role.
-_PARTY_BLOCK = re.compile(rf"(?:{WORDS['profile']['party_role']})(?:信息)?\n名 ?称[：:] ?(?P<name>[^\t\n]{{2,40}})")
-_DEFINED_TERM = re.compile(WORDS["profile"]["not_a_name"], re.IGNORECASE)
-_SELF_NAMING = re.compile(r"(?i:this) ((?:[A-Z][\w&-]*,? |and |of ){1,8}?(?i:agreement|contract|lease|deed))\b")
-_PROJECT = re.compile(r"(?:项目|工程)名称[：:] ?([^\n\t]{4,80})")
+_PARTY_BLOCK = deferred(rf"(?:{WORDS['profile']['party_role']})(?:信息)?\n名 ?称[：:] ?(?P<name>[^\t\n]{{2,40}})")
+_DEFINED_TERM = deferred(WORDS["profile"]["not_a_name"], re.IGNORECASE)
+_SELF_NAMING = deferred(r"(?i:this) ((?:[A-Z][\w&-]*,? |and |of ){1,8}?(?i:agreement|contract|lease|deed))\b")
+_PROJECT = deferred(r"(?:项目|工程)名称[：:] ?([^\n\t]{4,80})")
 
 
 def profile_of(entries: Sequence[Entry]) -> Profile:

@@ -1,14 +1,17 @@
 """The work of the child process: from a file to a parse, or to the list of pages that need OCR first."""
 
 import gc
+import os
 import pickle
 import time
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 from pincite.docparser.assembly import assemble, check_length
+from pincite.docparser.forks import shared_out
 from pincite.docparser.formats import decode
 from pincite.docparser.layout import Flow, PageLayout, Paragraph
 from pincite.docparser.pages.flow import flow_of
@@ -21,6 +24,7 @@ from pincite.model.progress import Progress
 from pincite.model.settings import Settings
 
 _REPORT_SECONDS = 0.2
+_MOST_PROCESSES, _LEAST_PAGES_A_PROCESS = 4, 20
 
 
 @dataclass(slots=True)
@@ -31,12 +35,14 @@ class _Pages:
     bookmarks: list[tuple[str, int]] = field(default_factory=list)
 
 
-def read(paths: Sequence[Path], file_format: str, settings: Settings) -> Iterator[Progress | OcrOrder | Parse]:
+def read(
+    paths: Sequence[Path], file_format: str, settings: Settings, cores: int = 1
+) -> Iterator[Progress | OcrOrder | Parse]:
     # This process is short-lived, and collecting would walk over millions of live objects.
     gc.disable()
     pages = _Pages(file_format)
     if file_format == "pdf":
-        yield from _read_pdf(paths[0], pages, settings)
+        yield from _read_pdf(paths[0], pages, settings, cores)
     elif file_format == "image":
         from pincite.docparser.ocr.images import image_pages
 
@@ -80,28 +86,27 @@ def _engine_available(settings: Settings) -> bool:
     return engine_available(settings)
 
 
-def _read_pdf(path: Path, pages: _Pages, settings: Settings) -> Iterator[Progress]:
-    import pymupdf
-
+def _read_pdf(path: Path, pages: _Pages, settings: Settings, cores: int) -> Iterator[Progress]:
     from pincite.docparser.pdf.opening import damaged, open_pdf
-    from pincite.docparser.pdf.page import read_page
+    from pincite.docparser.pdf.page import read_page_of
 
     pdf = open_pdf(path)
-    total, characters, reported = pdf.page_count, 0, 0.0
+    total, characters, reported = pdf.page_count, 0, time.monotonic()
     if total > settings.max_pages:
         message = f"The file has {total:,} pages, and the limit is {settings.max_pages:,}."
         raise InputError("too_many_pages", message, "Split it, or raise PINCITE_MAX_PAGES.")
-    for index in range(total):
+    reader = os.getpid()
+
+    def start() -> Callable[[int], tuple[PageLayout, Unread | None]]:
+        # A fork would share the open file's position.
+        return partial(read_page_of, pdf if os.getpid() == reader else open_pdf(path), settings.redo_ocr)
+
+    yield Progress("parse", 0, total)
+    processes = max(1, min(cores, _MOST_PROCESSES, total // _LEAST_PAGES_A_PROCESS))
+    for index, (layout, unread) in enumerate(shared_out(start, total, processes)):
         if time.monotonic() - reported > _REPORT_SECONDS:
             reported = time.monotonic()
             yield Progress("parse", index, total)
-        try:
-            layout, unread = read_page(pdf[index], settings.redo_ocr)
-        except (RuntimeError, ValueError, IndexError, pymupdf.mupdf.FzErrorBase) as error:
-            if "alloc" in str(error):
-                raise MemoryError from error
-            note = Note("page_damaged", f"Page {index + 1} is damaged, and was not read.", index + 1)
-            layout, unread = PageLayout(Page(index + 1, 595, 842, "failed"), [], warnings=[note]), None
         pages.layouts.append(layout)
         pages.unread += [unread] if unread else []
         characters += sum(len(line.text) for line in layout.lines)

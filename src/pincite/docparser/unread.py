@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from pincite.docparser.layout import Line, PageLayout
+from pincite.docparser.source import NO_ENGINE_CODES
 from pincite.model.document import Note, Page, Rect
 
-NO_ENGINE_CODES = ("page_not_read", "picture_not_read")
 _WITHOUT_ENGINE = {
     "scan": "is a picture, and was not read",
     "garbled": "has garbled text, and was not read",

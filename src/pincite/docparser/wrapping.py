@@ -1,18 +1,18 @@
 """How wrapped lines are joined, and what a line's two ends say about whether it was wrapped."""
 
-import re
 from collections.abc import Iterable
 
 from pincite.docparser.layout import Line
 from pincite.language.folding import HAN
+from pincite.language.patterns import deferred
 
 WIDE = f"{HAN}\u3000-\u30ff\uff00-\uffef"
-_WIDE = re.compile(f"[{WIDE}]")
-_STOP = re.compile(r"(?:[。！？；：.!?;:][”’\"')）】\]]*|[;,] (?:and|or))$")
-_FIRST_WORD = re.compile(f"[（《“【(]*(?:[{WIDE}]|[^\\s{WIDE}]+)[，。、；：）》”】]*")
-_FIGURE = re.compile(r"[$€£¥￥]? ?[(\-−+]? ?[$€£¥￥]? ?(?:[\d.,]*\d|[—–-]+) ?\)? ?%? ?\)?")
-_BULLET = re.compile(r"[•●○◦▪■◆◇➢►·☐☑☒□√★▲※]|[-–*] ")
-_FIELD = re.compile(rf"[{HAN}][{HAN} （）()/、]{{0,14}}[：:]|[A-Z][\w.'/-]*(?: [\w.'/-]+){{0,2}}:(?: |$)")
+_WIDE = deferred(f"[{WIDE}]")
+_STOP = deferred(r"(?:[。！？；：.!?;:][”’\"')）】\]]*|[;,] (?:and|or))$")
+_FIRST_WORD = deferred(f"[（《“【(]*(?:[{WIDE}]|[^\\s{WIDE}]+)[，。、；：）》”】]*")
+_FIGURE = deferred(r"[$€£¥￥]? ?[(\-−+]? ?[$€£¥￥]? ?(?:[\d.,]*\d|[—–-]+) ?\)? ?%? ?\)?")
+_BULLET = deferred(r"[•●○◦▪■◆◇➢►·☐☑☒□√★▲※]|[-–*] ")
+_FIELD = deferred(rf"[{HAN}][{HAN} （）()/、]{{0,14}}[：:]|[A-Z][\w.'/-]*(?: [\w.'/-]+){{0,2}}:(?: |$)")
 
 
 def is_wide(char: str) -> bool:

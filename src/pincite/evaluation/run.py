@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from pincite.docparser.parser import source_of
+from pincite.docparser.source import source_of
 from pincite.evaluation import measures
 from pincite.evaluation.measures import Measure, Source, Trial
 from pincite.evaluation.question_set import read_set

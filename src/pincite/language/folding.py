@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any
 
 HAN = "\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"
-_HAN_CHARACTER = re.compile(f"[{HAN}]")
+HAN_RUN = re.compile(f"[{HAN}]+")
 # Stands in the folded copy for soft hyphens and zero-width characters, so that offsets hold.
 INVISIBLE = "\u200b"
 _EXPANDABLE = re.compile(f"[\ufb00-\ufb06{INVISIBLE}]")
@@ -35,7 +35,7 @@ class _FoldTable(dict[int, str]):
         # ① and ² stay as they are: as plain digits they would run into the number beside them.
         is_mark = unicodedata.category(char) == "No"
         folded = char if is_mark else _PLAIN.get(char) or unicodedata.normalize("NFKC", char).lower()
-        if _HAN_CHARACTER.fullmatch(folded):
+        if len(folded) == 1 and HAN_RUN.match(folded):
             folded = _simplifier().convert(folded)
         self[code] = folded if len(folded) == 1 else char
         return self[code]
@@ -55,11 +55,11 @@ def expand(folded: str) -> str:
 
 
 def has_han(text: str) -> bool:
-    return _HAN_CHARACTER.search(text) is not None
+    return HAN_RUN.search(text) is not None
 
 
 def is_chinese(text: str) -> bool:
     """One Chinese character says about as much as four Latin letters."""
     sample = text[:: max(1, len(text) // 4000)]
-    han = len(_HAN_CHARACTER.findall(sample))
+    han = sum(map(len, HAN_RUN.findall(sample)))
     return han > 0 and 4 * han >= sum(char.isascii() and char.isalpha() for char in sample)

@@ -8,8 +8,9 @@ from functools import cache
 from pathlib import Path
 from typing import cast, get_args
 
-from pincite.language.folding import HAN, fold
+from pincite.language.folding import HAN, HAN_RUN, fold
 from pincite.language.numerals import EN_NUMBER_WORDS, parse_chinese, parse_english, parse_roman
+from pincite.language.patterns import deferred
 from pincite.model.document import LabelKind
 from pincite.model.errors import InputError
 
@@ -43,44 +44,44 @@ _EN_NUMBER = (
 )
 _ITEMS = rf"(?P<items>(?: ?\((?:\d{{1,2}}|[a-z]|[ivx]{{2,5}}|{_ZH})\))*)"
 _ZH_MEASURE = rf"(?!{_any_of(_NOT['zh_words'])})[{_NOT['zh_measures']}]"
-_MEASURE = re.compile(rf" ?(?:[%‰°/~]|{_ZH_MEASURE}|(?:{_any_of(_NOT['en_measures'])})\b)")
+_MEASURE = deferred(rf" ?(?:[%‰°/~]|{_ZH_MEASURE}|(?:{_any_of(_NOT['en_measures'])})\b)")
 _ZH_ATTACHMENTS = "|".join(" ?".join(word) for word in _WORDS["attachments"] if not word.isascii())
 _EN_ATTACHMENTS = _any_of([word for word in _WORDS["attachments"] if word.isascii()])
 
-_ZH_WORDED = re.compile(rf"第 ?(?P<number>{_ZH}|{_DOTTED}){_ITEMS} ?(?P<word>{_any_of(_WORDS['zh_units'])})")
-_ZH_ATTACHMENT = re.compile(
+_ZH_WORDED = deferred(rf"第 ?(?P<number>{_ZH}|{_DOTTED}){_ITEMS} ?(?P<word>{_any_of(_WORDS['zh_units'])})")
+_ZH_ATTACHMENT = deferred(
     rf"(?P<word>{_ZH_ATTACHMENTS}) ?(?P<open>\()?"
     rf"(?P<number>(?>(?:(?!{_NOT['zh_one_words']}){_ZH_DIGIT}){{1,8}})(?:-\d{{1,2}})?|\d{{1,3}}(?:[.-]\d{{1,2}}){{0,3}}(?!\d)|(?:[ivx]{{2,5}}|[a-z])(?![a-z]))"
     r"(?(open)\))(?![份个页张套])"
 )
-_EN_WORDED = re.compile(
+_EN_WORDED = deferred(
     rf"(?<![a-z])(?P<word>{_any_of(_WORDS['en_words'])})s?(?:(?<![a-z])\s*|\s+(?:- )?|(?=\d))"
     rf"(?P<number>{_EN_NUMBER}){_ITEMS}"
 )
-_EN_ATTACHMENT = re.compile(
+_EN_ATTACHMENT = deferred(
     rf"(?<![a-z])(?P<word>{_EN_ATTACHMENTS})(?:\s+|-|(?=\d))(?:no\. ?)?(?P<open>\")?"
     rf"(?P<number>{_EN_NUMBER}(?:-\d{{1,2}}(?!\d))?)(?(open)\"){_ITEMS}"
 )
 _WORDED = (_ZH_WORDED, _ZH_ATTACHMENT, _EN_WORDED, _EN_ATTACHMENT)
-_BARE_ADDRESS = re.compile(
+_BARE_ADDRESS = deferred(
     rf"(?:第 ?)?(?<![\d.])(?P<number>\d{{1,2}}(?:\.\d{{1,3}}){{1,6}})(?!\d){_ITEMS}(?P<word> ?[条款项目节])?"
 )
-_BEFORE_VERB = re.compile(rf"\b(?:{_any_of(_NOT['before_verbs'])}) $")
+_BEFORE_VERB = deferred(rf"\b(?:{_any_of(_NOT['before_verbs'])}) $")
 
-_MARKS = re.compile(r"[\s★▲△☆*※#◆●■\u200b]*")
-_BARE_ATTACHMENT = re.compile(rf"(?P<word>{_ZH_ATTACHMENTS}|{_EN_ATTACHMENTS}) ?(?=:|$)")
-_DECIMAL = re.compile(
+_MARKS = deferred(r"[\s★▲△☆*※#◆●■\u200b]*")
+_BARE_ATTACHMENT = deferred(rf"(?P<word>{_ZH_ATTACHMENTS}|{_EN_ATTACHMENTS}) ?(?=:|$)")
+_DECIMAL = deferred(
     rf"(?P<number>\d{{1,2}}(?:\. ?\d{{1,2}}){{2}}(?!\.?\d)|\d{{1,3}}(?:\.\d{{1,3}}){{1,6}})(?!\d)[.、]?"
     rf"(?=$|[ \t(\"《“【\[{HAN}]|[a-z]{{3}})"
 )
-_WHOLE = re.compile(r"(?P<number>\d{1,4}) ?(?P<mark>、|\.(?!\d)|\.(?=\d{4} ?年))")
-_UNMARKED = re.compile(rf"(?P<number>\d{{1,2}})(?=[ \t]+[^\W\d]|[{HAN}])")
-_ITEM = re.compile(
+_WHOLE = deferred(r"(?P<number>\d{1,4}) ?(?P<mark>、|\.(?!\d)|\.(?=\d{4} ?年))")
+_UNMARKED = deferred(rf"(?P<number>\d{{1,2}})(?=[ \t]+[^\W\d]|[{HAN}])")
+_ITEM = deferred(
     rf"(?P<open>[(〔] ?)?(?P<number>{_ZH}|\d{{1,3}}|[ivxl]{{2,7}}|(?P<letter>[a-z])(?P=letter)?)"
     r"(?P<mark>(?(open) ?[)〕][、.]?|(?:\)|、| 、|\.(?![a-z]\.|\d))))"
 )
+_ZH_OPENERS = frozenset("第" + _ZH_DIGIT + "".join(word[0] for word in _WORDS["attachments"]))
 _CIRCLED = {chr(first + n): n + 1 for first in (0x2460, 0x2474, 0x2488) for n in range(20)}
-_HAN_START = re.compile(f"[{HAN}]")
 
 
 def label_number(folded: str) -> str:
@@ -129,6 +130,8 @@ def leading_label(text: str, patterns: tuple[str, ...] = ()) -> Label | None:
             return Label(start, match.end(), kind, label_number(fold(match[1])), style=pattern.pattern)
     if head[start] in _CIRCLED:
         return Label(start, start + 1, "item", str(_CIRCLED[head[start]]), style="①")
+    if (first := fold(head[start])) > "〔" and first not in _ZH_OPENERS:  # most lines of Chinese
+        return None
     folded = fold(head)
     if folded[start].isdigit():
         return _numbered(head, folded, start) or _item(head, folded, start)
@@ -179,7 +182,7 @@ def _worded(match: re.Match[str]) -> Label:
     if family := _WORDS["attachments"].get(word):
         return replace(label, family=family, style=family)
     depth = label.number.count(".")
-    if match.re is _EN_WORDED:
+    if match.re.pattern == _EN_WORDED.pattern:
         return replace(label, kind=_WORDS["en_words"][word], style=word + ".1" * depth)
     if depth:
         return replace(label, kind="clause", style="1" + ".1" * depth)
@@ -198,7 +201,7 @@ def _numbered(text: str, folded: str, start: int) -> Label | None:
         return Label(start, match.end(), "clause", label_number(match["number"]), style="1")
     if (match := _UNMARKED.match(folded, start)) and not _MEASURE.match(folded, match.end()):
         first = text[match.end() :].lstrip()[:1]
-        if first.isupper() or _HAN_START.match(first):
+        if first.isupper() or HAN_RUN.match(first):
             return Label(start, match.end(), "clause", label_number(match["number"]), style="1 ")
     return None
 
@@ -215,7 +218,7 @@ def _item(text: str, folded: str, start: int) -> Label | None:
     elif not printed.isascii():
         sample = "一"
     else:
-        if match["mark"] == "." and not (text[match.end() :][:1].isspace() or _HAN_START.match(text, match.end())):
+        if match["mark"] == "." and not (text[match.end() :][:1].isspace() or HAN_RUN.match(text, match.end())):
             return None
         if not number.isdigit() and len(printed) > 1 and not (match["letter"] and match["open"]):
             return None

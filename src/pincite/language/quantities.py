@@ -10,6 +10,7 @@ from typing import Literal
 
 from pincite.language import lexicon
 from pincite.language.numerals import EN_NUMBER_WORDS, EN_SCALES, ZH_NUMERAL_CHARS, parse_number
+from pincite.language.patterns import deferred
 from pincite.model.constraints import ValueKind
 
 Agreement = Literal["same", "different", "unsure"]
@@ -48,20 +49,18 @@ _EUROPEAN = r"\d{1,3}(?:\.\d{3})+,\d\d?(?!\d)"
 _DIGITS = _EUROPEAN + r"|(?:\d{1,3}(?:,\d{3})+(?!\d)|\d{1,18})(?:\.\d{1,12})?|(?<![\w.])\.\d{1,12}"
 _HALF = r"(?:a |one[- ])half"
 _WORDS = rf"\b{_WORD}(?:(?:[ -]|,? and | point ){_WORD}(?![- ]half)){{0,20}}(?: and {_HALF})?|\b(?:one[- ])?half\b"
-_NUMBER = re.compile(rf"(?<!\d)(?:{_DIGITS})|{_ZH}{{1,30}}(?:点{_ZH}{{1,9}})?|半(?=个?[年月天小])|{_WORDS}")
-_IN_BRACKETS = re.compile(rf"\]? ?\(\[?({_DIGITS}|{_ZH}+|{_WORDS})\]?\)")
+_NUMBER = deferred(rf"(?<!\d)(?:{_DIGITS})|{_ZH}{{1,30}}(?:点{_ZH}{{1,9}})?|半(?=个?[年月天小])|{_WORDS}")
+_IN_BRACKETS = deferred(rf"\]? ?\(\[?({_DIGITS}|{_ZH}+|{_WORDS})\]?\)")
 _SCALES = EN_SCALES | {"万": 10**4, "亿": 10**8, "千": 10**3, "百万": 10**6, "千万": 10**7, "bn": 10**9}
-_SCALE = re.compile(rf"\]? ?({_either(_SCALES)})(?![a-z分])")
-_SHORT_SCALE = re.compile(r"(mm?|k)\b")
+_SCALE = deferred(rf"\]? ?({_either(_SCALES)})(?![a-z分])")
+_SHORT_SCALE = deferred(r"(mm?|k)\b")
 _FRACTIONS = {"百分之": Decimal(1), "千分之": Decimal("0.1"), "万分之": Decimal("0.01")}
-_SMALL_CHANGE = re.compile(rf"(?:零?({_ZH})角)?(?:零?({_ZH})分(?![期别批之]))?[整正]?")
-_IN_ADDRESS = re.compile(r"(?:第 ?|\d\.)$")
-_CLOSING = re.compile(r" ?\)")
-_RANGE_START = re.compile(rf"(?<![\w.-])(\d+(?:\.\d+)?|{_ZH}+)(?: ?[至到~] ?|-| to )$", re.ASCII)
-_CENTS = re.compile(rf" and ({_WORDS}|\d\d?) cents\b")
-_RESTATING = re.compile(
-    r"[ ,;]*(?:[(\[] ?(?:即|[大小]写(?:金额)?)?|(?:即|\(?[大小]写(?:金额)?\)?))[ :]*(?:人民币)?[ :]*"
-)
+_SMALL_CHANGE = deferred(rf"(?:零?({_ZH})角)?(?:零?({_ZH})分(?![期别批之]))?[整正]?")
+_IN_ADDRESS = deferred(r"(?:第 ?|\d\.)$")
+_CLOSING = deferred(r" ?\)")
+_RANGE_START = deferred(rf"(?<![\w.-])(\d+(?:\.\d+)?|{_ZH}+)(?: ?[至到~] ?|-| to )$", re.ASCII)
+_CENTS = deferred(rf" and ({_WORDS}|\d\d?) cents\b")
+_RESTATING = deferred(r"[ ,;]*(?:[(\[] ?(?:即|[大小]写(?:金额)?)?|(?:即|\(?[大小]写(?:金额)?\)?))[ :]*(?:人民币)?[ :]*")
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 _MONTH = (
     r"(?P<m>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
@@ -80,7 +79,7 @@ _DATES = [
     rf"\b{_MONTH},? {_YEAR}",
     rf"(?<![\d/])(?P<m>\d\d?)/(?P<d>\d\d?)/{_YEAR}",
 ]
-_PHONE = re.compile(
+_PHONE = deferred(
     r"(?<![\d.-])(?:(?:\+?86[ -]?)?(1[3-9]\d[ -]?\d{4}[ -]?\d{4})|(\(?0\d{2,3}[) -]{1,2}\d{7,8})"
     r"|(?:\+?1[ .-])?(\(?[2-9]\d\d[) .-]{1,2}\d{3}[ .-]\d{4})|(\+\d{1,3}(?:[ -]?\d){7,12}))(?![\d元])"
 )
@@ -208,12 +207,12 @@ def _dates_and_phones(text: str) -> list[Quantity]:
     return sorted(found, key=lambda quantity: quantity.start - quantity.end)
 
 
-_HAS_YEAR = re.compile(r"(?:19|20)\d\d").search
+_HAS_YEAR = deferred(r"(?:19|20)\d\d").search
 _DATE_HINTS: list[Callable[[str], object]] = [
     lambda text: "年" in text,
     lambda text: "月" in text,
     _HAS_YEAR,
-    re.compile(r"[a-z.] \d").search,
+    deferred(r"[a-z.] \d").search,
     *[_HAS_YEAR] * 3,
 ]
 

@@ -1,20 +1,20 @@
 """Sentence boundaries, with long legal sentences cut at their limbs."""
 
-import re
 from collections.abc import Iterator
 
 from pincite.language import lexicon
+from pincite.language.patterns import deferred
 from pincite.model.document import Span
 
-_END = re.compile(r"""[。！？；]+[”’」』）)]*|\n|[.!?]["”’')\]]*(?=\s+["“‘(\[]?[A-Z\d(])|[;!?](?=[^\x00-\u2e7f])""")
-_LAST_WORD = re.compile(r"[^\s(\[“\"]*$")
-_INITIALS_OR_LABEL = re.compile(r"(?:[a-z]\.)+[a-z]")
-_ONLY_A_LABEL = re.compile(r"\s*(?:[A-Za-z]+\s)?[\dA-Za-z.()]{1,9}\.")
+_END = deferred(r"""[。！？；]+[”’」』）)]*|\n|[.!?]["”’')\]]*(?=\s+["“‘(\[]?[A-Z\d(])|[;!?](?=[^\x00-\u2e7f])""")
+_LAST_WORD = deferred(r"[^\s(\[“\"]*$")
+_INITIALS_OR_LABEL = deferred(r"(?:[a-z]\.)+[a-z]")
+_ONLY_A_LABEL = deferred(r"\s*(?:[A-Za-z]+\s)?[\dA-Za-z.()]{1,9}\.")
 _LIMBS = [
-    re.compile(r";\s|:\s(?=\()"),
-    re.compile(r",\s(?=(?:and |or )?\(\w{1,4}\)|provided|except)"),
-    re.compile(r"[，,、](?!\d{3})"),
-    re.compile(r"\s"),
+    deferred(r";\s|:\s(?=\()"),
+    deferred(r",\s(?=(?:and |or )?\(\w{1,4}\)|provided|except)"),
+    deferred(r"[，,、](?!\d{3})"),
+    deferred(r"\s"),
 ]
 
 

@@ -13,9 +13,11 @@ import Stemmer
 
 from pincite.language import lexicon
 from pincite.language.folding import HAN, expand
+from pincite.language.patterns import deferred
 
 _TOKEN = re.compile(rf"([{HAN}]+)|(\d+(?:[.,]\d+)*|[^\W\d_{HAN}]+)|[.;:,]")
-_SPACE_IN_CHINESE = re.compile(rf"(?<=[{HAN}]) (?=[{HAN}])")
+_SPACE_IN_CHINESE = re.compile(rf" (?<=[{HAN}] )(?=[{HAN}])")
+_AROUND_HAN = deferred(f"([{HAN}]+)")
 # Snowball leaves these apart from their verbs.
 _SAME_ROOT = {"payment": "pay", "payments": "pay", "payable": "pay", "paid": "pay", "response": "respond"}
 _STEMMER = Stemmer.Stemmer("english")
@@ -48,6 +50,12 @@ def terms(folded: str) -> list[str]:
         found += han
         found += map(add, han, han[1:])
     return found
+
+
+def split_scripts(folded: str) -> tuple[list[str], list[str]]:
+    """The runs of Chinese in a text, and the rest of its terms. An index counts the runs' terms in bulk."""
+    parts = _AROUND_HAN.split(_SPACE_IN_CHINESE.sub("", expand(folded)))
+    return parts[1::2], terms(";".join(filter(None, parts[::2])))
 
 
 def is_pair(term: str) -> bool:

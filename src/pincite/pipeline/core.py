@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING
 
 from pincite.model.answer import Answer, Check, Turn
 from pincite.model.document import Document, DocumentInfo, DocumentRef
-from pincite.model.errors import InputError, NotFoundError, PinciteError
+from pincite.model.errors import NotFoundError, PinciteError
 from pincite.model.progress import OnProgress, ignore_progress
 from pincite.model.settings import Settings
 from pincite.pipeline.ingest import Ingest
 from pincite.pipeline.pages import Printed, Printer
+from pincite.pipeline.question_text import checked_question
 from pincite.store import audit, conversations, documents, jobs, loose, schema
 from pincite.store.blobs import open_blobs
 from pincite.store.database import Database
@@ -22,8 +23,6 @@ from pincite.store.values import storable
 
 if TYPE_CHECKING:
     from pincite.pipeline.questions import Questions
-
-MAX_QUESTION_CHARACTERS = 8000
 
 
 class Pipeline:
@@ -146,14 +145,3 @@ class Pipeline:
 
     def close(self) -> None:
         self.database.close()
-
-
-def checked_question(question: str) -> str:
-    if not question.strip():
-        raise InputError("empty_question", "The question is empty.", "Write what you want to know.")
-    if len(question) > MAX_QUESTION_CHARACTERS:
-        message = f"The question has {len(question):,} characters; the limit is {MAX_QUESTION_CHARACTERS:,}."
-        raise InputError("question_too_long", message, "Add long text as a document instead.")
-    with suppress(UnicodeError):  # under a C locale, a command's arguments arrive as undecoded bytes
-        question = question.encode(errors="surrogateescape").decode()
-    return storable(question)

@@ -1,5 +1,6 @@
 """From the paths that a user names to the files that they stand for."""
 
+import hashlib
 import os
 import re
 from collections import Counter
@@ -9,27 +10,10 @@ from pathlib import Path
 from pincite.model.errors import InputError
 
 _DOCUMENT_SUFFIXES = frozenset(
-    {
-        ".pdf",
-        ".docx",
-        ".docm",
-        ".dotx",
-        ".doc",
-        ".wps",
-        ".rtf",
-        ".odt",
-        ".xls",
-        ".html",
-        ".htm",
-        ".mht",
-        ".xlsx",
-        ".xlsm",
-        ".csv",
-        ".tsv",
-        ".txt",
-        ".md",
-    }
-    | {".markdown", ".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".webp", ".gif"}
+    {".pdf", ".docx", ".docm", ".dotx", ".doc", ".wps", ".rtf", ".odt"}
+    | {".xls", ".xlsx", ".xlsm", ".csv", ".tsv"}
+    | {".txt", ".md", ".markdown", ".html", ".htm", ".mht"}
+    | {".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".webp", ".gif"}
 )
 _SYSTEM_FILES = ("thumbs.db", "desktop.ini", "__macosx")
 
@@ -57,6 +41,10 @@ def distinct_names(paths: Sequence[Path]) -> list[str]:
         counts = Counter(names.values())
         names |= {each: "/".join(each[1:][-depth:]) for each, name in names.items() if counts[name] > 1}
     return [names[each] for each in parts]
+
+
+def origin_of(paths: tuple[Path, ...]) -> str:
+    return hashlib.sha256(b"\0".join(bytes(path.resolve()) for path in paths)).hexdigest()
 
 
 def _is_users(name: str) -> bool:

@@ -4,21 +4,23 @@ import hashlib
 import re
 from collections.abc import Callable
 from dataclasses import replace
-from pathlib import Path
 
 from sqlalchemy import Connection
 
-from pincite.docparser.parser import DocParser, Source
+from pincite.docparser.forks import usable_cores
+from pincite.docparser.parser import DocParser
+from pincite.docparser.source import Source, can_improve, recipe_of
 from pincite.model.document import DocumentInfo, DocumentRef
 from pincite.model.errors import UnavailableError
 from pincite.model.parse import Parse
-from pincite.model.progress import OnProgress
+from pincite.model.progress import OnProgress, Progress
 from pincite.model.settings import Settings
+from pincite.pipeline.files import origin_of
 from pincite.store import documents, loose
 from pincite.store.blobs import BlobStore
 from pincite.store.database import Database
 from pincite.store.documents import DocumentRow, StoredParse, StoredSource
-from pincite.store.parse_file import encode_parse, parse_key, read_parse
+from pincite.store.parse_file import encode_parse, parse_key
 
 
 class _Checkpoints:
@@ -53,7 +55,9 @@ class Ingest:
         with self._database.read() as connection:
             known = documents.from_origin(connection, tenant, origin, source.sha256)
         redo_ocr = not again and bool(known) and self._had_ocr_redone(known[0])
-        parse = self.parse(tenant, source, again=again, redo_ocr=redo_ocr, on_progress=on_progress)
+        parse = self.parse(
+            tenant, source, again=again, redo_ocr=redo_ocr, cores=usable_cores(), on_progress=on_progress
+        )
         if known and known[0].parse_id == parse.id and all(map(self._blobs.exists, known[0].source.files)):
             return DocumentRef(known[0].id, source.name, parse.id, tenant)
         stored = self.keep_source(tenant, source)
@@ -105,17 +109,18 @@ class Ingest:
         again: bool = False,
         allow_ocr: bool = True,
         redo_ocr: bool = False,
+        cores: int = 1,  # a service reads several files at once instead
     ) -> StoredParse:
         """Make sure that a parse file exists. No document uses it until `attach` is committed."""
-        parser = DocParser(replace(self._settings, redo_ocr=True) if redo_ocr else self._settings)
-        recipe = parser.parse_id(source.sha256)
-        if not again and (known := self._reusable(tenant, source.sha256, recipe, parser)):
+        settings = replace(self._settings, redo_ocr=True) if redo_ocr else self._settings
+        parser, recipe = DocParser(settings, cores), recipe_of(source.sha256, settings)
+        if not again and (known := self._reusable(tenant, source.sha256, recipe)):
             return known
         folder = loose.Folder(tenant, source.sha256)
         self._note(folder)
         checkpoints = _Checkpoints(self._blobs, f"{folder.prefix}/pages-{recipe}")
-        self._on_parse()
-        made = parser.parse(source, on_progress=on_progress, allow_ocr=allow_ocr, checkpoints=checkpoints)
+        report = self._announcing(source, on_progress)
+        made = parser.parse(source, on_progress=report, allow_ocr=allow_ocr, checkpoints=checkpoints)
         # The id covers the outcome too, so neither a redone parse nor a late writer can change cited text.
         parse = replace(made, parse_id=hashlib.sha256(recipe.encode() + encode_parse(made)).hexdigest()[:32])
         self._note(replace(folder, parse_id=parse.parse_id))
@@ -130,11 +135,24 @@ class Ingest:
 
     def can_improve(self, document: DocumentRow) -> bool:
         parse = self._current(document)
-        return parse is not None and self._improvable(document.tenant, parse, DocParser(self._settings))
+        return parse is not None and not self._stands(document.tenant, parse)
+
+    def _announcing(self, source: Source, on_progress: OnProgress) -> OnProgress:
+        """Calls `on_parse` once a core is free: a PDF's pages keep them all busy."""
+        waiting = True
+
+        def report(progress: Progress) -> None:
+            nonlocal waiting
+            if waiting and (0 < progress.total == progress.done or source.paths[0].suffix.lower() != ".pdf"):
+                waiting = False
+                self._on_parse()
+            on_progress(progress)
+
+        return report
 
     def _had_ocr_redone(self, document: DocumentRow) -> bool:
         """Then its hidden text layer stays distrusted, until a plain reparse."""
-        recipe = DocParser(replace(self._settings, redo_ocr=True)).parse_id(document.source.sha256)
+        recipe = recipe_of(document.source.sha256, replace(self._settings, redo_ocr=True))
         return (parse := self._current(document)) is not None and parse.recipe == recipe
 
     def _current(self, document: DocumentRow) -> StoredParse | None:
@@ -142,21 +160,15 @@ class Ingest:
             known = documents.parses_of(connection, document.tenant, document.source.sha256)
         return next((parse for parse in known if parse.id == document.parse_id), None)
 
-    def _reusable(self, tenant: str, sha256: str, recipe: str, parser: DocParser) -> StoredParse | None:
+    def _reusable(self, tenant: str, sha256: str, recipe: str) -> StoredParse | None:
         with self._database.read() as connection:
             known = documents.parses_of(connection, tenant, sha256)
         parse = next((parse for parse in known if parse.recipe == recipe), None)
-        if parse and self._blobs.exists(parse_key(tenant, parse.id)) and not self._improvable(tenant, parse, parser):
-            return parse
-        return None
+        return parse if parse and self._stands(tenant, parse) else None
 
-    def _improvable(self, tenant: str, parse: StoredParse, parser: DocParser) -> bool:
-        if not parse.summary.warnings:  # an unread page always leaves one, and this spares opening the file
-            return False
-        try:
-            return parser.can_improve(read_parse(self._blobs.local_path(parse_key(tenant, parse.id))))
-        except FileNotFoundError:
-            return True
+    def _stands(self, tenant: str, parse: StoredParse) -> bool:
+        stored = self._blobs.exists(parse_key(tenant, parse.id))
+        return stored and not can_improve(parse.summary.warnings, self._settings)
 
     def _require(self, key: str, name: str) -> None:
         """Deleting holds the tenant's lock too, so a file seen from inside the transaction is safe."""
@@ -171,10 +183,6 @@ class Ingest:
     def _due_folders(self) -> list[loose.Folder]:
         with self._database.read() as connection:
             return loose.due(connection)
-
-
-def origin_of(paths: tuple[Path, ...]) -> str:
-    return hashlib.sha256(b"\0".join(bytes(path.resolve()) for path in paths)).hexdigest()
 
 
 def safe_suffix(name: str) -> str:

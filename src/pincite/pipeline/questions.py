@@ -9,16 +9,21 @@ from pincite.answer.generator import AnswerGenerator
 from pincite.backends.rerankers import load_reranker
 from pincite.context.builder import ContextBuilder
 from pincite.language import lexicon
+from pincite.language.folding import fold
+from pincite.language.labels import find_labels
 from pincite.model.answer import Answer, Check, Turn
 from pincite.model.document import DocumentRef
 from pincite.model.errors import InputError
 from pincite.model.progress import OnProgress, Progress, ignore_progress
 from pincite.model.settings import Settings
 from pincite.router.router import QueryRouter
+from pincite.router.search import build_search
 from pincite.shards.document import OpenDocument
 from pincite.shards.lifecycle import Clock
 from pincite.shards.manager import ShardManager
 from pincite.store.blobs import BlobStore
+
+_REHEARSAL = ("第一条的付款期限是30日，金额为100元吗？", "Is the fee in Section 1 due within 30 days?")
 
 
 class Questions:
@@ -35,6 +40,9 @@ class Questions:
         """Do now what would slow the first question. It downloads nothing."""
         self.shards.prepare()
         lexicon.compile_all()
+        for text in _REHEARSAL:  # loads the word lists, and compiles the patterns, that every question needs
+            build_search(fold(text))
+            find_labels(fold(text))
 
     def ask(
         self,

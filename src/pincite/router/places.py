@@ -7,15 +7,16 @@ from functools import cache
 
 from pincite.language import lexicon
 from pincite.language.labels import Label, find_labels
+from pincite.language.patterns import deferred
 from pincite.router.addresses import find_label, find_titled, nearest
 from pincite.router.query import NamedPlace, Target
 from pincite.shards.document import OpenDocument
 
-_INWARDS = re.compile(r"[ ,]?(?:的|里的?|中的?|之|正文)?[ 《》\"]{0,2}")
-_OUTWARDS = re.compile(r" (?:of|in|to|under) (?:the )?")
+_INWARDS = deferred(r"[ ,]?(?:的|里的?|中的?|之|正文)?[ 《》\"]{0,2}")
+_OUTWARDS = deferred(r" (?:of|in|to|under) (?:the )?")
 _MEASURE = r" ?[%‰万亿元倍个天年米]|[a-z]| (?:million|billion|per|times|years|months|days)"
-_BARE_NUMBER = re.compile(rf"(?<![\d.a-z$¥])\d{{1,2}}(?:\.\d{{1,2}})+(?![\d.]*\d|{_MEASURE})")
-_QUOTED_TITLE = re.compile(r"《([^《》]{2,30})》")
+_BARE_NUMBER = deferred(rf"(?<![\d.a-z$¥])\d{{1,2}}(?:\.\d{{1,2}})+(?![\d.]*\d|{_MEASURE})")
+_QUOTED_TITLE = deferred(r"《([^《》]{2,30})》")
 _MOST_TITLED = 8
 _DEPTH = {"attachment": 0, "volume": 0, "part": 1, "chapter": 2, "section": 3, "article": 4, "clause": 4, "item": 5}
 

@@ -5,7 +5,7 @@ from functools import cache
 from typing import cast
 
 from pincite.language import glossary, lexicon
-from pincite.language.folding import HAN
+from pincite.language.folding import HAN_RUN
 from pincite.language.glossary import Topic
 from pincite.language.quantities import find_quantities
 from pincite.language.terms import is_character, is_pair, terms, word_terms
@@ -15,7 +15,6 @@ from pincite.router.query import Search
 _CHARACTER, _PAIR = 0.35, 0.4
 _SYNONYM, _TOPIC_WORD = 0.5, 0.6
 _OWN_BESIDE_TOPIC = 0.6
-_LONE_CHARACTER = re.compile(f"(?<![{HAN}])[{HAN}](?![{HAN}])")
 _ENGLISH_WORD = re.compile("[a-z]+")
 
 
@@ -35,7 +34,7 @@ def build_search(text: str, *, extra: str = "", guess: bool = False) -> Search:
     """`text` is a folded question without its places; `extra` are words that help but need not be found."""
     subject, topics = subject_of(text), glossary.topics_of(text) or (glossary.likely_topics(text) if guess else [])
     own = {term: _weight(term) for term in terms(lexicon.pattern("kind_words").sub(",", subject)) or terms(subject)}
-    own |= dict.fromkeys(_LONE_CHARACTER.findall(subject), 1.0)
+    own |= {run: 1.0 for run in HAN_RUN.findall(subject) if len(run) == 1}
     damping = _OWN_BESIDE_TOPIC if any(topic.is_clause for topic in topics) else 1.0
     weights = {term: _weight(term) for term in terms(subject)} | own
     weights = {term: weight * damping for term, weight in weights.items()}

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -12,14 +12,13 @@ import msgspec
 import numpy as np
 
 from pincite.language import glossary, lexicon
-from pincite.language.folding import HAN
+from pincite.language.folding import HAN_RUN
 from pincite.language.terms import stem
 from pincite.shards.document import OpenDocument
 from pincite.shards.keywords import term_keys
 
 _MOST_DOCUMENTS = 8  # in a larger set nearly every slip is some document's word
 _WORD = re.compile("[a-z]{4,24}")
-_HAN_RUN = re.compile(f"[{HAN}]{{2,}}")
 
 
 def mend(text: str, documents: Sequence[OpenDocument]) -> str:
@@ -27,7 +26,7 @@ def mend(text: str, documents: Sequence[OpenDocument]) -> str:
         text = pattern.sub(replacement, text)
     documents = documents[:_MOST_DOCUMENTS]
     text = _WORD.sub(lambda word: _mend_word(word[0], documents), text)
-    return _HAN_RUN.sub(lambda run: _mend_run(run[0], documents), text)
+    return HAN_RUN.sub(lambda run: _mend_run(run[0], documents) if len(run[0]) > 2 else run[0], text)
 
 
 def _held(words: Sequence[str], documents: Sequence[OpenDocument]) -> list[int]:
@@ -91,14 +90,17 @@ def _homophone_in(window: str, at: int, documents: Sequence[OpenDocument]) -> st
     return next((other for other, _ in found.most_common() if _sound(other) == _sound(window[at])), None)
 
 
+@lru_cache(maxsize=10_000)
 def _sound(character: str) -> str:
-    reading = _readings().get(str(ord(character)), f"?{ord(character)}").partition(",")[0]
+    _, _, entry = _readings().partition(b'"%d":' % ord(character))
+    if not entry:
+        return character
+    reading = msgspec.json.decode(b'"%s"' % entry.split(b'"', 2)[1], type=str).partition(",")[0]
     return unicodedata.normalize("NFD", reading).encode("ascii", "ignore").decode()
 
 
 @cache
-def _readings() -> dict[str, str]:
-    """Read pypinyin's table of characters directly: importing it also loads its phrases, at ten times the cost."""
+def _readings() -> bytes:
+    """pypinyin's table of characters, as JSON. Decoding all of it, or importing the package, would slow each start."""
     spec = find_spec("pypinyin")
-    file = Path(spec.origin if spec and spec.origin else "").with_name("pinyin_dict.json")
-    return msgspec.json.decode(file.read_bytes(), type=dict[str, str])
+    return Path(spec.origin if spec and spec.origin else "").with_name("pinyin_dict.json").read_bytes()

@@ -53,7 +53,7 @@ def _room(
     before, passage = passages[position - 1], passages[position]
     if anchor:
         return _ANCHOR_TOKENS
-    if fingerprints is None or _entropy(passage.text) < _LEAST_ENTROPY:
+    if fingerprints is None or _is_monotonous(passage.text):
         return _POSITIONAL_TOKENS
     if fingerprints[position - 1] @ fingerprints[position] > _LEAST_COSINE:
         return _CONTEXT_TOKENS
@@ -62,5 +62,8 @@ def _room(
     return _POSITIONAL_TOKENS if together else 0
 
 
-def _entropy(text: str) -> float:
-    return -sum(count * math.log2(count / len(text)) for count in Counter(text).values()) / len(text)
+def _is_monotonous(text: str) -> bool:
+    counts = Counter(text).values()
+    if math.log2(len(text) / max(counts)) >= _LEAST_ENTROPY:  # a lower bound, which settles nearly every passage
+        return False
+    return -sum(count * math.log2(count / len(text)) for count in counts) / len(text) < _LEAST_ENTROPY

@@ -11,7 +11,7 @@ from zlib import adler32, crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from pincite.language.terms import terms
+from pincite.language.terms import split_scripts, terms
 
 _SATURATION, _LENGTH_NORMALISATION = 1.2, 0.6  # BM25's k1 and b
 _CONTEXT_WEIGHT = 0.6
@@ -22,26 +22,22 @@ def term_keys(words: Iterable[str]) -> NDArray[np.uint64]:
 
 
 def build_postings(texts: Sequence[str], contexts: Sequence[str]) -> dict[str, NDArray[Any]]:
-    numbers: dict[str, int] = defaultdict(count().__next__)
-
-    def numbered(text: str) -> list[int]:
-        return list(map(numbers.__getitem__, terms(text)))
-
-    numbered_context = cache(lambda text: sorted(set(numbered(text))))
-    fields = [np.array(numbered(text), np.int32) for text in texts]
-    fields += [np.array(numbered_context(text), np.int32) for text in contexts]
-    keys, term_of = np.unique(term_keys(numbers), return_inverse=True)
-    lengths = np.array([len(field) for field in fields], np.int64)
     size = max(1, len(texts))
-    passages = np.repeat(np.tile(np.arange(len(texts)), 2), lengths)
-    occurrences = term_of[np.concatenate([*fields, np.zeros(0, np.int32)])] * size + passages
-    pairs, pair_of = np.unique(occurrences, return_inverse=True)
+    words, word_of, passages = _occurrences(texts)
+    own = np.bincount(passages, minlength=len(texts))
+    numbers: dict[str, int] = defaultdict(count(len(words)).__next__)
+    numbered = cache(lambda text: np.array([numbers[term] for term in set(terms(text))], np.int64))
+    inherited = [numbered(text) for text in contexts]
+    keys, term_of = np.unique(term_keys([*words, *numbers]), return_inverse=True)
+    heirs = np.repeat(np.arange(len(texts)), np.array([len(field) for field in inherited], np.int64))
+    in_body, counts = np.unique(term_of[word_of] * size + passages, return_counts=True)
+    in_context = term_of[np.concatenate([*inherited, word_of[:0]])] * size + heirs
+    pairs, pair_of = np.unique(np.concatenate([in_body, in_context]), return_inverse=True)
 
-    own = lengths[: len(texts)]
     # Very short passages are mostly form fields and headings: a floor keeps one word in them from winning.
     relative = np.maximum(own / max(1.0, own.sum() / size), 0.4)
     body_weights = 1 / (1 - _LENGTH_NORMALISATION + _LENGTH_NORMALISATION * relative)
-    weights = np.repeat(np.concatenate([body_weights, np.full(len(texts), _CONTEXT_WEIGHT)]), lengths)
+    weights = np.concatenate([counts * body_weights[in_body % size], np.full(len(in_context), _CONTEXT_WEIGHT)])
     frequencies = np.bincount(pair_of, weights, len(pairs))
     return {
         "term_keys": keys,
@@ -49,6 +45,28 @@ def build_postings(texts: Sequence[str], contexts: Sequence[str]) -> dict[str, N
         "posting_passages": (pairs % size).astype(np.int32),
         "posting_weights": (frequencies * (_SATURATION + 1) / (frequencies + _SATURATION)).astype(np.float16),
     }
+
+
+def _occurrences(texts: Sequence[str]) -> tuple[list[str], NDArray[np.int64], NDArray[np.int64]]:
+    """The distinct `terms` of the texts, and for each use of one, its number and its text's."""
+    scripts = [split_scripts(text) for text in texts]
+    numbers: dict[str, int] = defaultdict(count().__next__)
+    word_of = np.array([numbers[term] for _, others in scripts for term in others], np.int64)
+    owners = np.repeat(np.arange(len(texts)), np.array([len(others) for _, others in scripts], np.int64))
+
+    # Chinese has two terms a character, so they are counted as numbers: a pair is two code points side by side.
+    chinese = ["\0".join(runs) + "\0" for runs, _ in scripts]
+    codes = np.frombuffer("".join(chinese).encode("utf-32-le"), np.uint32).astype(np.int64)
+    text_of = np.repeat(np.arange(len(texts)), np.array([len(text) for text in chinese], np.int64))
+    singles = np.flatnonzero(codes)
+    pairs = singles[codes[singles + 1] != 0]
+    found, found_of = np.unique(np.append(codes[singles], codes[pairs] | codes[pairs + 1] << 32), return_inverse=True)
+    words = [*numbers, *found.astype("<i8").view("<U2").tolist()]
+    return (
+        words,
+        np.append(word_of, found_of + len(numbers)),
+        np.concatenate([owners, text_of[singles], text_of[pairs]]),
+    )
 
 
 @dataclass(frozen=True, slots=True)

@@ -19,8 +19,6 @@ Key = tuple[str, str, str]  # tenant, parse, index name
 CONTEXT_SECONDS, BUFFER_SECONDS = 30 * 60, 5 * 60
 _BUFFER_TURN_CHARACTERS = 330  # three turns then fit in 1K tokens
 _MOST_BUFFERED_TURNS = 3000
-# Each open document holds up to two file descriptors, and many systems allow a process 1,024.
-_MOST_OPEN_DOCUMENTS = 200
 # Measured on tenders and contracts, with term sets and quantities filled in.
 _BYTES_PER_SHARD_TOKEN, _BYTES_PER_SECTION, _BYTES_PER_CHARACTER = 250, 700, 24
 
@@ -133,7 +131,7 @@ class Lifecycle:
         resident.size += size
         self.size += size
         # The newest document stays even if it alone is over the cap: a question is reading it.
-        while len(self._open) > 1 and (self.size > self._cap or len(self._open) > _MOST_OPEN_DOCUMENTS):
+        while len(self._open) > 1 and self.size > self._cap:
             self._close(next(iter(self._open)))
 
     def _close(self, key: Key) -> None:

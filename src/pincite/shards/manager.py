@@ -21,7 +21,7 @@ from pincite.model.settings import Settings
 from pincite.model.shard import Shard
 from pincite.shards.document import OpenDocument
 from pincite.shards.lifecycle import Clock, Lifecycle
-from pincite.shards.shard_file import VERSION, ShardFile, build_shard_file
+from pincite.shards.shard_file import VERSION, ShardFile
 from pincite.store.blobs import BlobStore
 from pincite.store.parse_file import parse_folder, parse_key, read_parse
 
@@ -38,6 +38,7 @@ class ShardManager:
         self._loaded_at = self._swept_at = clock()
 
     def prepare(self) -> None:
+        import_module("pincite.shards.indexing")
         if self._settings.embedder == "static" and model_is_ready(self._settings):
             self._embedder(ignore_progress)
             import_module("faiss")
@@ -120,6 +121,8 @@ class ShardManager:
             return self._loaded
 
     def _build(self, ref: DocumentRef, blob: str, embedder: Embedder | None) -> None:
+        from pincite.shards.indexing import build_shard_file
+
         self._blobs.write(blob, build_shard_file(self._read_parse(ref), embedder))
         # The index holds the document's words, so it may not outlive a delete that ran meanwhile.
         if not self._blobs.exists(parse_key(ref.tenant, ref.parse_id)):

@@ -3,11 +3,13 @@
 "PINCITE" NUL | head length, 8 bytes little-endian | head | arrays, each at a multiple of 64 bytes
 """
 
+import math
 import mmap
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
+from weakref import WeakSet
 
 import msgspec
 import numpy as np
@@ -19,6 +21,9 @@ T = TypeVar("T")
 _MAGIC = b"PINCITE\0"
 _PREFIX = len(_MAGIC) + 8
 _ALIGNMENT = 64
+# A map holds a file descriptor, and many systems allow a process 1,024. Further files are read into memory.
+_MOST_MAPS = 400
+_maps: WeakSet[mmap.mmap] = WeakSet()
 
 
 class _Head(msgspec.Struct):
@@ -56,7 +61,7 @@ def unpack(buffer: bytes | mmap.mmap, kind: str, name: str) -> Container:
         if buffer[: len(_MAGIC)] != _MAGIC or head.kind != kind:
             raise ValueError(f"not a {kind} file")
         arrays = {
-            array: np.frombuffer(buffer, dtype, int(np.prod(shape)), body + offset).reshape(shape)
+            array: np.frombuffer(buffer, dtype, math.prod(shape), body + offset).reshape(shape)
             for array, (dtype, shape, offset) in head.arrays.items()
         }
     except (ValueError, msgspec.MsgspecError) as error:
@@ -66,6 +71,10 @@ def unpack(buffer: bytes | mmap.mmap, kind: str, name: str) -> Container:
 
 
 def open_mapped(path: Path, kind: str) -> Container:
+    buffer: bytes | mmap.mmap
     with path.open("rb") as file:
-        buffer = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) if path.stat().st_size else b""
+        if len(_maps) < _MOST_MAPS and path.stat().st_size:
+            _maps.add(buffer := mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
+        else:
+            buffer = file.read()
     return unpack(buffer, kind, str(path))

@@ -18,6 +18,11 @@ Cursor = tuple[float, str]  # `created_at` and id of the last row of a page
 
 _NAMED = documents.c.id.in_(bindparam("ids"))
 _FIND = select(documents).where(documents.c.tenant == bindparam("owner"), _NAMED)
+_PARSES = (
+    select(parses.c.recipe, parses.c.summary)
+    .where(parses.c.tenant == bindparam("owner"), parses.c.sha256 == bindparam("source"))
+    .order_by(parses.c.made_at.desc())
+)
 _MARK_USED = update(documents).where(_NAMED).values(uses=documents.c.uses + 1, used_at=NOW)
 
 
@@ -177,8 +182,7 @@ def source_in_use(connection: Connection, tenant: str, sha256: str) -> bool:
 
 def parses_of(connection: Connection, tenant: str, sha256: str) -> list[StoredParse]:
     """Newest first."""
-    query = select(parses.c.recipe, parses.c.summary).where(parses.c.tenant == tenant, parses.c.sha256 == sha256)
-    rows = connection.execute(query.order_by(parses.c.made_at.desc()))
+    rows = connection.execute(_PARSES, {"owner": tenant, "source": sha256})
     return [StoredParse(recipe=row.recipe, summary=load(row.summary, DocumentInfo)) for row in rows]
 
 

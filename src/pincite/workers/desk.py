@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 
 from sqlalchemy import Connection
 
-from pincite.docparser.parser import Source
+from pincite.docparser.source import Source
 from pincite.model.errors import UnavailableError
 from pincite.model.job import JobRequest, JobType
-from pincite.pipeline.core import Pipeline, checked_question
+from pincite.pipeline.core import Pipeline
+from pincite.pipeline.question_text import checked_question
 from pincite.store import audit, documents, idempotency, jobs
 from pincite.store.idempotency import Attempt
 from pincite.store.jobs import QUEUE_OF_STEP, QUEUES

@@ -6,7 +6,8 @@ import pytest
 from docx.shared import Pt
 from lxml import etree
 
-from pincite.docparser.parser import DocParser, source_of
+from pincite.docparser.parser import DocParser
+from pincite.docparser.source import source_of
 from pincite.model.errors import SetupError
 from pincite.model.settings import Settings
 from tests.docparser.documents import assert_well_formed, cells, parse_file

@@ -7,7 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pincite.docparser.parser import DocParser, source_of
+from pincite.docparser.parser import DocParser
+from pincite.docparser.source import source_of
 from pincite.docparser.word.alignment import align
 from pincite.docparser.word.libreoffice import read_legacy
 from pincite.docparser.word.rendition import decode_rendition, encode_rendition, make_rendition

@@ -12,7 +12,7 @@ from pincite.api.accepting import accepted, attempt_of
 from pincite.api.problems import documented
 from pincite.api.service import JsonReply, Service, TheCaller, TheService
 from pincite.api.uploads import Upload, receiving
-from pincite.docparser.parser import source_of
+from pincite.docparser.source import source_of
 from pincite.model.document import Document
 from pincite.model.errors import UnavailableError
 from pincite.model.job import Job

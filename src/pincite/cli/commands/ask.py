@@ -8,10 +8,12 @@ from typing import TYPE_CHECKING
 import msgspec
 
 from pincite.cli import options
+from pincite.cli.progress import ProgressDisplay
 from pincite.cli.render import render_answer
 from pincite.cli.terminal import print_json, styled, tell
 from pincite.model.answer import Answer
 from pincite.model.errors import ErrorInfo, InputError, PinciteError
+from pincite.pipeline.shortcut import ask_known, parser_started
 
 if TYPE_CHECKING:
     from pincite.library import Library
@@ -38,16 +40,32 @@ def run(arguments: argparse.Namespace) -> int:
     if not arguments.files:
         arguments.usage_error("give a question in quotes, then at least one file")
     _check_highlight(arguments, arguments.files)
-    with options.open_library(arguments) as (library, progress):
+    plain = arguments.conversation is None and not (arguments.highlight or arguments.pages_of or arguments.redo_ocr)
+    if plain and (answer := _ask_known(arguments)):
+        _show(answer, arguments.json)
+        return 0
+    with parser_started(arguments.files if plain else []), options.open_library(arguments) as (library, progress):
         documents = options.named_documents(library, arguments)
         answer = library.ask(arguments.question, documents, conversation=arguments.conversation)
         progress.clear()
-        if arguments.json:
-            print_json(answer)
-        else:
-            print(render_answer(answer), flush=True)
+        _show(answer, arguments.json)
         _write_highlights(library, [answer], arguments.highlight)
     return 0
+
+
+def _ask_known(arguments: argparse.Namespace) -> Answer | None:
+    progress = ProgressDisplay()
+    try:
+        return ask_known(arguments.question, arguments.files, progress)
+    finally:
+        progress.clear()
+
+
+def _show(answer: Answer, as_json: bool) -> None:
+    if as_json:
+        print_json(answer)
+    else:
+        print(render_answer(answer), flush=True)
 
 
 def _ask_all(arguments: argparse.Namespace) -> int:

@@ -1,6 +1,5 @@
 """Reads pages in parallel child processes, and gives them back in order."""
 
-import os
 import queue
 import threading
 import time
@@ -11,6 +10,7 @@ from pathlib import Path
 from typing import Protocol
 
 from pincite.docparser import isolation
+from pincite.docparser.forks import usable_cores
 from pincite.docparser.layout import PageLayout
 from pincite.docparser.ocr.checkpoint import decode_layout, encode_layout
 from pincite.docparser.ocr.engines import engine_name, why_unavailable
@@ -72,7 +72,7 @@ def read_pages(
         on_progress(progress)
         if saved(request) is None:
             unread.append(request)
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    cores = usable_cores()
     usual = _MOST_WORKERS // 2 if engine_name(settings) == "vllm" else min(cores, _MOST_WORKERS)
     count = min(settings.ocr_workers if settings.ocr_workers > 0 else usual, len(unread))
     threads = min(4, max(1, (settings.ocr_workers or cores) // max(count, 1)))

@@ -1,6 +1,5 @@
 """One PDF page: its text, rules and annotations, and what of it only OCR can read."""
 
-import re
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -11,12 +10,13 @@ from pincite.docparser.layout import Line, PageLayout
 from pincite.docparser.pdf.annotations import annotation_lines
 from pincite.docparser.pdf.text import TextLayer, read_text, transformed, upright_matrix
 from pincite.docparser.unread import Unread
+from pincite.language.patterns import deferred
 from pincite.model.document import Note, Page, Rect
 
 _THIN = 3.0  # points: a filled rectangle thinner than this is a rule
-_UNREADABLE = re.compile("[\ufffd\ue000-\uf8ff]")
+_UNREADABLE = deferred("[\ufffd\ue000-\uf8ff]")
 # A wrong character map scatters text over many rare blocks. These are the blocks that real documents use.
-_UNUSUAL = re.compile(
+_UNUSUAL = deferred(
     "[^\x20-\u024f\u0370-\u052f\u1e00-\u1eff\u2000-\u27bf\u3000-\u30ff\u3200-\u33ff\u4e00-\u9fff\uac00-\ud7af"
     "\ufb00-\ufb06\ufe30-\ufe6f\uff00-\uffef\U00020000-\U000323af]"
 )
@@ -27,6 +27,17 @@ _SMALLEST_PICTURE = (150.0, 36.0)  # points; logos, seals, codes and rules are s
 class _Drawings:
     rules: list[Rect]
     curved: int  # filled shapes with curves: text that was turned into outlines has hundreds
+
+
+def read_page_of(pdf: Any, redo_ocr: bool, index: int) -> tuple[PageLayout, Unread | None]:
+    """A damaged page is reported, and costs no other."""
+    try:
+        return read_page(pdf[index], redo_ocr)
+    except (RuntimeError, ValueError, IndexError, pymupdf.mupdf.FzErrorBase) as error:
+        if "alloc" in str(error):
+            raise MemoryError from error
+        note = Note("page_damaged", f"Page {index + 1} is damaged, and was not read.", index + 1)
+        return PageLayout(Page(index + 1, 595, 842, "failed"), [], warnings=[note]), None
 
 
 def read_page(page: Any, redo_ocr: bool) -> tuple[PageLayout, Unread | None]:

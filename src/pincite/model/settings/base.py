@@ -1,9 +1,15 @@
 """How one setting is declared."""
 
-from dataclasses import field
-from typing import TypeVar
+from dataclasses import dataclass, field
+from typing import TypeVar, dataclass_transform
 
 T = TypeVar("T")
+
+
+@dataclass_transform(frozen_default=True, kw_only_default=True)
+def group(cls: type[T]) -> type[T]:
+    """Declares fields for `Settings` to inherit. A group is never made alone, so no methods are generated for it."""
+    return dataclass(cls, init=False, repr=False, eq=False, frozen=True, kw_only=True)
 
 
 def setting(default: T, meaning: str) -> T:

@@ -1,11 +1,11 @@
 """Settings of the language model."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 
-from pincite.model.settings.base import setting
+from pincite.model.settings.base import group, setting
 
 
-@dataclass(frozen=True, kw_only=True)
+@group
 class LlmSettings:
     llm_url: str | None = setting(None, "A vLLM server, as `http://host:8000/v1`. Default: extractive answers.")
     llm_model: str | None = setting(None, "The model to ask for. Default: the first one served.")

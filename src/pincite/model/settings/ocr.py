@@ -1,14 +1,13 @@
 """Settings of OCR and of Word conversion."""
 
-from dataclasses import dataclass
 from typing import Literal
 
-from pincite.model.settings.base import setting
+from pincite.model.settings.base import group, setting
 
 OcrEngineName = Literal["onnx", "paddle", "vllm", "none"]
 
 
-@dataclass(frozen=True, kw_only=True)
+@group
 class OcrSettings:
     ocr_engine: OcrEngineName | None = setting(
         None, "`onnx`, `paddle`, `vllm` or `none`. Default: `vllm` if `ocr_url` is set, else the one that is installed."

@@ -1,11 +1,9 @@
 """Settings of DocParser and its guards."""
 
-from dataclasses import dataclass
-
-from pincite.model.settings.base import setting
+from pincite.model.settings.base import group, setting
 
 
-@dataclass(frozen=True, kw_only=True)
+@group
 class ParsingSettings:
     max_pages: int = setting(5000, "Most pages in one document.")
     max_file_mb: int = setting(1024, "Largest file, in megabytes.")

@@ -1,13 +1,12 @@
 """Settings of indexing and ranking."""
 
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from pincite.model.settings.base import setting
+from pincite.model.settings.base import group, setting
 
 
-@dataclass(frozen=True, kw_only=True)
+@group
 class RetrievalSettings:
     model_dir: Path | None = setting(None, "Folder for models. Default: `pincite` in the user cache folder.")
     embedder: Literal["static", "neural", "none"] = setting(

@@ -1,18 +1,17 @@
 """Settings of storage, jobs and the HTTP API."""
 
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from pincite.model.settings.base import setting
+from pincite.model.settings.base import group, setting
 
 _Count = Annotated[int, Meta(ge=1)]
 _Span = Annotated[float, Meta(gt=0)]
 
 
-@dataclass(frozen=True, kw_only=True)
+@group
 class ServiceSettings:
     home: Path = setting(Path("~/.pincite"), "Folder for the database and the stored files.")
     database_url: str | None = setting(None, "Postgres, as `postgresql+psycopg://…`. Default: SQLite in the home.")
