@@ -87,3 +87,21 @@ def desk(tmp_path: Path) -> "Desk":
     from tests.asking import Desk
 
     return Desk(tmp_path)
+
+
+@pytest.fixture
+def command(tmp_path, monkeypatch, capsys):
+    """Runs `pincite WORDS` in an empty folder, and gives its exit status, standard output and standard error."""
+    from pincite.cli.main import main
+
+    (folder := tmp_path / "work").mkdir()
+    monkeypatch.chdir(folder)
+
+    def run(*words):
+        try:
+            status = main(words)
+        except SystemExit as exit:
+            status = exit.code
+        return status, *capsys.readouterr()
+
+    return run

@@ -1,4 +1,7 @@
-"""Answers about long contracts, tenders and filings, each proved by a character-exact highlight."""
+"""Answers about long contracts, tenders and filings, each proved by a character-exact highlight.
+
+Only the names in `__all__` are public. Every module and package below this one is private, and may change.
+"""
 
 import os
 from importlib import import_module
@@ -12,47 +15,61 @@ os.environ.setdefault("PADDLE_PDX_DISABLE_MODEL_SOURCE_CHECK", "True")
 if TYPE_CHECKING:
     from pincite.client import Client
     from pincite.library import Library
-    from pincite.model.answer import Answer, Check, Citation
-    from pincite.model.comparison import Change, Comparison, Grid
-    from pincite.model.document import Box, Document, DocumentInfo
-    from pincite.model.errors import PinciteError
+    from pincite.model.answer import Answer, Check, Citation, Finding, Passage, Usage
+    from pincite.model.comparison import Change, ComparedDocument, Comparison, Edit, Grid, GridRow, QuantityChange
+    from pincite.model.constraints import Constraints, Place, QuantityConstraint
+    from pincite.model.document import Box, Cell, Document, DocumentInfo, Note, Page, Row, Section
+    from pincite.model.errors import ErrorInfo, InputError, NotFoundError, PinciteError, SetupError, UnavailableError
+    from pincite.model.job import StoredDocument
+    from pincite.model.progress import Progress
 
 __all__ = [
     "Answer",
     "Box",
+    "Cell",
     "Change",
     "Check",
     "Citation",
     "Client",
+    "ComparedDocument",
     "Comparison",
+    "Constraints",
     "Document",
     "DocumentInfo",
+    "Edit",
+    "ErrorInfo",
+    "Finding",
     "Grid",
+    "GridRow",
+    "InputError",
     "Library",
+    "NotFoundError",
+    "Note",
+    "Page",
+    "Passage",
     "PinciteError",
+    "Place",
+    "Progress",
+    "QuantityChange",
+    "QuantityConstraint",
+    "Row",
+    "Section",
+    "SetupError",
+    "StoredDocument",
+    "UnavailableError",
+    "Usage",
 ]
 
 # Loaded on first use: the parser's subprocess and `pincite --help` import this package too.
-_MODULES = {
-    "Answer": "model.answer",
-    "Box": "model.document",
-    "Change": "model.comparison",
-    "Check": "model.answer",
-    "Citation": "model.answer",
-    "Client": "client",
-    "Comparison": "model.comparison",
-    "Document": "model.document",
-    "DocumentInfo": "model.document",
-    "Grid": "model.comparison",
-    "Library": "library",
-    "PinciteError": "model.errors",
-}
+_MODELS = ("errors", "progress", "document", "constraints", "answer", "comparison", "job")
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _MODULES:
+    if name not in __all__:
         raise AttributeError(f"module 'pincite' has no attribute {name!r}")
-    return getattr(import_module(f"pincite.{_MODULES[name]}"), name)
+    homes = [name.lower()] if name in ("Client", "Library") else [f"model.{model}" for model in _MODELS]
+    modules = (import_module(f"pincite.{home}") for home in homes)
+    return next(getattr(module, name) for module in modules if hasattr(module, name))
 
 
 def __dir__() -> list[str]:

@@ -15,17 +15,15 @@ from pincite.model.errors import InputError, NotFoundError
 from pincite.model.job import StoredDocument
 from pincite.model.progress import OnProgress, ignore_progress
 from pincite.model.settings import Settings
+from pincite.pipeline.arguments import DocumentLike, File, expand, id_or_path
 from pincite.pipeline.core import Pipeline
-from pincite.pipeline.files import distinct_names, files_in, origin_of
+from pincite.pipeline.files import files_in, origin_of
 from pincite.pipeline.question_text import checked_question
 from pincite.store import documents as document_rows
-from pincite.store.values import checked_tenant, is_id, storable
+from pincite.store.values import checked_tenant, storable
 
 if TYPE_CHECKING:
     from pincite.pipeline.local_batches import Unread
-
-File = str | os.PathLike[str]
-DocumentLike = File | DocumentInfo | StoredDocument  # a path, a document's id, or what the library returned
 
 
 class Library:
@@ -49,9 +47,9 @@ class Library:
         """Store and read one document: a file, or the pictures of its pages in order."""
         return self._pipeline.info(self._add([Path(file) for file in files], name))
 
-    def parse(self, document: DocumentLike, *, parse_id: str | None = None) -> Document:
+    def parse(self, document: DocumentLike, *, parse_id: str | None = None, fingerprints: bool = True) -> Document:
         """The text and sections of a document. `parse_id` names the earlier parse that a citation came from."""
-        return self._pipeline.document(self._ref(document, parse_id))
+        return self._pipeline.document(self._ref(document, parse_id), fingerprints=fingerprints)
 
     def reparse(self, document: DocumentLike) -> DocumentInfo:
         """Read a document again. Citations of its earlier parses stay valid."""
@@ -187,37 +185,3 @@ class Library:
             ref = self._named(document, name)
             refs.setdefault(ref.document_id, ref)
         return list(refs.values()), notes
-
-
-def expand(
-    documents: DocumentLike | Iterable[DocumentLike],
-) -> tuple[list[tuple[DocumentLike, str]], tuple[Note, ...]]:
-    """The documents that arguments stand for, each with the name to report it under. Files come as `Path`."""
-    found: list[DocumentLike] = []
-    left_out: list[Path] = []
-    if isinstance(documents, str | os.PathLike | DocumentInfo | StoredDocument):
-        documents = [documents]
-    for document in documents:
-        if isinstance(given := id_or_path(document), Path):
-            taken, others = files_in(given)
-            found += taken
-            left_out += others
-        else:
-            found.append(document)
-    if not found:
-        raise InputError("no_documents", "No document was named.", "Name at least one file or folder.")
-    names = iter(distinct_names([each for each in found if isinstance(each, Path)]))
-    named = [(each, next(names) if isinstance(each, Path) else getattr(each, "name", str(each))) for each in found]
-    listed = ", ".join(path.name for path in left_out[:10]) + (", …" if len(left_out) > 10 else "")
-    note = Note("files_left_out", storable(f"Files of other kinds were not read ({len(left_out)}): {listed}"))
-    return [(each, storable(name)) for each, name in named], (note,) if left_out else ()
-
-
-def id_or_path(document: DocumentLike) -> str | Path:
-    if isinstance(document, DocumentInfo | StoredDocument):
-        return document.document_id
-    if isinstance(document, str) and is_id("doc", document):
-        return document
-    if not os.fspath(document):  # it would stand for the current folder
-        raise InputError("file_not_found", "A file name is empty.", "Name a file or a folder.")
-    return Path(document)

@@ -9,7 +9,6 @@ import openpyxl
 import pytest
 
 from pincite import Library
-from pincite.cli.main import main
 from tests.service.cluster import Cluster, checked, refused, running
 from tests.service.samples import CONTRACT, PAYMENT
 
@@ -17,20 +16,11 @@ CHANGED = CONTRACT.replace("45 days", "60 days")
 
 
 @pytest.fixture
-def run(tmp_path, monkeypatch, capsys):
-    (tmp_path / "work" / "returned").mkdir(parents=True)
-    monkeypatch.chdir(tmp_path / "work")
+def run(command):
+    Path("returned").mkdir()
     Path("base.txt").write_text(CONTRACT)
     Path("returned/v2.txt").write_text(CHANGED)
-
-    def run(*words):
-        try:
-            status = main(words)
-        except SystemExit as exit:
-            status = exit.code
-        return status, *capsys.readouterr()
-
-    return run
+    return command
 
 
 def test_a_folder_is_compared_and_a_bad_file_fails_only_its_row(run):

@@ -149,3 +149,13 @@ def test_a_long_pdf_reads_the_same_on_several_cores(tmp_path: Path) -> None:
     source = source_of([pdf.save(tmp_path)])
     alone, shared = (encode_parse(DocParser(Settings(), cores).parse(source)) for cores in (1, 3))
     assert alone == shared
+
+
+@pytest.mark.parametrize("page", [2, 3])
+def test_a_repair_is_reported_whichever_process_meets_the_damage(tmp_path: Path, page: int) -> None:
+    with pymupdf.open() as pdf:
+        for number in range(44):
+            pdf.new_page().insert_text((72, 200), f"{number + 1}. The supplier delivers within {number} days.")
+        opening, data = b"\n%d 0 obj" % pdf[page].get_contents()[0], pdf.tobytes()
+    (path := tmp_path / "damaged.pdf").write_bytes(data.replace(opening, b"\n" + b"x" * (len(opening) - 1)))
+    assert "file_repaired" in [note.code for note in DocParser(Settings(), 2).parse(source_of([path])).warnings]

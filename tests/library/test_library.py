@@ -1,5 +1,6 @@
 import io
 from dataclasses import replace
+from typing import get_args, get_type_hints
 
 import pytest
 from PIL import Image, ImageChops
@@ -30,6 +31,18 @@ def write(tmp_path):
 
 def test_every_public_name_exists():
     assert [getattr(pincite, name).__name__ for name in pincite.__all__] == pincite.__all__
+
+
+def test_every_type_that_a_public_method_takes_or_returns_is_public():
+    methods = [m for kind in (Library, pincite.Client) for name, m in vars(kind).items() if name[0] != "_"]
+    waiting, seen = [hint for m in [*methods, Library.__init__] for hint in get_type_hints(m).values()], set()
+    while waiting:
+        hint = waiting.pop()
+        waiting += hint if isinstance(hint, list) else get_args(hint)
+        if isinstance(hint, type) and hint.__module__.startswith("pincite") and hint not in seen:
+            seen.add(hint)
+            waiting += get_type_hints(hint).values()
+    assert len(seen) > 20 and {kind.__name__ for kind in seen} <= set(pincite.__all__)
 
 
 def test_a_file_is_parsed_once_and_stays_one_document(library, write, monkeypatch):

@@ -6,9 +6,10 @@ from collections.abc import Callable
 from pincite.cli import options
 from pincite.cli.render import render_document
 from pincite.cli.terminal import print_json, tell
-from pincite.library import DocumentLike, Library, expand
+from pincite.library import Library
 from pincite.model.document import DocumentInfo
 from pincite.model.errors import PinciteError
+from pincite.pipeline.arguments import DocumentLike, expand
 
 
 def for_each_document(arguments: argparse.Namespace, work: Callable[[Library, DocumentLike], DocumentInfo]) -> int:

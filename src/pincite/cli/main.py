@@ -59,7 +59,9 @@ def _overview(commands: list[str]) -> argparse.ArgumentParser:
     import ast
     from importlib.metadata import version
 
-    parser = argparse.ArgumentParser(prog="pincite", description=import_module("pincite").__doc__)
+    parser = argparse.ArgumentParser(
+        prog="pincite", description=(import_module("pincite").__doc__ or "").partition("\n")[0]
+    )
     parser.add_argument("--version", action="version", version=f"pincite {version('pincite')}")
     choices = parser.add_subparsers(title="commands", metavar="COMMAND")
     for name in commands:

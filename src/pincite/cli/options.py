@@ -7,9 +7,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from pincite.cli.progress import ProgressDisplay
+from pincite.model.document import DEFAULT_TENANT
 
 if TYPE_CHECKING:
-    from pincite.library import DocumentLike, Library
+    from pincite.library import Library
+    from pincite.pipeline.arguments import DocumentLike
 
 
 def add_json(parser: argparse.ArgumentParser) -> None:
@@ -32,20 +34,19 @@ def add_pages_of(parser: argparse.ArgumentParser) -> None:
 
 
 def add_tenant(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--tenant", metavar="NAME", default="default", help="whose documents (default: %(default)s)")
+    parser.add_argument(
+        "--tenant", metavar="NAME", default=DEFAULT_TENANT, help="whose documents (default: %(default)s)"
+    )
 
 
 @contextmanager
 def open_library(arguments: argparse.Namespace) -> Iterator[tuple["Library", ProgressDisplay]]:
     from pincite.library import Library
 
-    progress = ProgressDisplay()
     settings: dict[str, Any] = {"redo_ocr": True} if getattr(arguments, "redo_ocr", False) else {}
-    try:
-        with Library(tenant=getattr(arguments, "tenant", "default"), on_progress=progress, **settings) as library:
-            yield library, progress
-    finally:
-        progress.clear()
+    tenant = getattr(arguments, "tenant", DEFAULT_TENANT)
+    with ProgressDisplay() as progress, Library(tenant=tenant, on_progress=progress, **settings) as library:
+        yield library, progress
 
 
 def named_documents(library: "Library", arguments: argparse.Namespace) -> list["DocumentLike"]:

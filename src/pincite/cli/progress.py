@@ -2,7 +2,7 @@
 
 import sys
 import time
-from typing import Any
+from typing import Any, Self
 
 from pincite.cli.terminal import tell
 from pincite.model.progress import Progress
@@ -37,6 +37,12 @@ class ProgressDisplay:
         elif waited >= _LOG_SECONDS:
             tell(f"{label}: {progress.done:,} of {progress.total:,}" if progress.total else f"{label}…")
             self._since = time.monotonic()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.clear()
 
     def clear(self) -> None:
         """Call before printing a result."""

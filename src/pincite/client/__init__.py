@@ -14,7 +14,6 @@ import msgspec
 from pincite.client import jobs
 from pincite.client.connection import Connection
 from pincite.compare.reports import render_report, save_report
-from pincite.library import DocumentLike, File, expand, id_or_path
 from pincite.model.answer import Answer, Check
 from pincite.model.comparison import ComparedDocument, Comparison, Grid, GridRow
 from pincite.model.document import Box, Document, DocumentInfo, Note, Span
@@ -22,6 +21,7 @@ from pincite.model.errors import InputError, NotFoundError
 from pincite.model.job import StoredDocument
 from pincite.model.parse import Parse
 from pincite.model.progress import OnProgress, ignore_progress
+from pincite.pipeline.arguments import DocumentLike, File, expand, id_or_path
 from pincite.pipeline.files import files_in
 from pincite.store.values import storable
 
@@ -66,9 +66,10 @@ class Client:
         """Upload one document, a file or the pictures of its pages in order, and wait until it is read."""
         return self._read(self._upload([Path(file) for file in files], name))
 
-    def parse(self, document: DocumentLike, *, parse_id: str | None = None) -> Document:
+    def parse(self, document: DocumentLike, *, parse_id: str | None = None, fingerprints: bool = True) -> Document:
         """The text and sections of a document. `parse_id` names the earlier parse that a citation came from."""
-        return self._connection.read(Document, "GET", self._path(document), params={"parse_id": parse_id})
+        options = {"parse_id": parse_id, "fingerprints": fingerprints}
+        return self._connection.read(Document, "GET", self._path(document), params=options)
 
     def reparse(self, document: DocumentLike) -> DocumentInfo:
         """Read a document again. Citations of its earlier parses stay valid."""

@@ -11,7 +11,8 @@ from itertools import islice
 from pathlib import Path
 
 from pincite.compare.vocabulary import DATA, PATTERNS
-from pincite.docparser.formats import decode, format_of
+from pincite.docparser.decoding import decode
+from pincite.docparser.formats import format_of
 from pincite.language.folding import fold
 from pincite.model.errors import InputError, NotFoundError
 from pincite.model.settings import Settings

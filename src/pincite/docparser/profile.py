@@ -6,14 +6,13 @@ from datetime import date
 
 from pincite.docparser.outline.entries import Entry, width
 from pincite.docparser.outline.words import WORDS, pattern
-from pincite.language.numerals import parse_number
+from pincite.language.numerals import EN_MONTHS, parse_number
 from pincite.language.patterns import deferred
 from pincite.model.document import Profile
 
 _OPENING_CHARACTERS = 5000
 _KIND = pattern("profile", "kind")
-_MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
-_MONTH = rf"(?P<month>{'|'.join(_MONTHS)})(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?"
+_MONTH = rf"(?P<month>{'|'.join(EN_MONTHS)})(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?"
 _YEAR, _DAY = r"(?P<year>(?:19|20)\d\d)(?!\d)", r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
 _ZH = "[\\d〇○零一二三四五六七八九十]"
 _DATES = [
@@ -85,7 +84,7 @@ def _title(entries: Sequence[Entry], text: str) -> str | None:
 def _first_date(text: str) -> str | None:
     for match in sorted((match for each in _DATES for match in each.finditer(text)), key=lambda match: match.start()):
         name = match["month"].lower()
-        month = _MONTHS.index(name) + 1 if name in _MONTHS else parse_number(match["month"])
+        month = EN_MONTHS.index(name) + 1 if name in EN_MONTHS else parse_number(match["month"])
         year, day = parse_number(match["year"]), parse_number(match["day"] or "1")
         try:
             found = date(int(year or 0), int(month or 0), int(day or 0)).isoformat()

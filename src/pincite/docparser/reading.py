@@ -11,8 +11,8 @@ from functools import partial
 from pathlib import Path
 
 from pincite.docparser.assembly import assemble, check_length
+from pincite.docparser.decoding import decode
 from pincite.docparser.forks import shared_out
-from pincite.docparser.formats import decode
 from pincite.docparser.layout import Flow, PageLayout, Paragraph
 from pincite.docparser.pages.flow import flow_of
 from pincite.docparser.unread import OcrOrder, Unread, mark_unread, with_recognised
@@ -95,25 +95,26 @@ def _read_pdf(path: Path, pages: _Pages, settings: Settings, cores: int) -> Iter
     if total > settings.max_pages:
         message = f"The file has {total:,} pages, and the limit is {settings.max_pages:,}."
         raise InputError("too_many_pages", message, "Split it, or raise PINCITE_MAX_PAGES.")
-    reader = os.getpid()
+    reader, repaired = os.getpid(), False
 
-    def start() -> Callable[[int], tuple[PageLayout, Unread | None]]:
+    def start() -> Callable[[int], tuple[PageLayout, Unread | None, bool]]:
         # A fork would share the open file's position.
         return partial(read_page_of, pdf if os.getpid() == reader else open_pdf(path), settings.redo_ocr)
 
     yield Progress("parse", 0, total)
     processes = max(1, min(cores, _MOST_PROCESSES, total // _LEAST_PAGES_A_PROCESS))
-    for index, (layout, unread) in enumerate(shared_out(start, total, processes)):
+    for index, (layout, unread, needed_repair) in enumerate(shared_out(start, total, processes)):
         if time.monotonic() - reported > _REPORT_SECONDS:
             reported = time.monotonic()
             yield Progress("parse", index, total)
+        repaired |= needed_repair
         pages.layouts.append(layout)
         pages.unread += [unread] if unread else []
         characters += sum(len(line.text) for line in layout.lines)
         check_length(characters, settings)
-    if not characters and not pages.unread and (pdf.is_repaired or pages.layouts[0].warnings):
+    if not characters and not pages.unread and (repaired or pages.layouts[0].warnings):
         raise damaged()
-    if pdf.is_repaired:
+    if repaired:
         message = "The PDF is damaged. It was repaired for reading, but pages or text may be missing."
         pages.layouts[0].warnings.append(Note("file_repaired", message))
     if names := pdf.embfile_names():
@@ -179,9 +180,10 @@ def _read_flow(path: Path, file_format: str, settings: Settings) -> tuple[Flow, 
 
 
 def _read_text(text: str) -> tuple[Flow, str]:
-    from pincite.docparser.markdown import looks_like_markdown, read_html, read_markdown
+    from pincite.docparser.delimited import looks_like_csv, read_csv
+    from pincite.docparser.html_text import read_html
+    from pincite.docparser.markdown import looks_like_markdown, read_markdown
     from pincite.docparser.plain import read_plain
-    from pincite.docparser.sheets import looks_like_csv, read_csv
     from pincite.docparser.web_pages import web_page_in
 
     if (html := web_page_in(text)) is not None:

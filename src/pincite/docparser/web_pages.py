@@ -2,7 +2,7 @@
 
 import re
 
-from pincite.docparser.formats import decode
+from pincite.docparser.decoding import decode
 
 _PAGE = re.compile(r"\s*(?:(?:<\?xml[^>]*>|<!--.*?-->)\s*)*+<(?:!doctype html|html|head|body)\b", re.I | re.S)
 _FILING = re.compile(r"\s*<DOCUMENT>.{0,2000}?<TEXT>\s*(?:<XBRL>)?", re.DOTALL)

@@ -9,7 +9,7 @@ from functools import cache
 from typing import Literal
 
 from pincite.language import lexicon
-from pincite.language.numerals import EN_NUMBER_WORDS, EN_SCALES, ZH_NUMERAL_CHARS, parse_number
+from pincite.language.numerals import EN_MONTHS, EN_NUMBER_WORDS, EN_SCALES, ZH_NUMERAL_CHARS, parse_number
 from pincite.language.patterns import deferred
 from pincite.model.constraints import ValueKind
 
@@ -61,7 +61,6 @@ _CLOSING = deferred(r" ?\)")
 _RANGE_START = deferred(rf"(?<![\w.-])(\d+(?:\.\d+)?|{_ZH}+)(?: ?[至到~] ?|-| to )$", re.ASCII)
 _CENTS = deferred(rf" and ({_WORDS}|\d\d?) cents\b")
 _RESTATING = deferred(r"[ ,;]*(?:[(\[] ?(?:即|[大小]写(?:金额)?)?|(?:即|\(?[大小]写(?:金额)?\)?))[ :]*(?:人民币)?[ :]*")
-_MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 _MONTH = (
     r"(?P<m>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
     r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\b\.?"
@@ -226,7 +225,7 @@ def _date(match: re.Match[str]) -> Quantity | None:
     parts = match.groupdict()
     name = (parts["m"] or "")[:3]
     year, day, hour, minute = (int(parse_number(parts.get(key) or "0") or 0) for key in ("y", "d", "h", "min"))
-    month = _MONTHS.index(name) + 1 if name in _MONTHS else int(parse_number(name or "0") or 0)
+    month = EN_MONTHS.index(name) + 1 if name in EN_MONTHS else int(parse_number(name or "0") or 0)
     if month > 12 >= day and "/" in match[0]:
         month, day = day, month
     hour += 12 * (parts.get("half") == "下午" and hour < 12)

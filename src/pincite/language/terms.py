@@ -18,6 +18,7 @@ from pincite.language.patterns import deferred
 _TOKEN = re.compile(rf"([{HAN}]+)|(\d+(?:[.,]\d+)*|[^\W\d_{HAN}]+)|[.;:,]")
 _SPACE_IN_CHINESE = re.compile(rf" (?<=[{HAN}] )(?=[{HAN}])")
 _AROUND_HAN = deferred(f"([{HAN}]+)")
+SPELLED_WORD = re.compile("[a-z]{4,24}")  # a word that a typo may be mended to
 # Snowball leaves these apart from their verbs.
 _SAME_ROOT = {"payment": "pay", "payments": "pay", "payable": "pay", "paid": "pay", "response": "respond"}
 _STEMMER = Stemmer.Stemmer("english")

@@ -9,6 +9,7 @@ from pincite.model.document import Box, Note, Span
 Status = Literal["answered", "not_found", "needs_review"]
 Verdict = Literal["consistent", "conflict", "overridden"]
 FindingKind = Literal["conflict", "words_digits", "sum", "dangling_reference"]
+REMEMBERED_TURNS = 3
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

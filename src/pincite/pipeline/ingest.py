@@ -73,7 +73,8 @@ class Ingest:
         """Read a stored document anew if asked to, or if what it lacked is now installed."""
         if not again and not self.can_improve(document) and not (self._settings.redo_ocr and document.parse_id):
             return document.ref
-        parse = self.parse(document.tenant, self.source(document), again=again, on_progress=on_progress)
+        source = self.source(document)
+        parse = self.parse(document.tenant, source, again=again, cores=usable_cores(), on_progress=on_progress)
         with self._database.write(document.tenant) as connection:
             self.attach(connection, documents.get(connection, document.tenant, document.id), parse)
             documents.change(connection, document.id, status="ready", error=None)
@@ -119,7 +120,7 @@ class Ingest:
         folder = loose.Folder(tenant, source.sha256)
         self._note(folder)
         checkpoints = _Checkpoints(self._blobs, f"{folder.prefix}/pages-{recipe}")
-        report = self._announcing(source, on_progress)
+        report = on_progress if again else self._announcing(source, on_progress)
         made = parser.parse(source, on_progress=report, allow_ocr=allow_ocr, checkpoints=checkpoints)
         # The id covers the outcome too, so neither a redone parse nor a late writer can change cited text.
         parse = replace(made, parse_id=hashlib.sha256(recipe.encode() + encode_parse(made)).hexdigest()[:32])

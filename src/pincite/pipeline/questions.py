@@ -11,7 +11,7 @@ from pincite.context.builder import ContextBuilder
 from pincite.language import lexicon
 from pincite.language.folding import fold
 from pincite.language.labels import find_labels
-from pincite.model.answer import Answer, Check, Turn
+from pincite.model.answer import REMEMBERED_TURNS, Answer, Check, Turn
 from pincite.model.document import DocumentRef
 from pincite.model.errors import InputError
 from pincite.model.progress import OnProgress, Progress, ignore_progress
@@ -56,7 +56,7 @@ class Questions:
         watch = _Stopwatch()
         opened = self._open(documents, on_progress)
         watch.lap("open")
-        route = self.router.route(question, opened, history[-3:])
+        route = self.router.route(question, opened, history[-REMEMBERED_TURNS:])
         watch.lap("route")
         dialogue = self.shards.buffer(documents[0].tenant, history)
         context = self.context.build(route, dialogue, self.generator.answerer.room(question))

@@ -13,19 +13,18 @@ import numpy as np
 
 from pincite.language import glossary, lexicon
 from pincite.language.folding import HAN_RUN
-from pincite.language.terms import stem
+from pincite.language.terms import SPELLED_WORD, stem
 from pincite.shards.document import OpenDocument
 from pincite.shards.keywords import term_keys
 
 _MOST_DOCUMENTS = 8  # in a larger set nearly every slip is some document's word
-_WORD = re.compile("[a-z]{4,24}")
 
 
 def mend(text: str, documents: Sequence[OpenDocument]) -> str:
     for replacement, pattern in lexicon.patterns("respellings").items():
         text = pattern.sub(replacement, text)
     documents = documents[:_MOST_DOCUMENTS]
-    text = _WORD.sub(lambda word: _mend_word(word[0], documents), text)
+    text = SPELLED_WORD.sub(lambda word: _mend_word(word[0], documents), text)
     return HAN_RUN.sub(lambda run: _mend_run(run[0], documents) if len(run[0]) > 2 else run[0], text)
 
 

@@ -1,11 +1,10 @@
 """From a parse to the bytes of its `.shard` file."""
 
-import re
-
 import numpy as np
 
 from pincite.backends.embedders import Embedder
 from pincite.language.folding import expand
+from pincite.language.terms import SPELLED_WORD
 from pincite.model.parse import Parse
 from pincite.shards.grouping import group_shards
 from pincite.shards.keywords import build_postings
@@ -13,8 +12,6 @@ from pincite.shards.shard_file import VERSION
 from pincite.shards.splitting import split_passages
 from pincite.shards.tree import Tree
 from pincite.store import container
-
-_SPELLED_WORD = re.compile("[a-z]{4,24}")
 
 
 def build_shard_file(parse: Parse, embedder: Embedder | None) -> bytes:
@@ -33,7 +30,7 @@ def build_shard_file(parse: Parse, embedder: Embedder | None) -> bytes:
         for span in passage.sentences
     ]
     pages = [parse.geometry.pages(p.sentences[0].start, p.sentences[-1].end) for p in passages]
-    spellings = sorted({word for text in texts for word in _SPELLED_WORD.findall(expand(text))})
+    spellings = sorted({word for text in texts for word in SPELLED_WORD.findall(expand(text))})
     arrays |= {
         "sentences": np.array(sentences, np.int32).reshape(-1, 6),
         "archive": np.frombuffer(b"".join(archive), np.uint8),

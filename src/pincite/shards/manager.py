@@ -12,7 +12,7 @@ import numpy as np
 from pincite.backends.embedders import Embedder, LoadedEmbedder, load_embedder, model_is_ready
 from pincite.backends.static_table import DIMENSIONS
 from pincite.language.folding import fold
-from pincite.model.answer import Turn
+from pincite.model.answer import REMEMBERED_TURNS, Turn
 from pincite.model.document import DocumentRef, Note, Section
 from pincite.model.errors import NotFoundError, UnavailableError
 from pincite.model.parse import Parse
@@ -91,7 +91,7 @@ class ShardManager:
         return tuple(replace(s, semantic_fingerprint=tuple(v)) for s, v in zip(sections, rounded, strict=True))
 
     def buffer(self, tenant: str, turns: Sequence[Turn]) -> list[str]:
-        return [self._lifecycle.buffered(tenant, turn) for turn in turns[-3:]]
+        return [self._lifecycle.buffered(tenant, turn) for turn in turns[-REMEMBERED_TURNS:]]
 
     def prewarm(self, refs: Sequence[DocumentRef]) -> None:
         """Open the documents, most used first, with their anchors, until half of the memory cap is taken."""

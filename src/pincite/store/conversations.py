@@ -4,12 +4,10 @@ from collections.abc import Sequence
 
 from sqlalchemy import Connection, delete, insert, select
 
-from pincite.model.answer import Turn
+from pincite.model.answer import REMEMBERED_TURNS, Turn
 from pincite.store.database import NOW
 from pincite.store.tables import turn_documents, turns
 from pincite.store.values import dump, load, storable
-
-REMEMBERED_TURNS = 3
 
 
 def recent(connection: Connection, tenant: str, conversation_id: str) -> list[Turn]:

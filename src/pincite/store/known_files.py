@@ -12,7 +12,7 @@ from pathlib import Path
 import msgspec
 
 from pincite.model.document import Note
-from pincite.store.values import load
+from pincite.store.values import SQLITE_FILE, load
 
 # Change it only with the queries below: an older or newer store is left to `schema.ensure_current`.
 REVISION = "0001"
@@ -53,7 +53,7 @@ def mark_used(home: Path, document_ids: Sequence[str]) -> None:
 
 
 def _connect(home: Path) -> sqlite3.Connection:
-    return sqlite3.connect(f"{(home / 'pincite.db').as_uri()}?mode=rw", uri=True)
+    return sqlite3.connect(f"{(home / SQLITE_FILE).as_uri()}?mode=rw", uri=True)
 
 
 def _known(document_id: str, sha256: str, files: str, parse_id: str, recipe: str, summary: str) -> KnownFile:

@@ -1,4 +1,4 @@
-"""Word files written by hand, part by part."""
+"""Word files built part by part, part by part."""
 
 import zipfile
 from pathlib import Path

@@ -1,10 +1,12 @@
 """Measure a question set against the five acceptance measures."""
 
 import argparse
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pincite.cli import options
+from pincite.cli.progress import ProgressDisplay
 from pincite.cli.terminal import one_line, print_json, styled
 
 if TYPE_CHECKING:
@@ -21,11 +23,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     from pincite.evaluation.run import evaluate
+    from pincite.model.settings import Settings
+    from pincite.pipeline.core import Pipeline
 
     if arguments.runs < 0:
         arguments.usage_error("--runs cannot be negative")
-    with options.open_library(arguments) as (library, progress):
-        report = evaluate(arguments.set, library._pipeline, arguments.runs, progress)
+    with ProgressDisplay() as progress, closing(Pipeline(Settings.load())) as pipeline:
+        report = evaluate(arguments.set, pipeline, arguments.runs, progress)
     if arguments.json:
         print_json(report)
     else:

@@ -4,8 +4,9 @@ import argparse
 
 from pincite.cli import options
 from pincite.cli.each import for_each_document
-from pincite.library import DocumentLike, Library
+from pincite.library import Library
 from pincite.model.document import Document
+from pincite.pipeline.arguments import DocumentLike
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -15,6 +16,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     def parse(library: Library, document: DocumentLike) -> Document:
         # Only the JSON holds fingerprints, so an outline needs no model.
-        return library._pipeline.document(library._ref(document), fingerprints=arguments.json)
+        return library.parse(document, fingerprints=arguments.json)
 
     return for_each_document(arguments, parse)

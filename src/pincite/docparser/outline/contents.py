@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from pincite.docparser.layout import Table
-from pincite.docparser.outline.entries import Entry, width
+from pincite.docparser.outline.entries import WORDED_KINDS, Entry, width
 from pincite.docparser.outline.words import pattern
 from pincite.docparser.writer import cell_text
 from pincite.language.labels import leading_label
@@ -16,7 +16,6 @@ _LEADER = re.compile(r"(?:[.·．_-] ?){4,}\s*[-(]? ?(?:\d{1,4}|[ivx]{1,5}|[A-Z]
 _PAGE_NUMBER = re.compile(r"(?<=\D)\s(?:\d{1,3}|[ivx]{1,5})$")
 _END_OF_NAME = re.compile(r"\. |(?<=\w\w) ?（")
 _NOT_WORDS = re.compile(r"[\W\d_]+")
-_LISTED_KINDS = ("volume", "part", "chapter", "section", "article", "attachment")
 _LONGEST_ENTRY = 150
 
 
@@ -118,7 +117,7 @@ def _unlabel_lists(body: Sequence[Entry]) -> None:
 def _identity(entry: Entry) -> tuple[str, str]:
     """Small labels recur all over a document, so their words must recur too."""
     assert entry.label
-    return entry.label.style, entry.label.number if entry.label.kind in _LISTED_KINDS else _key(entry.words)
+    return entry.label.style, entry.label.number if entry.label.kind in WORDED_KINDS else _key(entry.words)
 
 
 def _may_be_listed(entry: Entry) -> bool:
@@ -127,7 +126,7 @@ def _may_be_listed(entry: Entry) -> bool:
         return False
     if label.kind in ("section", "article") or label.style == "一、":
         return entry.text[-1] not in "。."
-    return label.kind in _LISTED_KINDS
+    return label.kind in WORDED_KINDS
 
 
 def _is_next_in_list(before: Entry, entry: Entry) -> bool:

@@ -8,6 +8,8 @@ from pincite.docparser.writer import cell_text
 from pincite.language.labels import Label, leading_label
 from pincite.model.document import SectionType
 
+WORDED_KINDS = ("volume", "part", "chapter", "section", "article", "attachment")  # of labels that name themselves
+
 
 @dataclass(slots=True, eq=False)
 class Entry:

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from pincite.docparser.layout import Paragraph
-from pincite.docparser.outline.entries import Entry, width
+from pincite.docparser.outline.entries import WORDED_KINDS, Entry, width
 from pincite.docparser.outline.words import WORDS, pattern
 from pincite.docparser.wrapping import is_wide, starts_with_bullet
 
@@ -16,7 +16,6 @@ _WORD = re.compile(r"[A-Za-z][A-Za-z'’]*")
 _FIELD_VALUE = re.compile(r"[：:]\s*\S|_{3}")
 _RUN_IN_END = re.compile(r"(?<![A-Z]\.[A-Z])(?<!\bNo)(?<!\bInc)[.:](?= +\S)| [-–—](?= )")
 _NAME_AND_COLON = re.compile(r"[^，。；：:]{2,16}[：:](?=\s*\S)")
-_WORDED = ("volume", "part", "chapter", "section", "article", "attachment")
 _LONGEST, _LONGEST_PLAIN = 160, 78
 
 
@@ -49,7 +48,7 @@ def _completes(bare: Entry, entry: Entry) -> bool:
     assert bare.label
     if entry.type != "paragraph" or entry.label or entry.page != bare.page:
         return False
-    if bare.label.kind not in _WORDED:
+    if bare.label.kind not in WORDED_KINDS:
         return True
     stands_out = entry.centred or entry.is_bold or entry.declared or _is_title_case(entry.text) or not entry.size
     return (
@@ -113,14 +112,14 @@ def _is_numbered_heading(entry: Entry, following: Entry | None) -> bool:
     label, words = entry.label, entry.words
     assert label
     if not _is_phrase(words, _LONGEST):
-        is_set_apart = entry.declared or (entry.is_bold and label.kind in _WORDED and not _SENTENCE.search(words))
+        is_set_apart = entry.declared or (entry.is_bold and label.kind in WORDED_KINDS and not _SENTENCE.search(words))
         return is_set_apart and width(words) <= _LONGEST and words[-1] not in "。；;" and not _run_in_end(entry)
-    if label.kind in _WORDED and label.kind not in ("section", "article"):
+    if label.kind in WORDED_KINDS and label.kind not in ("section", "article"):
         return True
     if _FIELD_VALUE.search(words) and not (entry.is_bold and label.style == "一、"):
         return False
-    if entry.stands_out or (label.kind in _WORDED and not _SENTENCE.search(words) and "，" not in words):
-        return bool(words) or label.kind in _WORDED
+    if entry.stands_out or (label.kind in WORDED_KINDS and not _SENTENCE.search(words) and "，" not in words):
+        return bool(words) or label.kind in WORDED_KINDS
     if not words or not following or _SENTENCE.search(words) or width(words) > _LONGEST_PLAIN:
         return False
     if label.style == "一、":
@@ -131,7 +130,9 @@ def _is_numbered_heading(entry: Entry, following: Entry | None) -> bool:
         return False
     if after and (after.style == label.style or (after.number.rpartition(".")[2] not in ("1", "a"))):
         return False
-    return not (after and after.kind in _WORDED and label.kind not in _WORDED) and not (following.centred and not after)
+    return not (after and after.kind in WORDED_KINDS and label.kind not in WORDED_KINDS) and not (
+        following.centred and not after
+    )
 
 
 def _run_in_end(entry: Entry) -> int:
@@ -206,7 +207,7 @@ def align_siblings(entries: Sequence[Entry]) -> None:
                 _promote(member)
             elif member.is_heading and share < 0.3 and not (member.stands_out or member.run_in):
                 assert member.label
-                member.type = member.type if member.label.kind in _WORDED else "paragraph"
+                member.type = member.type if member.label.kind in WORDED_KINDS else "paragraph"
 
 
 def _promote(entry: Entry) -> None:

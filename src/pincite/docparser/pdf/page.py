@@ -29,15 +29,16 @@ class _Drawings:
     curved: int  # filled shapes with curves: text that was turned into outlines has hundreds
 
 
-def read_page_of(pdf: Any, redo_ocr: bool, index: int) -> tuple[PageLayout, Unread | None]:
-    """A damaged page is reported, and costs no other."""
+def read_page_of(pdf: Any, redo_ocr: bool, index: int) -> tuple[PageLayout, Unread | None, bool]:
+    """A damaged page is reported, and costs no other. Also says whether MuPDF has had to repair the file by now."""
     try:
-        return read_page(pdf[index], redo_ocr)
+        layout, unread = read_page(pdf[index], redo_ocr)
     except (RuntimeError, ValueError, IndexError, pymupdf.mupdf.FzErrorBase) as error:
         if "alloc" in str(error):
             raise MemoryError from error
         note = Note("page_damaged", f"Page {index + 1} is damaged, and was not read.", index + 1)
-        return PageLayout(Page(index + 1, 595, 842, "failed"), [], warnings=[note]), None
+        layout, unread = PageLayout(Page(index + 1, 595, 842, "failed"), [], warnings=[note]), None
+    return layout, unread, pdf.is_repaired
 
 
 def read_page(page: Any, redo_ocr: bool) -> tuple[PageLayout, Unread | None]:

@@ -1,4 +1,4 @@
-"""Settings of OCR and of Word conversion."""
+"""Settings of OCR and Word conversion."""
 
 from typing import Literal
 

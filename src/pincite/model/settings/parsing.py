@@ -9,7 +9,7 @@ class ParsingSettings:
     max_file_mb: int = setting(1024, "Largest file, in megabytes.")
     max_characters: int = setting(30_000_000, "Most characters of text in one document.")
     parse_timeout: float = setting(300.0, "Seconds that reading a file may go on without progress.")
-    parse_memory_mb: int = setting(4096, "Most memory for the process that reads a file, in megabytes (Linux only).")
+    parse_memory_mb: int = setting(4096, "Most memory for each process that reads a file, in megabytes (Linux only).")
     label_patterns: tuple[str, ...] = setting(
         (), r"More heading labels, each KIND=REGEX with one group for the number: `chapter=Lot (\d+)`."
     )

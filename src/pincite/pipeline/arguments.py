@@ -1,0 +1,48 @@
+"""The documents that a caller names: paths, folders, ids, or what an earlier call returned."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from pincite.model.document import DocumentInfo, Note
+from pincite.model.errors import InputError
+from pincite.model.job import StoredDocument
+from pincite.pipeline.files import distinct_names, files_in
+from pincite.store.values import is_id, storable
+
+File = str | os.PathLike[str]
+DocumentLike = File | DocumentInfo | StoredDocument  # a path, a document's id, or what the library returned
+
+
+def expand(
+    documents: DocumentLike | Iterable[DocumentLike],
+) -> tuple[list[tuple[DocumentLike, str]], tuple[Note, ...]]:
+    """The documents that arguments stand for, each with the name to report it under. Files come as `Path`."""
+    found: list[DocumentLike] = []
+    left_out: list[Path] = []
+    if isinstance(documents, str | os.PathLike | DocumentInfo | StoredDocument):
+        documents = [documents]
+    for document in documents:
+        if isinstance(given := id_or_path(document), Path):
+            taken, others = files_in(given)
+            found += taken
+            left_out += others
+        else:
+            found.append(document)
+    if not found:
+        raise InputError("no_documents", "No document was named.", "Name at least one file or folder.")
+    names = iter(distinct_names([each for each in found if isinstance(each, Path)]))
+    named = [(each, next(names) if isinstance(each, Path) else getattr(each, "name", str(each))) for each in found]
+    listed = ", ".join(path.name for path in left_out[:10]) + (", …" if len(left_out) > 10 else "")
+    note = Note("files_left_out", storable(f"Files of other kinds were not read ({len(left_out)}): {listed}"))
+    return [(each, storable(name)) for each, name in named], (note,) if left_out else ()
+
+
+def id_or_path(document: DocumentLike) -> str | Path:
+    if isinstance(document, DocumentInfo | StoredDocument):
+        return document.document_id
+    if isinstance(document, str) and is_id("doc", document):
+        return document
+    if not os.fspath(document):  # it would stand for the current folder
+        raise InputError("file_not_found", "A file name is empty.", "Name a file or a folder.")
+    return Path(document)
