@@ -2,6 +2,7 @@
 
 import os
 import signal
+import tempfile
 import time
 from collections.abc import Iterator
 
@@ -38,3 +39,8 @@ def share(failure: str | None) -> list[tuple[int, int]]:
         return number, os.getpid()
 
     return list(shared_out(lambda: work, 12, 3))
+
+
+def litter() -> Iterator[str]:
+    yield tempfile.mkdtemp()
+    time.sleep(600)

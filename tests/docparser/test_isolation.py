@@ -84,3 +84,9 @@ def test_shared_work_arrives_whole_and_in_order(failure: str | None) -> None:
 def test_a_failure_in_shared_work_is_reported_as_any_other() -> None:
     with pytest.raises(InputError, match="more memory"):
         call(f"{WORK}:share", "everywhere", name="a.pdf", limits=PATIENT)
+
+
+def test_a_killed_child_leaves_no_temporary_files() -> None:
+    with closing(stream(f"{WORK}:litter", name="a.doc", limits=PATIENT)) as folders:
+        assert (folder := Path(next(folders))).is_dir()
+    assert not folder.exists()

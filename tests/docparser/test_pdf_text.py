@@ -174,7 +174,7 @@ def test_form_fields_and_comments_are_read(tmp_path: Path) -> None:
     pdf.page.add_text_annot((400, 100), "Agreed by phone")
     parse = pdf.parse(tmp_path)
     assert texts(parse, "paragraph") == ["Amount: USD 500", "Insured: ☑", "Bonded: ☐"]
-    assert texts(parse, "footnote") == ["Agreed by phone"]
+    assert texts(parse, "footnote") == ["[Comment] Agreed by phone"]
 
 
 def test_each_page_is_judged_for_ocr_by_itself(tmp_path: Path) -> None:

@@ -79,6 +79,12 @@ def test_typeset_text_has_a_span_under_its_boxes(parts, data):
     assert "".join(covered.replace("|", "").split()) == "".join(text[start:end].split())
 
 
+def test_a_highlighted_copy_reads_as_its_original(library, tmp_path):
+    (original := tmp_path / "original.pdf").write_bytes(made.pdf())
+    library.write_highlights(library.ask(WARRANTY, original), tmp_path / "copy.pdf")
+    assert library.parse(tmp_path / "copy.pdf").text == library.parse(original).text
+
+
 def test_the_command_writes_one_file_for_many_questions_and_spares_the_users_own(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     Path("supply.pdf").write_bytes(samples.pdf())

@@ -108,10 +108,12 @@ def _from_pictures(document: Marked) -> Any:
 def _annotate(page: Any, boxes: Sequence[Box], highlight: Highlight) -> None:
     import pymupdf
 
+    from pincite.docparser.pdf.annotations import OWN_AUTHOR
+
     quads = [_along_the_line(pymupdf.Rect(box.bbox)) * page.derotation_matrix for box in boxes]
     annotation = page.add_highlight_annot(quads=quads)
     now = pymupdf.get_pdf_now()
-    annotation.set_info(title="pincite", subject=highlight.subject, content=highlight.comment, creationDate=now)
+    annotation.set_info(title=OWN_AUTHOR, subject=highlight.subject, content=highlight.comment, creationDate=now)
     annotation.set_colors(stroke=_MARKER)
     annotation.update()
 

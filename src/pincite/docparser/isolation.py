@@ -26,7 +26,7 @@ from pincite.model.errors import InputError, PinciteError, UnavailableError
 
 _TICK_SECONDS = 0.4
 _QUIET_ENVIRONMENT = {"ORT_DISABLE_TELEMETRY": "1", "PYMUPDF_SUGGEST_LAYOUT_ANALYZER": "0", "OPENBLAS_NUM_THREADS": "1"}
-_waiting: "list[tuple[subprocess.Popen[bytes], IO[bytes]]]" = []
+_waiting: "list[_Child]" = []
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,17 +35,39 @@ class Limits:
     memory_mb: int | None = None
 
 
+class _Child:
+    def __init__(self, *modules: str) -> None:
+        with contextlib.ExitStack() as stack:
+            # A killed child cannot clean up, and its temporary files may be copies of a document.
+            folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="pincite-", ignore_cleanup_errors=True))
+            self.log = stack.enter_context(tempfile.TemporaryFile())
+            command, pipe = [sys.executable, "-P", "-m", __name__, *modules], subprocess.PIPE
+            own = {"PYTHONPATH": os.pathsep.join(filter(None, sys.path)), "TMPDIR": folder}
+            # A group, not a session: Linux gives a session its own share of the CPU, whatever its niceness.
+            self.process = subprocess.Popen(
+                command,
+                stdin=pipe,
+                stdout=pipe,
+                stderr=self.log,
+                env=os.environ | _QUIET_ENVIRONMENT | own,
+                process_group=0,
+            )
+            self._files = stack.pop_all()
+
+    def close(self) -> None:
+        with self._files, contextlib.suppress(OSError), self.process:
+            _kill(self.process)
+
+
 @contextlib.contextmanager
 def started_ahead(*modules: str) -> Iterator[None]:
     """Start the next call's child now, so that it imports `modules` while this process imports its own."""
-    _waiting.append(_start(*modules))
+    _waiting.append(_Child(*modules))
     try:
         yield
     finally:
         while _waiting:
-            child, log = _waiting.pop()
-            with child, log:
-                _kill(child)
+            _waiting.pop().close()
 
 
 def stream(
@@ -56,8 +78,8 @@ def stream(
     `name` is the file that messages name. `on_wait` is called while nothing arrives. The child is killed when that
     raises, when this generator is closed, and when the thread that started it ends.
     """
-    child, log = _waiting.pop() if _waiting else _start()
-    with log:
+    with contextlib.closing(_waiting.pop() if _waiting else _Child()) as started:
+        child, log = started.process, started.log
         inbox: queue.Queue[tuple[str, Any]] = queue.Queue(maxsize=4)
         courier = threading.Thread(target=_carry, args=(child, (target, arguments, limits), inbox), daemon=True)
         courier.start()
@@ -72,21 +94,11 @@ def stream(
                 with contextlib.suppress(queue.Empty):
                     inbox.get_nowait()
                 courier.join(0.002)
-            with contextlib.suppress(OSError), child:
-                pass
 
 
 def call(target: str, *arguments: Any, name: str, limits: Limits, on_wait: Callable[[], None] = lambda: None) -> Any:
     """The last value of `stream`."""
     return list(stream(target, *arguments, name=name, limits=limits, on_wait=on_wait))[-1]
-
-
-def _start(*modules: str) -> "tuple[subprocess.Popen[bytes], IO[bytes]]":
-    command = [sys.executable, "-P", "-m", __name__, *modules]
-    environment = os.environ | _QUIET_ENVIRONMENT | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
-    pipe, log = subprocess.PIPE, tempfile.TemporaryFile()  # noqa: SIM115
-    # A group, not a session: Linux gives a session its own share of the CPU, whatever its niceness.
-    return subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=log, env=environment, process_group=0), log
 
 
 def _carry(child: "subprocess.Popen[bytes]", request: object, inbox: "queue.Queue[tuple[str, Any]]") -> None:
