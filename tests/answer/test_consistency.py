@@ -251,6 +251,12 @@ def test_an_attachment_in_a_file_of_its_own(desk):
         (english, "The support fee is $1,000 per month.", "Support fee|$12,000 per year"),
         (english, "The seat fee is $100 per user.", "Seat fee|$100 per site"),
         (english, "The interest is 4% above the base rate.", "Interest|4%"),
+        (chinese, "单价为50元/吨。", "单价|50元/公斤"),
+        (chinese, "履约保证金为合同金额的5%。", "履约保证金|预算金额的5%"),
+        (chinese, "付款期限为验收后30日内。", "付款期限|收到发票后30日内"),
+        (english, "The credit period is 30 days from the invoice date.", "Credit period|30 days from receipt"),
+        (english, "The interest is 2% above SOFR.", "Interest|2% above the central bank's base rate"),
+        (english, "The set-up fee is $9,000.", "Set-up fee|$9,000 plus VAT"),
         (english, "The start date is 3 April 2026.", "Start date|03/04/2026"),
     ],
 )
@@ -298,3 +304,21 @@ def test_a_look_up_shows_a_value_that_contradicts_its_answer(desk):
     answer = desk.ask("到货款的比例是多少", TENDER)
     assert answer.status == "needs_review"
     assert all(share in answer.answer for share in ("40%", "35%"))
+
+
+@pytest.mark.parametrize(("subject", "verdict"), [("的质量标准", None), ("", None), ("的工期", "consistent")])
+def test_a_number_that_agrees_does_not_vouch_for_an_item_in_words(desk, subject, verdict):
+    text = document("# 第一章 总则", "工期为90天，质量标准为合格。", "# 附件1 承诺", "工期为90天，质量标准为优良。")
+    assert desk.ask(f"第一章与附件一{subject}是否一致？", text).verdict == verdict
+
+
+def test_the_same_origin_in_other_words_is_consistent(desk):
+    text = chinese(["交货期为收到预付款之日起30日内。"], "项目|约定", "交货期|乙方收到预付款后30日")
+    assert desk.ask("第二章第四节与附件三一致吗", text).verdict == "consistent"
+
+
+def test_a_look_up_shows_that_two_versions_differ(desk):
+    clause = "The Customer shall pay each invoice within {} days of receiving it."
+    versions = [desk.add(document(clause.format(days)), f"v{days}.md") for days in (30, 45)]
+    answer = desk.ask("What is the payment period?", *versions)
+    assert answer.status == "needs_review" and "30 days" in answer.answer and "45 days" in answer.answer

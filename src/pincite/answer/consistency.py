@@ -7,8 +7,10 @@ from pincite.answer.facts import Fact
 from pincite.answer.precedence import Override, find_override
 from pincite.answer.schedules import pair_whole_places
 from pincite.answer.subjects import pair_on_subject, stated_facts
+from pincite.answer.worded_items import unconfirmed
+from pincite.language.terms import word_terms
 from pincite.model.answer import Verdict
-from pincite.router.query import Evidence, Hit, Route, Side, Target
+from pincite.router.query import Evidence, Hit, Route, Search, Side, Target
 
 _CLOSE_TO_BEST = 0.85
 _MOST_STATEMENTS = 6
@@ -28,7 +30,7 @@ def compare_sides(route: Route) -> Judgement:
     for first, second in _matches(route):
         pairs, unmatched = pair_whole_places(first, second, search) or pair_on_subject(first, second, search)
         judgement.pairs += pairs
-        judgement.unmatched += unmatched
+        judgement.unmatched += unmatched or _worded_otherwise(first, second, search)
         complete &= bool(pairs)
     agreements = [pair.agreement for pair in judgement.pairs]
     if "different" in agreements:
@@ -49,6 +51,14 @@ def compare_sides(route: Route) -> Judgement:
     else:
         judgement.verdict = "consistent"
     return judgement
+
+
+def _worded_otherwise(first: Side, second: Side, search: Search) -> list[Fact]:
+    """Numbers that agree settle nothing if the item asked about is stated in words, and those differ."""
+    if not (subject := word_terms(search.text)):
+        return []
+    ours, theirs = ([(e.document, e.sentence) for hit in side.hits for e in hit.evidence] for side in (first, second))
+    return [*unconfirmed(ours, theirs, subject), *unconfirmed(theirs, ours, subject)]
 
 
 def _matches(route: Route) -> list[tuple[Side, Side]]:

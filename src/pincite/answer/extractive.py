@@ -102,6 +102,8 @@ def _value_first(evidence: Sequence[Evidence], query: Query) -> str:
     values = [value for found in evidence for value in values_of(found.sentence, query.search)]
     if len(values) != 1 or values[0].kind != query.search.wanted or values[0] not in sentence.quantities:
         return ""
+    if len(evidence) > 1 and any(topic.is_clause for topic in query.search.topics):
+        return ""  # the other clauses may put theirs in words
     beside = word_terms(sentence.folded[max(0, values[0].start - (30 if query.chinese else 90)) : values[0].end + 20])
     if lead.coverage < 0.75 or beside.isdisjoint(query.search.own) or len(sentence.folded) > _LONG_QUOTE:
         return ""

@@ -17,7 +17,8 @@ def differing_qualifiers(first: Fact, second: Fact) -> set[str]:
     texts = [_words(first), _words(second)]
     ours, theirs = map(_qualifiers, texts)
     found = {respect for respect in ours.keys() & theirs.keys() if ours[respect].isdisjoint(theirs[respect])}
-    found |= (ours.keys() ^ theirs.keys()) & {"margin", "running total"}
+    found |= (ours.keys() ^ theirs.keys()) & {"margin", "extra", "running total"}
+    found |= _other_origins(first, second) - (ours.keys() & theirs.keys())
     negated = [word_terms(",".join(lexicon.pattern("negated").findall(text))) for text in texts]
     if (negated[0] - negated[1]) & word_terms(texts[1]) or (negated[1] - negated[0]) & word_terms(texts[0]):
         found.add("negation")
@@ -26,6 +27,29 @@ def differing_qualifiers(first: Fact, second: Fact) -> set[str]:
     if _has_own_condition(first, second, same_event) or _has_own_condition(second, first, same_event):
         found.add("wording")
     return found
+
+
+def _other_origins(first: Fact, second: Fact) -> set[str]:
+    """Both values are reckoned from something, and neither place has all the words of the other's."""
+    found = set()
+    for name, pattern in lexicon.patterns("reckoned_from").items():
+        kind, respect = name.split()
+        if first.kind == kind and (ours := _origin(first, pattern)) and (theirs := _origin(second, pattern)):
+            shared = ours <= _origin_words(second, theirs) or theirs <= _origin_words(first, ours)
+            found |= set() if shared else {respect}
+    return found
+
+
+def _origin(fact: Fact, pattern: re.Pattern[str]) -> frozenset[str]:
+    text = fact.sentence.folded.replace("§", " ")
+    match = pattern.search(f"{text[: fact.start]}§{text[fact.end :]}")
+    return word_terms(match[match.lastindex or 0]) if match else frozenset()
+
+
+def _origin_words(fact: Fact, own: frozenset[str]) -> frozenset[str]:
+    synonyms = glossary.synonyms(fact.sentence.folded)
+    others = (word for phrase, words in synonyms.items() if word_terms(phrase) & own for word in words)
+    return own | word_terms(",".join(others))
 
 
 def _has_own_condition(fact: Fact, other: Fact, same_event: bool) -> bool:

@@ -40,14 +40,23 @@ def conflicting_statements(facts: Sequence[Fact]) -> Iterator[list[Fact]]:
 
 def contradictions(lead: Fact, others: Sequence[Fact]) -> list[Fact]:
     """Of the facts that a question also found, those that give the lead's item another value."""
-    if not _is_item(lead):
-        return []
-    same = [f for f in others if f.kind == lead.kind and (f.name == lead.name or _speaks_of(f, lead))]
+    named = _is_item(lead)
+    same = [
+        fact
+        for fact in others
+        if fact.kind == lead.kind
+        and ((named and (fact.name == lead.name or _speaks_of(fact, lead))) or _is_other_version(fact, lead))
+    ]
     return [
         fact
         for fact in _distinct([lead, *same])[1:]
         if _are_one_item([lead, fact]) and not ((rule := find_override(lead, fact)) and rule.winner is lead)
     ]
+
+
+def _is_other_version(fact: Fact, lead: Fact) -> bool:
+    """The same words in another document."""
+    return fact.document is not lead.document and fact.clause.split() == lead.clause.split()
 
 
 def _is_item(fact: Fact) -> bool:

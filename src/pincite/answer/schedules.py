@@ -1,14 +1,13 @@
 """Pair two places as wholes: every item of a schedule is looked for in the clause."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from pincite.answer.alignment import Pair, align, align_on_subject
 from pincite.answer.facts import Fact, facts_of
 from pincite.answer.subjects import is_relevant, is_wanted
-from pincite.language import lexicon
+from pincite.answer.worded_items import Read, unconfirmed
 from pincite.language.folding import fold
-from pincite.language.terms import word_terms
 from pincite.router.query import Search, Side
 from pincite.router.scoring import has_names
 from pincite.shards.document import OpenDocument
@@ -17,8 +16,6 @@ from pincite.shards.sentence import Sentence
 _READ_WHOLE = 60_000  # characters; a larger place is read only where it names an item of the other
 _HANDFUL, _FEW_FACTS, _MOST_FACTS = 4, 30, 300
 _MOST_MENTIONS = 200
-
-Read = list[tuple[OpenDocument, Sentence]]
 
 
 def pair_whole_places(first: Side, second: Side, search: Search) -> tuple[list[Pair], list[Fact]] | None:
@@ -45,7 +42,7 @@ def pair_whole_places(first: Side, second: Side, search: Search) -> tuple[list[P
     paired = {fact for pair in pairs for fact in (pair.first, pair.second)}
     expected = [*listed, *(_siblings(facts, paired) + _second_thoughts(facts, paired) if whole else ())]
     unmatched = [fact for fact in dict.fromkeys(expected) if fact not in paired and not fact.is_total]
-    in_words = [*_unconfirmed(read[0], read[1]), *_unconfirmed(read[1], read[0])] if whole else []
+    in_words = [*unconfirmed(read[0], read[1]), *unconfirmed(read[1], read[0])] if whole else []
     return pairs, unmatched + in_words
 
 
@@ -109,19 +106,6 @@ def _second_thoughts(sides: Sequence[list[Fact]], paired: set[Fact]) -> list[Fac
         if fact.kind == known.kind and not fact.in_table and fact.agreement(known) != "same"
         if ((known.name and known.name in fact.clause) if known.in_table else fact.sentence is known.sentence)
     ]
-
-
-def _unconfirmed(statements: Read, other: Read) -> Iterator[Fact]:
-    """Items whose value is words, such as an address, where the other place names the item with other words."""
-    for document, said in statements:
-        is_header = said.row >= 0 and document.tree.sections[said.section].rows[said.row].header
-        stated = lexicon.pattern("item_in_words").fullmatch(said.folded)
-        if not stated or is_header or facts_of(document, [said]):
-            continue
-        name, words = {term for term in word_terms(stated[1]) if not term[0].isdigit()}, word_terms(stated[2])
-        naming = [sentence for _, sentence in other if name and name <= sentence.terms]
-        if naming and not any(words <= sentence.terms for sentence in naming):
-            yield Fact(document, said, *stated.span(2), "words", stated[2])
 
 
 def _column(fact: Fact) -> tuple[int, int, str, str] | None:

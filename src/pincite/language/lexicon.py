@@ -41,5 +41,5 @@ def patterns(name: str) -> dict[str, re.Pattern[str]]:
 def compile_all() -> None:
     for name in _lists()["patterns"]:
         pattern(name)
-    for name in ("respellings", "wanted", "parties", "choices", "qualifiers"):
+    for name in ("respellings", "wanted", "parties", "choices", "qualifiers", "reckoned_from"):
         patterns(name)

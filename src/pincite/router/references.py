@@ -13,7 +13,7 @@ from pincite.router.query import Evidence, NamedPlace, Search, Target, Trail
 from pincite.router.ranking import rank
 from pincite.router.scoring import context_of, values_of
 from pincite.router.search import build_search
-from pincite.router.selection import continuation, is_blank, select
+from pincite.router.selection import continuation, is_blank, is_empty_form, select
 from pincite.shards.document import OpenDocument
 
 _MOST_HOPS = 3
@@ -38,7 +38,11 @@ def follow(chosen: Sequence[Evidence], search: Search, documents: Sequence[OpenD
         if not found:
             break
         evidence, hops = found, [*hops, lead]
-    if not _states_value(evidence[0], search) and is_blank(_whole(evidence[0])) and (search.wanted or hops or named):
+    if (
+        not _states_value(evidence[0], search)
+        and is_blank(_whole(evidence[0]))
+        and (search.wanted or hops or named or is_empty_form(evidence))
+    ):
         return Trail("blank", tuple(_whole(evidence[0])), tuple(hops))
     if search.defined and hops:
         evidence, hops = [*hops, *evidence], []

@@ -32,7 +32,8 @@ def values_of(sentence: Sentence, search: Search) -> list[Quantity]:
     if search.wanted is None:
         return []
     counted = search.counted if search.wanted == "count" else "分"  # a share may be given in points
-    kinds = (search.wanted, *_ALSO_ANSWERS.get(search.wanted, ()))
+    fixed = any(topic.wants == search.wanted for topic in search.topics)  # a price ceiling is never a share
+    kinds = (search.wanted, *(() if fixed else _ALSO_ANSWERS.get(search.wanted, ())))
     found = [q for q in sentence.quantities if q.kind in kinds and (q.kind != "count" or counted in (None, q.unit))]
     return [quantity for quantity in found if not only_mentions(sentence, quantity, search)]
 

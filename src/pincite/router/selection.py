@@ -11,7 +11,9 @@ from pincite.router.scoring import SentenceScorer, values_of
 _CLOSE_TO_BEST = 0.9
 _MOST_SENTENCES = 3
 _LEAST_KNOWN, _WELL_KNOWN, _LIKE_THE_TOPIC = 0.26, 0.4, 0.35
+_LEAST_COVERED = 0.3  # of the question; below this, about half of the best sentences are beside the point
 _MOST_CONTINUATIONS = 3
+_LONGEST_FIELD = 20
 
 
 def select(hits: Sequence[Hit], search: Search) -> list[Evidence]:
@@ -68,13 +70,14 @@ def presence(hits: Sequence[Hit], chosen: Sequence[Evidence], scorer: SentenceSc
         return "absent"
     if not chosen[0].on_item and search.wanted and chosen[0].sign < 1:
         return "doubtful"
+    faint = not chosen[0].sign and chosen[0].coverage * min(1.0, scorer.known_share) < _LEAST_COVERED
     if not search.topics:
         # Across languages few words can be known, and it is the fingerprint that found the text.
         across = chosen[0].document.embedder and is_chinese(search.text) != is_chinese(chosen[0].sentence.folded)
         if chosen[0].sign < 1 and scorer.known_share < _LEAST_KNOWN:
             return "doubtful" if across else "absent"
         unsure = scorer.lacks_key_word or (scorer.known_share < _WELL_KNOWN and chosen[0].sign < 1 and not across)
-        return "doubtful" if unsure else "found"
+        return "doubtful" if unsure or (faint and not across) else "found"
     # A mere mention of the subject will not do where a value is asked for.
     signs = (
         e
@@ -83,7 +86,8 @@ def presence(hits: Sequence[Hit], chosen: Sequence[Evidence], scorer: SentenceSc
         if e.sign == 1 or (e.sign and (not search.wanted or e.sentence.quantities))
     )
     if not all(topic.required for topic in search.topics) or any(signs):
-        return "found"
+        unsure = faint or (scorer.lacks_key_word and not chosen[0].sign)
+        return "doubtful" if unsure and any(topic.signs for topic in search.topics) else "found"
     # No pattern knows every wording: a sentence with much of such a clause's vocabulary is for a person to judge.
     likeness = max(scorer.topic_share(found.sentence) for hit in hits[:12] for found in hit.evidence)
     return "doubtful" if likeness >= _LIKE_THE_TOPIC else "absent"
@@ -91,3 +95,9 @@ def presence(hits: Sequence[Hit], chosen: Sequence[Evidence], scorer: SentenceSc
 
 def is_blank(evidence: Sequence[Evidence]) -> bool:
     return bool(evidence) and all(lexicon.pattern("blank").search(found.sentence.folded) for found in evidence)
+
+
+def is_empty_form(evidence: Sequence[Evidence]) -> bool:
+    """Is there nothing but fields to fill in, and pointers? A redacted clause or a lead-in still says something."""
+    lead = evidence[0].sentence.folded
+    return all(map(_leads_on, evidence)) and "*" not in lead and (not lead.endswith(":") or len(lead) <= _LONGEST_FIELD)

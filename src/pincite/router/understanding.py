@@ -4,9 +4,10 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pincite.language import lexicon
+from pincite.language import glossary, lexicon
 from pincite.language.folding import fold, is_chinese
 from pincite.language.quantities import find_quantities
+from pincite.language.terms import word_terms
 from pincite.model.answer import Turn
 from pincite.model.constraints import Constraints, Intent, Place, QuantityConstraint, Relation
 from pincite.model.errors import InputError
@@ -34,7 +35,7 @@ def understand(question: str, documents: Sequence[OpenDocument], history: Sequen
     places = _places(rest, scope, compares)
     numbered = sum(place.numbered for place in places)
     compares |= numbered > 1 and not lexicon.pattern("asks_content").search(rest) and _is_yes_or_no(rest, places)
-    places = [place for place in places if compares or _is_specific(place)]
+    places = [place for place in places if compares or _is_specific(place, rest)]
     for place in reversed(places):
         rest = f"{rest[: place.span[0]]},{rest[place.span[1] :]}"
     places = list({place.label + repr([t.start for t in place.targets]): place for place in places}.values())
@@ -98,9 +99,12 @@ def _places(text: str, documents: Sequence[OpenDocument], compares: bool) -> lis
     ]
 
 
-def _is_specific(place: NamedPlace) -> bool:
-    """Outside a comparison, 合同 means the document and not its chapter of contract terms."""
-    return place.numbered or not lexicon.pattern("document_word").fullmatch(place.label)
+def _is_specific(place: NamedPlace, text: str) -> bool:
+    """Outside a comparison, 合同 means the document and not its chapter of terms, and 评标办法 may be the subject."""
+    if place.numbered:
+        return True
+    is_subject = len(word_terms(subject_of(text.replace(place.label, ",")))) < 2 and glossary.topics_of(place.label)
+    return not (is_subject or lexicon.pattern("document_word").fullmatch(place.label))
 
 
 def _carried_places(
