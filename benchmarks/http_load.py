@@ -21,7 +21,7 @@ def questions_about(text: str, count: int) -> list[str]:
     while len(found) < count:
         words = text[(start := pick.randrange(len(text) - 60)) : start + 60].split()
         found.add(f"{''.join(words)[:14]}的期限是多久？" if chinese else f"How long for {' '.join(words[1:-1])}?")
-    return sorted(found, key=lambda question: pick.random())
+    return pick.sample(sorted(found), count)
 
 
 def p95(call: Callable[[str], object], questions: list[str], rate: float | None) -> float:

@@ -87,7 +87,7 @@ def _passages(hits: Sequence[Hit]) -> Iterator[Passage]:
             return
         document = hit.document
         index, parse = document.index, document.parse
-        start, end = index.passage_spans[hit.passage].tolist()
+        start, end = index.passage_span(hit.passage)
         passage = Passage(
             document=document.ref.name,
             document_id=document.ref.document_id,

@@ -41,6 +41,10 @@ class Topic:
         return self.required or self.guessed
 
     @cached_property
+    def asked_letters(self) -> frozenset[str]:
+        return frozenset(filter(str.isalpha, self.asked))
+
+    @cached_property
     def asked_pattern(self) -> re.Pattern[str]:
         return _compiled(self.asked)
 
@@ -68,9 +72,11 @@ def topics() -> list[Topic]:
 def topics_of(question: str) -> list[Topic]:
     """The kinds of clause that a folded question asks for, without those that a narrower one stands for."""
     # Compiling every pattern costs more than answering does, so those that share no letter are passed over.
-    letters = set(filter(str.isalpha, question))
+    letters = set(question)
     found = [
-        topic for topic in topics() if not letters.isdisjoint(topic.asked) and topic.asked_pattern.search(question)
+        topic
+        for topic in topics()
+        if not letters.isdisjoint(topic.asked_letters) and topic.asked_pattern.search(question)
     ]
     wider = {name for topic in found for name in topic.narrows}
     return [topic for topic in found if topic.name not in wider]
@@ -134,6 +140,13 @@ def _lookup(chinese: bool) -> dict[str, list[list[str]]]:
     return groups
 
 
+@cache
+def _longest_from(chinese: bool) -> dict[str, int]:
+    """For a character or a stem, the length of the longest listed phrase that it begins."""
+    phrases = (list(phrase) if chinese else phrase.split() for phrase in _lookup(chinese))
+    return {units[0]: len(units) for units in sorted(phrases, key=len)}
+
+
 def is_term_of_art(phrase: str) -> bool:
     return phrase in _terms_of_art()
 
@@ -150,7 +163,8 @@ def synonyms(question: str) -> dict[str, list[str]]:
     for chinese, units, joint in ((True, list(question) if has_han(question) else [], ""), (False, stems, " ")):
         start = 0
         while start < len(units):
-            phrases = (joint.join(units[start : start + size]) for size in range(min(8, len(units) - start), 0, -1))
+            longest = min(_longest_from(chinese).get(units[start], 0), len(units) - start)
+            phrases = (joint.join(units[start : start + size]) for size in range(longest, 0, -1))
             phrase = next((phrase for phrase in phrases if phrase in _lookup(chinese)), None)
             if phrase:
                 found[phrase] = [word for group in _lookup(chinese)[phrase] for word in group]

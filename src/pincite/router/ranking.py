@@ -1,7 +1,8 @@
 """Rank passages: keywords and fingerprints together, then structure, then a closer look at the best."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -40,26 +41,23 @@ class Ranking:
         """Without a `count`, enough passages to show; only the first of those get the closer look."""
         # A clause that is known by its pattern may rank low on its words.
         close = count or max(least_read, _CLOSELY_READ_FOR_TOPIC if self.scorer.search.topics else _CLOSELY_READ)
-        chosen = self._top(within, preferred, count or _MOST_SHOWN)
+        rest = self._top(within, preferred, count or _MOST_SHOWN)
+        read = list(islice(rest, close))
         # Inside a place, its own best passage sets the scale.
-        scale = max(chosen[0][0], 0.3) if within and chosen else 1.0
-        hits = [
-            self.scorer.hit(document, passage, score / scale, within) for score, document, passage in chosen[:close]
-        ]
+        scale = max(read[0][0], 0.3) if within and read else 1.0
+        hits = [self.scorer.hit(document, passage, score / scale, within) for score, document, passage in read]
         hits.sort(key=lambda hit: -hit.score)
-        characters = 0
-        for position, (score, document, passage) in enumerate(chosen):
-            if position >= close:
-                if characters > 1.2 * LEAST_CHARACTERS:  # some of them are white space
-                    break
-                hits.append(Hit(document, passage, min(score, hits[-1].score)))
-            start, end = document.index.passage_spans[passage].tolist()
-            characters += end - start
+        characters = sum(document.index.passage_length(passage) for _, document, passage in read)
+        for score, document, passage in rest:
+            if characters > 1.2 * LEAST_CHARACTERS:  # some of them are white space
+                break
+            hits.append(Hit(document, passage, min(score, hits[-1].score)))
+            characters += document.index.passage_length(passage)
         return hits
 
     def _top(
         self, within: Sequence[Target], preferred: Sequence[Target], count: int
-    ) -> list[tuple[float, OpenDocument, int]]:
+    ) -> Iterator[tuple[float, OpenDocument, int]]:
         documents = list(self.scores)
         starts = np.cumsum([0, *map(len, self.scores.values())])
         scores = np.concatenate([own + ANCHOR_BOOST * _mask(d, preferred, len(own)) for d, own in self.scores.items()])
@@ -69,7 +67,7 @@ class Ranking:
         top = allowed[np.argsort(-scores[allowed], kind="stable")[:count]]
         owners = np.searchsorted(starts, top, "right") - 1
         columns = scores[top].tolist(), owners.tolist(), (top - starts[owners]).tolist()
-        return [(score, documents[owner], passage) for score, owner, passage in zip(*columns, strict=True)]
+        return ((score, documents[owner], passage) for score, owner, passage in zip(*columns, strict=True))
 
 
 def rank(search: Search, documents: Sequence[OpenDocument]) -> Ranking:

@@ -106,5 +106,5 @@ def interleaved(lists: Sequence[Sequence[Hit]]) -> list[Hit]:
         for hit in (hits[position] for hits in lists if position < len(hits)):
             if (id(hit.document), hit.passage) not in merged:
                 ceiling = min(ceiling, hit.score)
-                merged[id(hit.document), hit.passage] = replace(hit, score=ceiling)
+                merged[id(hit.document), hit.passage] = hit if hit.score == ceiling else replace(hit, score=ceiling)
     return list(merged.values())

@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 from math import fsum
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from pincite.language import lexicon
 from pincite.language.folding import fold, is_chinese
@@ -29,7 +31,7 @@ _context_terms = lru_cache(maxsize=4096)(lambda words: frozenset(terms(fold(word
 
 def values_of(sentence: Sentence, search: Search) -> list[Quantity]:
     """The quantities of the kind that the question wants."""
-    if search.wanted is None:
+    if search.wanted is None or not sentence.quantities:
         return []
     counted = search.counted if search.wanted == "count" else "分"  # a share may be given in points
     fixed = any(topic.wants == search.wanted for topic in search.topics)  # a price ceiling is never a share
@@ -75,6 +77,30 @@ def _lead_in(document: OpenDocument, sentence: Sentence) -> str:
     return fold(words[-300:]) if words.endswith((":", "：")) else ""
 
 
+class _Setting(NamedTuple):
+    """What stands around a passage, whatever the question."""
+
+    words: str
+    terms: frozenset[str]
+    lead_in: str
+    heading: frozenset[str]  # the words of the nearest heading, or of the row's key
+
+
+_settings: WeakKeyDictionary[Sentence, _Setting] = WeakKeyDictionary()  # they go when their shard does
+
+
+def _setting_of(document: OpenDocument, first: Sentence) -> _Setting:
+    if setting := _settings.get(first):
+        return setting
+    tree, words = document.tree, fold(context_of(document, first))
+    if first.row >= 0:
+        name = fold(tree.row_key(first.section, first.row))
+    else:
+        name = next((tree.titles[above] for above in tree.headings_over(first.section)), "")
+    setting = _settings[first] = _Setting(words, _context_terms(words), _lead_in(document, first), _heading_terms(name))
+    return setting
+
+
 class SentenceScorer:
     def __init__(self, search: Search, rarity: dict[str, float]) -> None:
         """`rarity` holds the search's terms that the documents have."""
@@ -104,13 +130,13 @@ class SentenceScorer:
 
     def hit(self, document: OpenDocument, passage: int, score: float, within: Sequence[Target] = ()) -> Hit:
         sentences = document.passage_sentences(passage)
-        surroundings = fold(context_of(document, sentences[0]))
-        context = self._relevant & _context_terms(surroundings)
-        heading = self._heading_match(document, sentences[0])
+        setting = _setting_of(document, sentences[0])
+        surroundings, context = setting.words, self._relevant & setting.terms
+        heading = len(setting.heading & self._words) / max(1, len(setting.heading))
         used = [self._relevant & sentence.terms for sentence in sentences]
         around = context.union(*used)
         evidence, is_heading = [], document.index.passage_headings[passage]
-        inherited = _INHERITED_SIGN * self._sign(_lead_in(document, sentences[0])) if self.search.topics else 0.0
+        inherited = _INHERITED_SIGN * self._sign(setting.lead_in)
         lead_in: frozenset[str] = frozenset()
         for sentence, own in zip(sentences, used, strict=True):
             if sentence.unticked or (within and not any(t.holds(document, sentence.end - 1) for t in within)):
@@ -124,11 +150,11 @@ class SentenceScorer:
             total += _VALUE * self._value_fit(sentence, context) * min(1.0, 2 * max(overlap, sign))
             if self._defines and self._defines.search(sentence.folded):
                 total, sign = total + _DEFINITION, 1.0
-            if self.search.wanted and lexicon.pattern("yields").search(sentence.folded):
+            if self.search.wanted and sentence.gives_way:
                 total -= _GIVING_WAY
             if "☑" in sentence.folded:
                 total += _TICKED * overlap
-            if lexicon.pattern("example").match(sentence.folded):
+            if sentence.is_example:
                 total -= _GIVING_WAY
             total -= _OTHER_ITEM * (not on_item)
             if is_heading:
@@ -137,12 +163,12 @@ class SentenceScorer:
         return Hit(document, passage, max((found.score for found in evidence), default=0.3 * score), tuple(evidence))
 
     def _sign(self, folded: str) -> float:
-        return max((topic.strength(folded) for topic in self.search.topics), default=0.0)
+        return max([topic.strength(folded) for topic in self.search.topics]) if self.search.topics else 0.0
 
     def _coverage(self, own: frozenset[str], context: frozenset[str]) -> float:
-        if (own, context) not in self._coverages:  # most sentences share the same few words with the question
-            self._coverages[own, context] = self._share(own, context)
-        return self._coverages[own, context]
+        if (known := self._coverages.get((own, context))) is None:  # most sentences share the same few words
+            known = self._coverages[own, context] = self._share(own, context)
+        return known
 
     def _share(self, own: frozenset[str], context: frozenset[str]) -> float:
         """The share of the question that is in the words themselves or, for less, in a synonym or the context."""
@@ -172,16 +198,6 @@ class SentenceScorer:
         weights = {term: self.rarity.get(term, rarest) for term in words}
         return sum(weight for term, weight in weights.items() if term in sentence.terms) / (sum(weights.values()) or 1)
 
-    def _heading_match(self, document: OpenDocument, sentence: Sentence) -> float:
-        """How fully the question names the nearest heading or the row's key."""
-        tree = document.tree
-        if sentence.row >= 0:
-            name = fold(tree.row_key(sentence.section, sentence.row))
-        else:
-            name = next((tree.titles[above] for above in tree.headings_over(sentence.section)), "")
-        words = {term for term in _heading_terms(name) if not term[0].isdigit()}
-        return len(words & self._words) / len(words) if words else 0.0
-
     def _value_fit(self, sentence: Sentence, context: frozenset[str]) -> float:
         """A value counts for more where the question's words stand beside it; a pointer or a blank stands for one."""
         search, text = self.search, sentence.folded
@@ -194,14 +210,15 @@ class SentenceScorer:
                 * (0.4 + 0.6 * self._coverage(self._relevant & beside, context)),
             )
         if not fit and search.wanted:
-            stands_for = lexicon.pattern("bare_pointer").search(text) or lexicon.pattern("blank").search(text)
-            fit = 0.45 if stands_for else 0.0
+            fit = 0.45 * sentence.stands_for_value
         if search.values:
             fit += 0.5 * any(agreement(a, b) == "same" for a in search.values for b in sentence.quantities)
         return fit
 
 
-_heading_terms = lru_cache(maxsize=4096)(word_terms)
+@lru_cache(maxsize=4096)
+def _heading_terms(name: str) -> frozenset[str]:
+    return frozenset(term for term in word_terms(name) if not term[0].isdigit())
 
 
 def _defining(term: str) -> re.Pattern[str]:

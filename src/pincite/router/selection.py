@@ -21,7 +21,7 @@ def select(hits: Sequence[Hit], search: Search) -> list[Evidence]:
     if not ranked:
         return []
     best = ranked[0]
-    if search.wanted and not _leads_on(best):
+    if search.wanted and not best.sentence.stands_for_value:
         best = next((e for e in ranked if values_of(e.sentence, search) and e.score >= 0.85 * best.score), best)
     others = [found for found in ranked if found is not best and found.score >= _CLOSE_TO_BEST * best.score]
     # A value is stated once; a kind of clause may take several sentences.
@@ -37,11 +37,6 @@ def select(hits: Sequence[Hit], search: Search) -> list[Evidence]:
 
 def _settles(found: Evidence, search: Search) -> bool:
     return bool(values_of(found.sentence, search)) or "☑" in found.sentence.folded
-
-
-def _leads_on(found: Evidence) -> bool:
-    """Is it a pointer, a blank or a lead-in: a sentence that stands for a value without holding one?"""
-    return any(lexicon.pattern(name).search(found.sentence.folded) for name in ("bare_pointer", "blank"))
 
 
 def continuation(lead: Evidence, most: int = _MOST_CONTINUATIONS) -> list[Evidence]:
@@ -100,4 +95,5 @@ def is_blank(evidence: Sequence[Evidence]) -> bool:
 def is_empty_form(evidence: Sequence[Evidence]) -> bool:
     """Is there nothing but fields to fill in, and pointers? A redacted clause or a lead-in still says something."""
     lead = evidence[0].sentence.folded
-    return all(map(_leads_on, evidence)) and "*" not in lead and (not lead.endswith(":") or len(lead) <= _LONGEST_FIELD)
+    is_field = "*" not in lead and (not lead.endswith(":") or len(lead) <= _LONGEST_FIELD)
+    return is_field and all(found.sentence.stands_for_value for found in evidence)

@@ -59,23 +59,27 @@ def _mend_word(word: str, documents: Sequence[OpenDocument]) -> str:
 
 def _mend_run(run: str, documents: Sequence[OpenDocument]) -> str:
     held = _held([run[at : at + 2] for at in range(len(run) - 1)], documents)
+    listed = None
     for at in range(len(run)):
         # A slip breaks the pairs on both sides of it. Its mend must complete three characters that stand together.
-        if any(held[max(0, at - 1) : at + 1]) or _is_listed(run, at):
+        if any(held[max(0, at - 1) : at + 1]):
+            continue
+        if at in (listed := _listed(run) if listed is None else listed):
             continue
         for start in range(max(0, at - 2), min(at, len(run) - 3) + 1):
             if better := _homophone_in(run[start : start + 3], at - start, documents):
-                run = run[:at] + better + run[at + 1 :]
+                run, listed = run[:at] + better + run[at + 1 :], None
                 held[max(0, at - 1) : at + 1] = [1] * len(held[max(0, at - 1) : at + 1])
                 break
     return run
 
 
-def _is_listed(run: str, at: int) -> bool:
+def _listed(run: str) -> set[int]:
+    """The positions of words that the lexicon knows."""
     known = [*lexicon.pattern("asking_zh").finditer(run), *lexicon.pattern("compare").finditer(run)]
     spans = [match.span() for match in known]
     spans += [(run.find(phrase), run.find(phrase) + len(phrase)) for phrase in glossary.synonyms(run)]
-    return any(start <= at < end for start, end in spans)
+    return {at for span in spans for at in range(*span)}
 
 
 def _homophone_in(window: str, at: int, documents: Sequence[OpenDocument]) -> str | None:

@@ -51,6 +51,12 @@ class ShardFile:
     def shard_span(self, shard: int) -> tuple[int, int]:
         return self._edges[0][self._shard_starts[shard]], self._edges[1][self._shard_starts[shard + 1] - 1]
 
+    def passage_span(self, passage: int) -> tuple[int, int]:
+        return self._edges[0][passage], self._edges[1][passage]
+
+    def passage_length(self, passage: int) -> int:
+        return self._edges[1][passage] - self._edges[0][passage]
+
     def passages_in(self, start: int, end: int) -> range:
         return range(bisect_right(self._edges[1], start), bisect_left(self._edges[0], end))
 
