@@ -9,7 +9,7 @@ from statistics import median
 from benchmarks.processes import PINCITE, seconds
 from benchmarks.results import Result
 
-ROUNDS = 5
+ROUNDS = 11
 
 
 def measure(options: Namespace, folder: Path) -> Iterator[Result]:

@@ -219,6 +219,9 @@ def save(lines: list[Line], path: Path) -> Path:
         story = pymupdf.Story("".join(markup), user_css=style)
         story.write(writer, lambda *_: (page, page + (72, 72, -72, -72), None))  # noqa: RUF005
         writer.close()
+        with pymupdf.open(path) as pdf:
+            if sum(len(letters(sheet.get_text())) for sheet in pdf) < sum(len(letters(line.text)) for line in lines):
+                raise SystemExit("This contract cannot be saved as PDF here: a table row is taller than a page.")
     else:
         document.save(str(path))
     return path

@@ -182,3 +182,8 @@ def test_fingerprints_find_text_across_languages(tmp_path):
         "Ships cross the ocean.",
     )
     assert Desk(tmp_path, embedder="static").ask("医生和医院", text).passages[0].text == "A doctor visits the hospital."
+
+
+def test_which_ones_is_not_how_many(desk):
+    assert desk.ask("投标文件有几份？", TENDER).constraints.wanted == "count"
+    assert desk.ask("付款分哪几个节点？", TENDER).constraints.wanted is None
