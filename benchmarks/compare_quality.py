@@ -15,6 +15,7 @@ import json
 import random
 import re
 import tempfile
+import unicodedata
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -220,8 +221,9 @@ def save(lines: list[Line], path: Path) -> Path:
         story.write(writer, lambda *_: (page, page + (72, 72, -72, -72), None))  # noqa: RUF005
         writer.close()
         with pymupdf.open(path) as pdf:
-            if sum(len(letters(sheet.get_text())) for sheet in pdf) < sum(len(letters(line.text)) for line in lines):
-                raise SystemExit("This contract cannot be saved as PDF here: a table row is taller than a page.")
+            printed = unicodedata.normalize("NFKC", "".join(sheet.get_text() for sheet in pdf))  # opens ligatures
+        if len(letters(printed)) < sum(len(letters(line.text)) for line in lines):
+            raise SystemExit("This contract cannot be saved as PDF here: a table row is taller than a page.")
     else:
         document.save(str(path))
     return path
