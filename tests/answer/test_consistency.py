@@ -257,6 +257,9 @@ def test_an_attachment_in_a_file_of_its_own(desk):
         (english, "The credit period is 30 days from the invoice date.", "Credit period|30 days from receipt"),
         (english, "The interest is 2% above SOFR.", "Interest|2% above the central bank's base rate"),
         (english, "The set-up fee is $9,000.", "Set-up fee|$9,000 plus VAT"),
+        (chinese, "服务费为8万元，按八五折结算。", "服务费|8万元，按九折结算"),
+        (chinese, "项目经理经验为5年，须具备一级资格。", "项目经理经验|5年，二级资格"),
+        (english, "The delay charge is twice $500.", "Delay charge|$500"),
         (english, "The start date is 3 April 2026.", "Start date|03/04/2026"),
     ],
 )
@@ -322,3 +325,9 @@ def test_a_look_up_shows_that_two_versions_differ(desk):
     versions = [desk.add(document(clause.format(days)), f"v{days}.md") for days in (30, 45)]
     answer = desk.ask("What is the payment period?", *versions)
     assert answer.status == "needs_review" and "30 days" in answer.answer and "45 days" in answer.answer
+
+
+@pytest.mark.parametrize("amount", ["$5,000", "$5,000,000"])
+def test_a_table_in_thousands_gets_no_verdict(desk, amount):
+    text = english([f"The Licence Fee shall be {amount}."], "Item|Amount (in thousands)", "Licence Fee|$5,000")
+    assert desk.ask("Does Section 4.2 match Annex B?", text).status == "needs_review"

@@ -9,7 +9,7 @@ from pincite.language.terms import word_terms
 
 _CELL = re.compile(r"[^\t]+")
 # Where these differ, even different numbers prove nothing: 1,000 a month is 12,000 a year.
-RESCALING = frozenset({"per", "running total"})
+RESCALING = frozenset({"per", "running total", "scale"})
 
 
 def differing_qualifiers(first: Fact, second: Fact) -> set[str]:
@@ -17,7 +17,9 @@ def differing_qualifiers(first: Fact, second: Fact) -> set[str]:
     texts = [_words(first), _words(second)]
     ours, theirs = map(_qualifiers, texts)
     found = {respect for respect in ours.keys() & theirs.keys() if ours[respect].isdisjoint(theirs[respect])}
-    found |= (ours.keys() ^ theirs.keys()) & {"margin", "extra", "running total"}
+    found |= (ours.keys() ^ theirs.keys()) & {"margin", "extra", "multiple", "running total"}
+    if first.kind == "money" and _scale(first) != _scale(second):
+        found.add("scale")
     found |= _other_origins(first, second) - (ours.keys() & theirs.keys())
     negated = [word_terms(",".join(lexicon.pattern("negated").findall(text))) for text in texts]
     if (negated[0] - negated[1]) & word_terms(texts[1]) or (negated[1] - negated[0]) & word_terms(texts[0]):
@@ -27,6 +29,15 @@ def differing_qualifiers(first: Fact, second: Fact) -> set[str]:
     if _has_own_condition(first, second, same_event) or _has_own_condition(second, first, same_event):
         found.add("wording")
     return found
+
+
+def _scale(fact: Fact) -> list[str]:
+    """The "in thousands" of a table's caption or header, which its amounts do not repeat."""
+    if fact.sentence.row < 0:
+        return []
+    tree, section = fact.document.tree, fact.sentence.section
+    caption = tree.sections[section - 1].text_content[-200:] if section else ""
+    return lexicon.pattern("scaled_table").findall(fold(f"{caption}\t{tree.column_name(section)}"))[:1]
 
 
 def _other_origins(first: Fact, second: Fact) -> set[str]:
