@@ -1,5 +1,5 @@
 """`python -m pincite`."""
 
-from pincite.cli.main import main
+from pincite.cli.main import program
 
-raise SystemExit(main())
+raise SystemExit(program())

@@ -7,6 +7,7 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 
@@ -17,12 +18,27 @@ _FOLDER = Path(__file__).with_name("commands")
 _INTERRUPTED = 130
 
 
-def main(argv: Sequence[str] | None = None) -> int:
-    if argv is None:
-        _spare_garbage_collection()
-        # Starting a BLAS thread pool takes longer than any product that a command computes.
-        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    words = list(sys.argv[1:] if argv is None else argv)
+def program() -> int:
+    """`main` as a whole process, which is worth tuning for a life of half a second."""
+    gc.set_threshold(200_000)  # imports make many objects and almost no garbage
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # starting its threads takes longer than any product here
+    statuses: list[int] = []
+    # Registered first, so it runs last: after threads have ended and every other handler has cleaned up.
+    atexit.register(_skip_teardown, statuses)
+    statuses.append(main(sys.argv[1:]))
+    return statuses[0]
+
+
+def _skip_teardown(statuses: list[int]) -> None:
+    if statuses:
+        with suppress(OSError):
+            sys.stdout.flush()
+            sys.stderr.flush()
+        os._exit(statuses[0])
+
+
+def main(argv: Sequence[str]) -> int:
+    words = list(argv)
     _prepare_streams(as_json="--json" in words)
     commands = sorted(path.stem for path in _FOLDER.glob("[!_]*.py"))
     if not words or words[0] not in commands:
@@ -68,12 +84,6 @@ def _overview(commands: list[str]) -> argparse.ArgumentParser:
         summary = ast.get_docstring(ast.parse((_FOLDER / f"{name}.py").read_bytes())) or ""
         choices.add_parser(name, help=summary.partition("\n")[0])
     return parser
-
-
-def _spare_garbage_collection() -> None:
-    """Imports make many objects and almost no garbage, and at exit there is no point in looking for any."""
-    gc.set_threshold(200_000)
-    atexit.register(gc.freeze)
 
 
 def _prepare_streams(as_json: bool) -> None:
