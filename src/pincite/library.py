@@ -181,7 +181,8 @@ class Library:
         """Each document once, with folders opened, and a note for the files in them that are not documents."""
         named, notes = expand(documents)
         refs: dict[str, DocumentRef] = {}
+        settled = self._pipeline.ingest.settled(self._tenant, [each for each, _ in named if isinstance(each, str)])
         for document, name in named:
-            ref = self._named(document, name)
+            ref = (isinstance(document, str) and settled.get(document)) or self._named(document, name)
             refs.setdefault(ref.document_id, ref)
         return list(refs.values()), notes

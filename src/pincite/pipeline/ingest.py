@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from sqlalchemy import Connection
@@ -79,6 +79,14 @@ class Ingest:
             self.attach(connection, documents.get(connection, document.tenant, document.id), parse)
             documents.change(connection, document.id, status="ready", error=None)
         return DocumentRef(document.id, document.source.name, parse.id, document.tenant)
+
+    def settled(self, tenant: str, ids: Sequence[str]) -> dict[str, DocumentRef]:
+        """Of many documents, in one query, those that `refresh` would surely leave as they are."""
+        if not ids or self._settings.redo_ocr:
+            return {}
+        with self._database.read() as connection:
+            refs = documents.read_without_warnings(connection, tenant, ids)
+        return {ref.document_id: ref for ref in refs if self._blobs.exists(parse_key(tenant, ref.parse_id))}
 
     def keep_source(self, tenant: str, source: Source) -> StoredSource:
         folder = loose.Folder(tenant, source.sha256)

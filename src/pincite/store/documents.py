@@ -23,6 +23,7 @@ _PARSES = (
     .where(parses.c.tenant == bindparam("owner"), parses.c.sha256 == bindparam("source"))
     .order_by(parses.c.made_at.desc())
 )
+_CURRENT_PARSE = and_(parses.c.tenant == documents.c.tenant, parses.c.id == documents.c.parse_id)
 _MARK_USED = update(documents).where(_NAMED).values(uses=documents.c.uses + 1, used_at=NOW)
 
 
@@ -149,11 +150,17 @@ def unused_for(connection: Connection, seconds: float, limit: int) -> list[Docum
 
 
 def with_warnings(connection: Connection) -> list[DocumentRow]:
-    query = select(documents).join(
-        parses, and_(parses.c.tenant == documents.c.tenant, parses.c.id == documents.c.parse_id)
-    )
+    query = select(documents).join(parses, _CURRENT_PARSE)
     query = query.where(parses.c.has_warnings, documents.c.status == "ready")
     return [_document(row) for row in connection.execute(query)]
+
+
+def read_without_warnings(connection: Connection, tenant: str, ids: Iterable[str]) -> list[DocumentRef]:
+    query = select(documents.c.id, documents.c.name, documents.c.parse_id).join(parses, _CURRENT_PARSE)
+    query = query.where(documents.c.tenant == tenant, documents.c.status == "ready", ~parses.c.has_warnings, _NAMED)
+    return [
+        DocumentRef(row.id, row.name, row.parse_id, tenant) for row in connection.execute(query, {"ids": list(ids)})
+    ]
 
 
 def change(connection: Connection, document_id: str, **values: object) -> None:
