@@ -58,7 +58,7 @@ def _worded_otherwise(first: Side, second: Side, search: Search) -> list[Fact]:
     if not (subject := word_terms(search.text)):
         return []
     ours, theirs = ([(e.document, e.sentence) for hit in side.hits for e in hit.evidence] for side in (first, second))
-    return [*unconfirmed(ours, theirs, subject), *unconfirmed(theirs, ours, subject)]
+    return unconfirmed(ours, theirs, subject)
 
 
 def _matches(route: Route) -> list[tuple[Side, Side]]:

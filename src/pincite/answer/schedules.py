@@ -42,7 +42,7 @@ def pair_whole_places(first: Side, second: Side, search: Search) -> tuple[list[P
     paired = {fact for pair in pairs for fact in (pair.first, pair.second)}
     expected = [*listed, *(_siblings(facts, paired) + _second_thoughts(facts, paired) if whole else ())]
     unmatched = [fact for fact in dict.fromkeys(expected) if fact not in paired and not fact.is_total]
-    in_words = [*unconfirmed(read[0], read[1]), *unconfirmed(read[1], read[0])] if whole else []
+    in_words = unconfirmed(read[0], read[1]) if whole else []
     return pairs, unmatched + in_words
 
 

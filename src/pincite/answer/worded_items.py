@@ -13,8 +13,12 @@ Read = Sequence[tuple[OpenDocument, Sentence]]
 _LIMB = re.compile(r"[^,;。]+")
 
 
-def unconfirmed(statements: Read, other: Read, subject: frozenset[str] = frozenset()) -> Iterator[Fact]:
-    """Those that the other place names with other words. With a `subject`, only the items that it names."""
+def unconfirmed(first: Read, second: Read, subject: frozenset[str] = frozenset()) -> list[Fact]:
+    """Those of either place that the other names with other words. With a `subject`, only the items that it names."""
+    return [*_unconfirmed_by(first, second, subject), *_unconfirmed_by(second, first, subject)]
+
+
+def _unconfirmed_by(statements: Read, other: Read, subject: frozenset[str]) -> Iterator[Fact]:
     for document, said in statements:
         for stated in _items(document, said):
             name, words = {term for term in word_terms(stated[1]) if not term[0].isdigit()}, word_terms(stated[2])

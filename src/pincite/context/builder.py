@@ -107,7 +107,7 @@ def _by_priority(route: Route) -> Iterator[list[Part]]:
 def _anchors_over(document: OpenDocument, passage: int) -> list[int]:
     """The headings over a passage, and its table's header rows."""
     tree, index = document.tree, document.index
-    section = tree.at(int(index.passage_spans[passage, 0]))
+    section = tree.at(index.passage_span(passage)[0])
     spans = [(tree.sections[above].start, tree.sections[above].end) for above in tree.headings_over(section)]
     spans += [(row.start, row.end) for row in tree.sections[section].rows[:4] if row.header]
     return [found for span in spans for found in index.passages_in(*span)]

@@ -59,27 +59,25 @@ def _mend_word(word: str, documents: Sequence[OpenDocument]) -> str:
 
 def _mend_run(run: str, documents: Sequence[OpenDocument]) -> str:
     held = _held([run[at : at + 2] for at in range(len(run) - 1)], documents)
-    listed = None
     for at in range(len(run)):
         # A slip breaks the pairs on both sides of it. Its mend must complete three characters that stand together.
-        if any(held[max(0, at - 1) : at + 1]):
-            continue
-        if at in (listed := _listed(run) if listed is None else listed):
+        if any(held[max(0, at - 1) : at + 1]) or at in _listed(run):
             continue
         for start in range(max(0, at - 2), min(at, len(run) - 3) + 1):
             if better := _homophone_in(run[start : start + 3], at - start, documents):
-                run, listed = run[:at] + better + run[at + 1 :], None
+                run = run[:at] + better + run[at + 1 :]
                 held[max(0, at - 1) : at + 1] = [1] * len(held[max(0, at - 1) : at + 1])
                 break
     return run
 
 
-def _listed(run: str) -> set[int]:
+@lru_cache(maxsize=64)
+def _listed(run: str) -> frozenset[int]:
     """The positions of words that the lexicon knows."""
     known = [*lexicon.pattern("asking_zh").finditer(run), *lexicon.pattern("compare").finditer(run)]
     spans = [match.span() for match in known]
     spans += [(run.find(phrase), run.find(phrase) + len(phrase)) for phrase in glossary.synonyms(run)]
-    return {at for span in spans for at in range(*span)}
+    return frozenset(at for span in spans for at in range(*span))
 
 
 def _homophone_in(window: str, at: int, documents: Sequence[OpenDocument]) -> str | None:

@@ -28,13 +28,13 @@ class ShardFile:
         self.fitted: NDArray[np.float32] | None = arrays.get("fitted")
         self.sentence_table: NDArray[np.int32] = arrays["sentences"]  # start, end, section, row, unticked, passage
         self.passage_sentences: NDArray[np.int32] = arrays["passage_sentences"]
-        self.passage_spans: NDArray[np.int32] = arrays["passage_spans"]
+        self._passage_spans: NDArray[np.int32] = arrays["passage_spans"]
         self.passage_clauses: NDArray[np.int32] = arrays["passage_clauses"]
         self.passage_headings: NDArray[np.bool_] = arrays["passage_headings"]
         self.shard_passages: NDArray[np.int32] = arrays["shard_passages"]
         self.shard_tokens: NDArray[np.int32] = arrays["shard_tokens"]
         self.shard_anchors: NDArray[np.bool_] = arrays["shard_anchors"]
-        self.passage_count = len(self.passage_spans)
+        self.passage_count = len(self._passage_spans)
 
     # Lists for what a question looks up hundreds of times: a numpy search also hands the GIL to another thread.
     @cached_property
@@ -43,7 +43,7 @@ class ShardFile:
 
     @cached_property
     def _edges(self) -> tuple[list[int], list[int]]:
-        return self.passage_spans[:, 0].tolist(), self.passage_spans[:, 1].tolist()
+        return self._passage_spans[:, 0].tolist(), self._passage_spans[:, 1].tolist()
 
     def shard_of(self, passage: int) -> int:
         return bisect_right(self._shard_starts, passage) - 1

@@ -1,4 +1,4 @@
-"""Word files built part by part, part by part."""
+"""Word files built part by part."""
 
 import zipfile
 from pathlib import Path
