@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from pincite.answer.draft import Draft, OnText
-from pincite.answer.restatements import contradictions
-from pincite.answer.subjects import stated_facts
 from pincite.answer.verdicts import write_comparison
 from pincite.answer.wording import one_line, say
 from pincite.context.builder import MOST_TOKENS, Context
+from pincite.facts.restatements import contradictions
+from pincite.facts.subjects import stated_facts
 from pincite.language.terms import word_terms
 from pincite.model.document import Span
 from pincite.router.places import describe

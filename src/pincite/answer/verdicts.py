@@ -1,10 +1,10 @@
 """Put a comparison into words, with both sides of each deciding item cited."""
 
-from pincite.answer.alignment import Pair
-from pincite.answer.consistency import Judgement, compare_sides
 from pincite.answer.draft import Draft
-from pincite.answer.facts import Fact
 from pincite.answer.wording import one_line, say
+from pincite.facts.consistency import Judgement, compare_sides
+from pincite.facts.extraction import Fact
+from pincite.facts.pairing import Pair
 from pincite.model.document import Span
 from pincite.router.query import Route
 from pincite.router.selection import select

@@ -66,7 +66,7 @@ class Questions:
         return replace(answer, notes=(*answer.notes, *self.shards.notes()), timings_ms=watch.laps)
 
     def check(self, documents: Sequence[DocumentRef]) -> Check:
-        from pincite.answer.checks import check
+        from pincite.review.check import check
 
         return check(self._open(documents, ignore_progress))
 

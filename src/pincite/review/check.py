@@ -6,11 +6,11 @@ from dataclasses import replace
 from decimal import Decimal
 from itertools import combinations
 
-from pincite.answer.facts import Fact, facts_of
 from pincite.answer.generator import reading_notes
-from pincite.answer.restatements import conflicting_statements
 from pincite.answer.verdicts import item_name, quote_span
 from pincite.answer.wording import one_line, say
+from pincite.facts.extraction import Fact, facts_of
+from pincite.facts.restatements import conflicting_statements
 from pincite.language import lexicon
 from pincite.language.folding import fold, is_chinese
 from pincite.language.labels import find_labels, leading_label

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from pincite.answer.alignment import Likeness, Pair, align_on_subject
-from pincite.answer.facts import Fact, facts_of
+from pincite.facts.extraction import Fact, facts_of
+from pincite.facts.pairing import Likeness, Pair, align_on_subject
 from pincite.language import lexicon
 from pincite.language.quantities import Quantity
 from pincite.router.query import Evidence, Hit, Search, Side

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass, field
 
-from pincite.answer.alignment import Pair
-from pincite.answer.facts import Fact
-from pincite.answer.precedence import Override, find_override
-from pincite.answer.schedules import pair_whole_places
-from pincite.answer.subjects import pair_on_subject, stated_facts
-from pincite.answer.worded_items import unconfirmed
+from pincite.facts.extraction import Fact
+from pincite.facts.pairing import Pair
+from pincite.facts.precedence import Override, find_override
+from pincite.facts.schedules import pair_whole_places
+from pincite.facts.subjects import pair_on_subject, stated_facts
+from pincite.facts.worded_items import unconfirmed
 from pincite.language.terms import word_terms
 from pincite.model.answer import Verdict
 from pincite.router.query import Evidence, Hit, Route, Search, Side, Target

@@ -6,8 +6,8 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from pincite.answer.facts import Fact
-from pincite.answer.qualifiers import RESCALING, differing_qualifiers
+from pincite.facts.extraction import Fact
+from pincite.facts.qualifiers import RESCALING, differing_qualifiers
 from pincite.language import glossary, lexicon
 from pincite.language.quantities import Agreement, Quantity
 from pincite.language.terms import word_terms

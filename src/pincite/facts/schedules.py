@@ -3,10 +3,10 @@
 import re
 from collections.abc import Sequence
 
-from pincite.answer.alignment import Pair, align, align_on_subject
-from pincite.answer.facts import Fact, facts_of
-from pincite.answer.subjects import is_relevant, is_wanted
-from pincite.answer.worded_items import Read, unconfirmed
+from pincite.facts.extraction import Fact, facts_of
+from pincite.facts.pairing import Pair, align, align_on_subject
+from pincite.facts.subjects import is_relevant, is_wanted
+from pincite.facts.worded_items import Read, unconfirmed
 from pincite.language.folding import fold
 from pincite.router.query import Search, Side
 from pincite.router.scoring import has_names

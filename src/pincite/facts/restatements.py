@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
-from pincite.answer.facts import Fact
-from pincite.answer.precedence import find_override
-from pincite.answer.qualifiers import RESCALING, differing_qualifiers
+from pincite.facts.extraction import Fact
+from pincite.facts.precedence import find_override
+from pincite.facts.qualifiers import RESCALING, differing_qualifiers
 from pincite.language import lexicon
 from pincite.language.quantities import Quantity
 

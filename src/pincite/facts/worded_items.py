@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from pincite.answer.facts import Fact, facts_of
+from pincite.facts.extraction import Fact, facts_of
 from pincite.language import lexicon
 from pincite.language.terms import word_terms
 from pincite.shards.document import OpenDocument

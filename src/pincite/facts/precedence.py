@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from pincite.answer.facts import Fact
+from pincite.facts.extraction import Fact
 from pincite.language import lexicon
 from pincite.router.places import find_places
 from pincite.router.query import Evidence, Target

@@ -2,7 +2,7 @@
 
 import re
 
-from pincite.answer.facts import Fact
+from pincite.facts.extraction import Fact
 from pincite.language import glossary, lexicon
 from pincite.language.folding import fold
 from pincite.language.terms import word_terms

@@ -1,0 +1,1 @@
+"""Reads whole documents unasked, and reports what is wrong in them."""
