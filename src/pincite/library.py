@@ -19,6 +19,7 @@ from pincite.pipeline.arguments import DocumentLike, File, expand, id_or_path
 from pincite.pipeline.core import Pipeline
 from pincite.pipeline.files import files_in, origin_of
 from pincite.pipeline.question_text import checked_question
+from pincite.pipeline.unreadable import Skipped
 from pincite.store import documents as document_rows
 from pincite.store.values import checked_tenant, storable
 
@@ -62,17 +63,18 @@ class Library:
         *,
         conversation: str | None = None,
         on_text: Callable[[str], None] | None = None,
+        skip_unreadable: bool = False,
     ) -> Answer:
         """Questions that give the same `conversation` may refer to each other. `on_text` gets text as it is written."""
         checked_question(question)
-        refs, notes = self._refs(documents)
+        refs, notes = self._refs(documents, skip_unreadable)
         answer = self._pipeline.ask(question, refs, conversation, on_text=on_text, on_progress=self._on_progress)
         return replace(answer, notes=answer.notes + notes)
 
-    def check(self, documents: DocumentLike | Iterable[DocumentLike]) -> Check:
-        """Find conflicts, wrong sums and references to nothing within one set of documents."""
-        refs, notes = self._refs(documents)
-        check = self._pipeline.check(refs)
+    def check(self, documents: DocumentLike | Iterable[DocumentLike], *, skip_unreadable: bool = False) -> Check:
+        """Find conflicts and slips. With `skip_unreadable`, here and in `ask`, a bad file is a note and no error."""
+        refs, notes = self._refs(documents, skip_unreadable)
+        check = self._pipeline.check(refs, self._on_progress)
         return replace(check, notes=check.notes + notes)
 
     def compare(self, base: DocumentLike, others: DocumentLike | Iterable[DocumentLike]) -> Comparison:
@@ -177,12 +179,16 @@ class Library:
     def _named(self, document: DocumentLike, name: str) -> DocumentRef:
         return self._add([document], name) if isinstance(document, Path) else self._ref(document)
 
-    def _refs(self, documents: DocumentLike | Iterable[DocumentLike]) -> tuple[list[DocumentRef], tuple[Note, ...]]:
+    def _refs(
+        self, documents: DocumentLike | Iterable[DocumentLike], skip_unreadable: bool = False
+    ) -> tuple[list[DocumentRef], tuple[Note, ...]]:
         """Each document once, with folders opened, and a note for the files in them that are not documents."""
         named, notes = expand(documents)
         refs: dict[str, DocumentRef] = {}
         settled = self._pipeline.ingest.settled(self._tenant, [each for each, _ in named if isinstance(each, str)])
+        skipped = Skipped(skip_unreadable)
         for document, name in named:
-            ref = (isinstance(document, str) and settled.get(document)) or self._named(document, name)
-            refs.setdefault(ref.document_id, ref)
-        return list(refs.values()), notes
+            with skipped.reading(name):
+                ref = (isinstance(document, str) and settled.get(document)) or self._named(document, name)
+                refs.setdefault(ref.document_id, ref)
+        return list(refs.values()), notes + skipped.notes(len(refs))

@@ -162,3 +162,17 @@ def test_lost_replies_and_broken_streams_repeat_no_work_and_no_text(connect, api
     assert "".join(pieces).count("zeppelin") == answer.answer.count("zeppelin") == 1
     assert [job["type"] for job in api.get("/v1/jobs").json()["jobs"]] == ["ask", "upload"]
     assert len(proxy.calls_to("/v1/documents")) == 2
+
+
+def test_an_unreadable_file_is_skipped_only_on_request(connect, api, supply, tmp_path):
+    (broken := tmp_path / "broken.pdf").write_bytes(b"%PDF-1.7 and no more")
+    client = connect()
+    assert code_of(client.check, [supply, broken]) == "corrupt_file"
+    failed = next(each for each in client.documents() if each.status == "failed")
+    assert code_of(client.check, [supply, failed]) == "document_failed"
+    for bad in (broken, failed):
+        answer = client.ask(WARRANTY, [bad, supply], skip_unreadable=True)
+        assert answer.citations
+        for result in (answer, client.check([bad, supply], skip_unreadable=True)):
+            assert ["broken.pdf" in note.message for note in result.notes if note.code == "file_skipped"] == [True]
+    assert code_of(lambda: client.check(failed, skip_unreadable=True)) == "document_failed"

@@ -45,13 +45,23 @@ class _JobBody(BaseModel):
         return msgspec.convert(self.model_dump(), JobRequest)
 
 
-class AskBody(_JobBody):
+class _TogetherBody(_JobBody):
+    """A job that reads its documents together, so that one bad file would fail it."""
+
+    skip_unreadable: bool = Field(False, description="Go on past a document that could not be read, with a note.")
+
+    def __repr_args__(self) -> list[tuple[str | None, object]]:
+        # An idempotency key is bound to the repr, and must still match a request made before this field existed.
+        return [pair for pair in super().__repr_args__() if pair != ("skip_unreadable", False)]
+
+
+class AskBody(_TogetherBody):
     type: Literal["ask"]
     question: str
     conversation_id: _Id | None = Field(None, description="Any name. Its questions run in order and may follow on.")
 
 
-class CheckBody(_JobBody):
+class CheckBody(_TogetherBody):
     type: Literal["check"]
 
 

@@ -22,7 +22,12 @@ def ask_all(arguments: argparse.Namespace) -> int:
             try:
                 if line.problem:
                     raise line.problem
-                outcome = library.ask(line.question, line.documents, conversation=arguments.conversation)
+                outcome = library.ask(
+                    line.question,
+                    line.documents,
+                    conversation=arguments.conversation,
+                    skip_unreadable=arguments.skip_unreadable,
+                )
                 answers += [outcome] if arguments.highlight else []
             except Exception as error:  # whatever one line meets, the others are still answered
                 outcome, status = _described(error), 1

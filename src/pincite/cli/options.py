@@ -33,6 +33,10 @@ def add_pages_of(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--pages-of", metavar="NAME", help="the files are pictures of the pages of one document, NAME")
 
 
+def add_skip_unreadable(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--skip-unreadable", action="store_true", help="go on past an unreadable file, with a note")
+
+
 def add_tenant(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--tenant", metavar="NAME", default=DEFAULT_TENANT, help="whose documents (default: %(default)s)"

@@ -13,6 +13,7 @@ _LABELS = {
     "ocr": "Reading scanned pages",
     "index": "Indexing",
     "answer": "Answering",
+    "check": "Checking",
     "compare": "Comparing",
     "grid": "Filling the grid",
 }

@@ -23,6 +23,7 @@ from pincite.model.parse import Parse
 from pincite.model.progress import OnProgress, ignore_progress
 from pincite.pipeline.arguments import DocumentLike, File, expand, id_or_path
 from pincite.pipeline.files import files_in
+from pincite.pipeline.unreadable import Skipped
 from pincite.store.values import storable
 
 Result = TypeVar("Result", Answer, Check, Comparison, Grid)
@@ -82,16 +83,19 @@ class Client:
         *,
         conversation: str | None = None,
         on_text: Callable[[str], None] | None = None,
+        skip_unreadable: bool = False,
     ) -> Answer:
         """Questions that give the same `conversation` may refer to each other. `on_text` gets text as it is written."""
-        ids, notes = self._ids(documents)
-        request = {"type": "ask", "question": storable(question), "conversation_id": conversation}
+        ids, notes = self._ids(documents, skip_unreadable)
+        request: dict[str, Any] = {"type": "ask", "question": storable(question), "conversation_id": conversation}
+        request |= _skipping(skip_unreadable)
         return self._run(Answer, request, ids, lambda answer: replace(answer, notes=answer.notes + notes), on_text)
 
-    def check(self, documents: Documents) -> Check:
-        """Find conflicts, wrong sums and references to nothing within one set of documents."""
-        ids, notes = self._ids(documents)
-        return self._run(Check, {"type": "check"}, ids, lambda check: replace(check, notes=check.notes + notes))
+    def check(self, documents: Documents, *, skip_unreadable: bool = False) -> Check:
+        """Find conflicts and slips. With `skip_unreadable`, here and in `ask`, a bad file is a note and no error."""
+        ids, notes = self._ids(documents, skip_unreadable)
+        request = {"type": "check", **_skipping(skip_unreadable)}
+        return self._run(Check, request, ids, lambda check: replace(check, notes=check.notes + notes))
 
     def compare(self, base: DocumentLike, others: Documents) -> Comparison:
         """What each of the others changes in the base, clause by clause. A bad file fails only its own row."""
@@ -202,11 +206,17 @@ class Client:
     def _path(self, document: DocumentLike) -> str:
         return f"documents/{quote(self._id(document), safe='')}"
 
-    def _ids(self, documents: Documents) -> tuple[list[str], tuple[Note, ...]]:
+    def _ids(self, documents: Documents, skip_unreadable: bool = False) -> tuple[list[str], tuple[Note, ...]]:
         """All files are sent before any is waited for, so that the server reads them side by side."""
         named, notes = expand(documents)
-        started = [self._upload([each], name) if isinstance(each, Path) else self._id(each) for each, name in named]
-        return [each if isinstance(each, str) else self._read(each).document_id for each in started], notes
+        skipped, started, ids = Skipped(skip_unreadable), list[tuple[jobs.Job | str, str]](), list[str]()
+        for each, name in named:
+            with skipped.reading(name):
+                started.append((self._upload([each], name) if isinstance(each, Path) else self._id(each), name))
+        for sent, name in started:
+            with skipped.reading(name):
+                ids.append(sent if isinstance(sent, str) else self._read(sent).document_id)
+        return ids, notes + skipped.notes(len(ids))
 
     def _batch(self, documents: Documents, row: type[Row]) -> tuple[list[str], tuple[Row, ...], tuple[Note, ...]]:
         """The ids to work on, a failed row for each file that could not be uploaded, and notes."""
@@ -243,6 +253,11 @@ class Client:
         result = complete(jobs.result_of(self._connection, job, kind, self._on_progress, on_text))
         self._job_ids[_digest(result)] = job.id
         return result
+
+
+def _skipping(asked: bool) -> dict[str, bool]:
+    """Sent only when asked for, since an older server refuses a field that it does not know."""
+    return {"skip_unreadable": True} if asked else {}
 
 
 def _version_of(path: Path) -> tuple[Path, int, int]:

@@ -36,6 +36,7 @@ class JobRequest:
     questions: tuple[str, ...] = ()
     reparse: bool = False
     redo_ocr: bool = False
+    skip_unreadable: bool = False
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -118,8 +118,8 @@ class Pipeline:
                 conversations.add(connection, tenant, conversation_id, Turn.of(answer, ids), history)
         return answer
 
-    def check(self, refs: Sequence[DocumentRef]) -> Check:
-        return self.questions.check(refs)
+    def check(self, refs: Sequence[DocumentRef], on_progress: OnProgress = ignore_progress) -> Check:
+        return self.questions.check(refs, on_progress)
 
     def delete(self, tenant: str, document_id: str, actor: str = "local") -> None:
         """Remove a document and every stored quote of it. Its files go with the last document that uses them."""

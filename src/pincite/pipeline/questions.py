@@ -65,10 +65,10 @@ class Questions:
         watch.lap("answer")
         return replace(answer, notes=(*answer.notes, *self.shards.notes()), timings_ms=watch.laps)
 
-    def check(self, documents: Sequence[DocumentRef]) -> Check:
+    def check(self, documents: Sequence[DocumentRef], on_progress: OnProgress = ignore_progress) -> Check:
         from pincite.review.check import check
 
-        return check(self._open(documents, ignore_progress))
+        return check(self._open(documents, on_progress), on_progress)
 
     def _open(self, documents: Sequence[DocumentRef], on_progress: OnProgress) -> list[OpenDocument]:
         if not documents:

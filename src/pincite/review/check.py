@@ -16,6 +16,7 @@ from pincite.language.folding import fold, is_chinese
 from pincite.language.labels import find_labels, leading_label
 from pincite.language.quantities import Quantity
 from pincite.model.answer import Check, Citation, Finding
+from pincite.model.progress import OnProgress, Progress
 from pincite.router.addresses import find_label
 from pincite.router.places import find_places
 from pincite.router.query import Target
@@ -25,7 +26,8 @@ from pincite.shards.sentence import Sentence
 _MOST_CITED = 6
 
 
-def check(documents: Sequence[OpenDocument]) -> Check:
+def check(documents: Sequence[OpenDocument], on_progress: OnProgress) -> Check:
+    on_progress(Progress("check", 0, len(documents)))
     chinese = bool(documents) and is_chinese(documents[0].parse.text)
     facts = [fact for document in documents for fact in facts_of(document, document.sentences())]
     findings = [

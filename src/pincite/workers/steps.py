@@ -5,14 +5,16 @@ import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 
 from sqlalchemy import Connection
 
 from pincite.docparser.parser import OcrNeededError
 from pincite.model.answer import Turn
-from pincite.model.document import DocumentInfo, DocumentRef
+from pincite.model.document import DocumentInfo, DocumentRef, Note
 from pincite.model.progress import Progress
 from pincite.pipeline.core import Pipeline
+from pincite.pipeline.unreadable import Skipped
 from pincite.store import conversations, documents, jobs, leases
 from pincite.store.counters import Tally
 from pincite.workers.hold import Hold
@@ -91,9 +93,11 @@ class Steps:
             hold.commit(begin)
         # An extractive answer comes whole, and goes into the last commit instead of one of its own.
         on_text = hold.on_text if self._pipeline.settings.llm_url else None
+        refs, notes = self._readable(hold)
         answer = self._pipeline.questions.ask(
-            job.request.question or "", self._refs(hold), history, on_text=on_text, on_progress=hold.on_progress
+            job.request.question or "", refs, history, on_text=on_text, on_progress=hold.on_progress
         )
+        answer = replace(answer, notes=answer.notes + notes)
 
         def remember(connection: Connection) -> None:
             if conversation:
@@ -110,9 +114,10 @@ class Steps:
             self._tally.time(f"ask.{stage}", milliseconds / 1000)
 
     def _check(self, hold: Hold) -> None:
-        check = self._pipeline.check(self._refs(hold))
+        refs, notes = self._readable(hold)
+        check = self._pipeline.check(refs, hold.on_progress)
         hold.set_progress(Progress("check", 1, 1))
-        _succeed(hold, check)
+        _succeed(hold, replace(check, notes=check.notes + notes))
 
     def _compare(self, hold: Hold) -> None:
         from pincite.pipeline.batches import compare_one
@@ -127,8 +132,16 @@ class Steps:
         _succeed(hold, grid_row(self._pipeline.questions, checklist, self._refs(hold)[0], hold.on_progress))
 
     def _refs(self, hold: Hold) -> list[DocumentRef]:
+        return self._readable(hold)[0]
+
+    def _readable(self, hold: Hold) -> tuple[list[DocumentRef], tuple[Note, ...]]:
         with self._pipeline.database.read() as connection:
-            return [row.ref for row in documents.get_all(connection, hold.job.tenant, hold.job.request.document_ids)]
+            rows = documents.get_all(connection, hold.job.tenant, hold.job.request.document_ids)
+        skipped, refs = Skipped(hold.job.request.skip_unreadable), []
+        for row in rows:
+            with skipped.reading(row.source.name):
+                refs.append(row.ref)
+        return refs, skipped.notes(len(refs))
 
 
 def _succeed(hold: Hold, result: object, also: Callable[[Connection], None] = lambda _: None) -> None:

@@ -23,6 +23,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     options.add_json(parser)
     options.add_pages_of(parser)
     options.add_redo_ocr(parser)
+    options.add_skip_unreadable(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -36,12 +37,17 @@ def run(arguments: argparse.Namespace) -> int:
         arguments.usage_error("give a question in quotes, then at least one file")
     check_highlight(arguments, arguments.files)
     plain = arguments.conversation is None and not (arguments.highlight or arguments.pages_of or arguments.redo_ocr)
-    if plain and (answer := _ask_known(arguments)):
+    if plain and not arguments.skip_unreadable and (answer := _ask_known(arguments)):
         _show(answer, arguments.json)
         return 0
     with parser_started(arguments.files if plain else []), options.open_library(arguments) as (library, progress):
         documents = options.named_documents(library, arguments)
-        answer = library.ask(arguments.question, documents, conversation=arguments.conversation)
+        answer = library.ask(
+            arguments.question,
+            documents,
+            conversation=arguments.conversation,
+            skip_unreadable=arguments.skip_unreadable,
+        )
         progress.clear()
         _show(answer, arguments.json)
         write_highlights(library, [answer], arguments.highlight)

@@ -120,7 +120,7 @@ class Conversation {
     if (!question) return;
     this.field.value = "";
     const request = { type: "ask", question, document_ids: this.documentIds, conversation_id: this.id };
-    const job = await submit(request).catch((error) => {
+    const job = await submit({ ...request, skip_unreadable: true }).catch((error) => {
       this.field.value ||= question;
       throw error;
     });

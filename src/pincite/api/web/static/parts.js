@@ -6,8 +6,8 @@ import { say, sayError } from "./words.js";
 
 const TONES = {
   good: ["consistent"],
-  bad: ["conflict", "failed", "sum", "words_digits", "substantive", "departs"],
-  warn: ["needs_review", "dangling_reference"],
+  bad: ["conflict", "failed", "sum", "words_digits", "date_order", "substantive", "departs"],
+  warn: ["needs_review", "dangling_reference", "mismatched_reference", "undefined_term", "duplicate_definition"],
   info: ["answered", "overridden", "wording", "base"],
 };
 const REPORTS = { docx: "Word", xlsx: "Excel", html: "HTML" };

@@ -9,7 +9,10 @@ import { say, sayError } from "./words.js";
 /** By job type: the fewest documents it needs, and how it starts. */
 export const STARTERS = {
   ask: { least: 1, start: (documents) => (location.hash = readLink(idsOf(documents))) },
-  check: { least: 1, start: (documents) => run({ type: "check", document_ids: idsOf(documents) }) },
+  check: {
+    least: 1,
+    start: (documents) => run({ type: "check", document_ids: idsOf(documents), skip_unreadable: true }),
+  },
   compare: { least: 2, start: startComparison },
   grid: { least: 1, start: startGrid },
 };
