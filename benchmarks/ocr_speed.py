@@ -20,7 +20,7 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from pincite.docparser.ocr.engines import load_engine
-from pincite.docparser.ocr.images import page_image
+from pincite.docparser.readers.images import page_image
 from pincite.model.settings import Settings
 
 

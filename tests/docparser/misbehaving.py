@@ -27,7 +27,7 @@ def eat_memory() -> int:
 
 def share(failure: str | None) -> list[tuple[int, int]]:
     """Each number with the process that handled it. A fork fails at 5, or every process does."""
-    from pincite.docparser.forks import shared_out
+    from pincite.docparser.process.forks import shared_out
 
     first = os.getpid()
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from pincite.docparser.isolation import Limits, call, started_ahead, stream
+from pincite.docparser.process.isolation import Limits, call, started_ahead, stream
 from pincite.model.errors import InputError, UnavailableError
 
 WORK = "tests.docparser.misbehaving"
@@ -49,7 +49,7 @@ def test_an_exception_while_waiting_kills_the_child() -> None:
 
 def test_the_child_dies_with_its_parent() -> None:
     script = (
-        "from pincite.docparser.isolation import Limits, stream\n"
+        "from pincite.docparser.process.isolation import Limits, stream\n"
         f"for pid in stream('{WORK}:hang', name='a', limits=Limits(600)): print(pid, flush=True)"
     )
     root = Path(__file__).parents[2]

@@ -11,8 +11,8 @@ import pymupdf
 import pytest
 from PIL import Image
 
+from pincite.docparser.display.pictures import render_page
 from pincite.docparser.parser import DocParser, OcrNeededError
-from pincite.docparser.pictures import render_page
 from pincite.docparser.source import can_improve, recipe_of, source_of
 from pincite.model.errors import InputError, NotFoundError, SetupError
 from pincite.model.progress import Progress

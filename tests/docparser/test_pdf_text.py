@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pincite.docparser.pdf.symbols import symbol_table
+from pincite.docparser.readers.pdf.symbols import symbol_table
 from tests.docparser.documents import (
     PROSE,
     Pdf,

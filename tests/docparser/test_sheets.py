@@ -3,9 +3,9 @@ from datetime import datetime
 import openpyxl
 import pytest
 
-from pincite.docparser.delimited import looks_like_csv, read_csv
 from pincite.docparser.layout import Table
-from pincite.docparser.sheets import read_xlsx, shown_value
+from pincite.docparser.readers.sheets.delimited import looks_like_csv, read_csv
+from pincite.docparser.readers.sheets.xlsx import read_xlsx, shown_value
 from pincite.model.errors import InputError
 from pincite.model.settings import Settings
 

@@ -118,7 +118,7 @@ def test_a_word_file_gets_boxes_and_pictures_from_one_rendition(library, write, 
     file = write("a.docx", samples.docx())
     citation = library.ask(WARRANTY, file).citations[0]
     [box] = library.boxes(file, citation.start, citation.end)
-    monkeypatch.setattr("pincite.docparser.word.rendition.make_rendition", lambda *_: pytest.fail("made again"))
+    monkeypatch.setattr("pincite.docparser.readers.word.rendition.make_rendition", lambda *_: pytest.fail("made again"))
     plain, marked = (
         Image.open(io.BytesIO(library.page_picture(file, box.page, highlight=span)))
         for span in (None, (citation.start, citation.end))

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from pincite import Library
 from pincite.cli.main import main
-from pincite.docparser.typesetting import typeset
+from pincite.docparser.display.typesetting import typeset
 from tests.service import samples
 from tests.service.cluster import refused
 from tests.service.samples import CONTRACT, PAYMENT, TENDER, WARRANTY

@@ -18,7 +18,7 @@ def check_highlight(arguments: argparse.Namespace, inputs: Iterable[str | Path])
     out: Path | None = arguments.highlight
     if out is None:
         return
-    from pincite.docparser.highlights import is_unedited_export
+    from pincite.docparser.display.highlights import is_unedited_export
 
     if out.suffix.lower() != ".pdf":
         arguments.usage_error("--highlight takes the name of the file to write, which ends in .pdf")

@@ -11,8 +11,8 @@ from itertools import islice
 from pathlib import Path
 
 from pincite.compare.vocabulary import DATA, PATTERNS
-from pincite.docparser.decoding import decode
 from pincite.docparser.formats import format_of
+from pincite.docparser.readers.text.decoding import decode
 from pincite.language.folding import fold
 from pincite.model.errors import InputError, NotFoundError
 from pincite.model.settings import Settings
@@ -104,7 +104,7 @@ def _from_workbook(path: Path, settings: Settings) -> tuple[str, ...]:
     """Every visible sheet with a column of questions, or else the first that holds anything."""
     import openpyxl
 
-    from pincite.docparser.sheets import read_xlsx
+    from pincite.docparser.readers.sheets.xlsx import read_xlsx
 
     read_xlsx(path, settings)  # refuses a damaged or oversized workbook
     with path.open("rb") as file, warnings.catch_warnings():

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Protocol
 
 from pincite.docparser.formats import format_of
-from pincite.docparser.isolation import Limits, stream
+from pincite.docparser.process.isolation import Limits, stream
 from pincite.docparser.source import Source, check_size, readable, recipe_of
 from pincite.docparser.unread import OcrOrder
 from pincite.model.errors import InputError, PinciteError

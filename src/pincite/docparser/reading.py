@@ -10,11 +10,11 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
-from pincite.docparser.assembly import assemble, check_length
-from pincite.docparser.decoding import decode
-from pincite.docparser.forks import shared_out
 from pincite.docparser.layout import Flow, PageLayout, Paragraph
+from pincite.docparser.outline.assembly import assemble, check_length
 from pincite.docparser.pages.flow import flow_of
+from pincite.docparser.process.forks import shared_out
+from pincite.docparser.readers.text.decoding import decode
 from pincite.docparser.unread import OcrOrder, Unread, mark_unread, with_recognised
 from pincite.docparser.wrapping import joined
 from pincite.model.document import Note, Page
@@ -44,7 +44,7 @@ def read(
     if file_format == "pdf":
         yield from _read_pdf(paths[0], pages, settings, cores)
     elif file_format == "image":
-        from pincite.docparser.ocr.images import image_pages
+        from pincite.docparser.readers.images import image_pages
 
         for page in image_pages(paths, settings):
             pages.layouts.append(PageLayout(page, []))
@@ -68,7 +68,7 @@ def read(
 def finish(order: OcrOrder, recognised: Sequence[PageLayout], settings: Settings) -> Parse:
     gc.disable()
     if order.unread[0].packed:
-        from pincite.docparser.word.figures import with_figures
+        from pincite.docparser.readers.word.figures import with_figures
 
         flow, figures = pickle.loads(order.state)
         return assemble(with_figures(flow, figures, recognised), "docx", settings)
@@ -87,8 +87,8 @@ def _engine_available(settings: Settings) -> bool:
 
 
 def _read_pdf(path: Path, pages: _Pages, settings: Settings, cores: int) -> Iterator[Progress]:
-    from pincite.docparser.pdf.opening import damaged, open_pdf
-    from pincite.docparser.pdf.page import read_page_of
+    from pincite.docparser.readers.pdf.opening import damaged, open_pdf
+    from pincite.docparser.readers.pdf.page import read_page_of
 
     pdf = open_pdf(path)
     total, characters, reported = pdf.page_count, 0, time.monotonic()
@@ -138,7 +138,7 @@ def _finished(pages: _Pages, settings: Settings) -> Parse:
 
 
 def _read_docx(path: Path, settings: Settings) -> Parse | OcrOrder:
-    from pincite.docparser.word.docx import read_docx_and_figures
+    from pincite.docparser.readers.word.docx import read_docx_and_figures
 
     flow, figures = read_docx_and_figures(path, settings)
     if figures and _engine_available(settings):
@@ -158,15 +158,15 @@ def _read_docx(path: Path, settings: Settings) -> Parse | OcrOrder:
 
 def _read_flow(path: Path, file_format: str, settings: Settings) -> tuple[Flow, str]:
     if file_format == "xls":
-        from pincite.docparser.word.libreoffice import read_legacy_workbook
+        from pincite.docparser.readers.word.libreoffice import read_legacy_workbook
 
         return read_legacy_workbook(path, settings), "xlsx"
     if file_format == "xlsx":
-        from pincite.docparser.sheets import read_xlsx
+        from pincite.docparser.readers.sheets.xlsx import read_xlsx
 
         return read_xlsx(path, settings), file_format
     if file_format != "text":
-        from pincite.docparser.word.libreoffice import read_legacy
+        from pincite.docparser.readers.word.libreoffice import read_legacy
 
         return read_legacy(path, settings), file_format
     # No encoding takes more than four bytes a character.
@@ -180,11 +180,11 @@ def _read_flow(path: Path, file_format: str, settings: Settings) -> tuple[Flow, 
 
 
 def _read_text(text: str) -> tuple[Flow, str]:
-    from pincite.docparser.delimited import looks_like_csv, read_csv
-    from pincite.docparser.html_text import read_html
-    from pincite.docparser.markdown import looks_like_markdown, read_markdown
-    from pincite.docparser.plain import read_plain
-    from pincite.docparser.web_pages import web_page_in
+    from pincite.docparser.readers.sheets.delimited import looks_like_csv, read_csv
+    from pincite.docparser.readers.text.html import read_html
+    from pincite.docparser.readers.text.markdown import looks_like_markdown, read_markdown
+    from pincite.docparser.readers.text.plain import read_plain
+    from pincite.docparser.readers.text.web_pages import web_page_in
 
     if (html := web_page_in(text)) is not None:
         return read_html(html), "markdown"

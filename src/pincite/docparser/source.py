@@ -12,7 +12,7 @@ from pincite.model.settings import Settings
 
 # Raise this with every change that moves an offset or a section id.
 PARSER_VERSION = 1
-NO_ENGINE_CODES = ("page_not_read", "picture_not_read")
+_NO_ENGINE_CODES = ("page_not_read", "picture_not_read")
 _SETTINGS_THAT_MATTER = ("label_patterns", "refuse_many_signatures", "redo_ocr", "ocr_engine", "ocr_model")
 
 
@@ -35,7 +35,7 @@ def recipe_of(sha256: str, settings: Settings) -> str:
 
 def can_improve(warnings: Iterable[Note], settings: Settings) -> bool:
     """Has a parse unread pages, and is the engine that was missing now installed?"""
-    if not any(note.code in NO_ENGINE_CODES for note in warnings):
+    if not any(note.code in _NO_ENGINE_CODES for note in warnings):
         return False
     from pincite.docparser.ocr.pages import engine_available
 

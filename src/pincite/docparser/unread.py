@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from pincite.docparser.layout import Line, PageLayout
-from pincite.docparser.source import NO_ENGINE_CODES
 from pincite.model.document import Note, Page, Rect
 
 _WITHOUT_ENGINE = {
@@ -39,7 +38,7 @@ class OcrOrder:
 def mark_unread(layout: PageLayout, unread: Unread) -> None:
     number = layout.page.number
     message = f"Page {number} {_WITHOUT_ENGINE[unread.reason]}: that needs the 'ocr' extra."
-    layout.warnings.append(Note(NO_ENGINE_CODES[bool(unread.regions)], message, number))
+    layout.warnings.append(Note("picture_not_read" if unread.regions else "page_not_read", message, number))
     if not unread.regions:
         layout.page = replace(layout.page, source="failed")
     if unread.reason == "garbled":

@@ -7,7 +7,7 @@ from pathlib import Path
 from statistics import mean, pstdev, quantiles
 from typing import Literal
 
-from pincite.docparser.isolation import Limits, call
+from pincite.docparser.process.isolation import Limits, call
 from pincite.evaluation.overlap import citation_f1, letters, passage_recall, recall
 from pincite.evaluation.question_set import Question
 from pincite.language.tokens import estimate_tokens

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from pincite.docparser.highlights import Highlight, Marked, write_highlights
+from pincite.docparser.display.highlights import Highlight, Marked, write_highlights
 from pincite.model.answer import Answer, Check, Citation
 from pincite.model.comparison import Grid
 from pincite.model.errors import InputError, SetupError

@@ -7,8 +7,8 @@ from dataclasses import replace
 
 from sqlalchemy import Connection
 
-from pincite.docparser.forks import usable_cores
 from pincite.docparser.parser import DocParser
+from pincite.docparser.process.forks import usable_cores
 from pincite.docparser.source import Source, can_improve, recipe_of
 from pincite.model.document import DocumentInfo, DocumentRef
 from pincite.model.errors import UnavailableError

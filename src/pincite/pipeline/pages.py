@@ -35,7 +35,7 @@ class Printed:
         return self.geometry.boxes(start, end)
 
     def picture(self, page: int, highlight: Span | None = None, dpi: int = 144) -> bytes:
-        from pincite.docparser.pictures import render_page
+        from pincite.docparser.display.pictures import render_page
 
         if not 1 <= page <= len(self.pages):
             raise NotFoundError("page_not_found", f"{self.name} has no page {page}: it has {len(self.pages)} pages.")
@@ -52,7 +52,7 @@ class Printer:
     def printed(self, tenant: str, name: str, files: tuple[Path, ...], parse: Parse) -> Printed:
         if parse.format not in _WORD_FORMATS:
             return Printed(name, files if parse.pages else (), parse.pages, parse.geometry, len(parse.text))
-        from pincite.docparser.word.rendition import decode_rendition, encode_rendition, make_rendition
+        from pincite.docparser.readers.word.rendition import decode_rendition, encode_rendition, make_rendition
 
         folder = parse_folder(tenant, parse.parse_id)
         key = f"{folder}/word.rendition"

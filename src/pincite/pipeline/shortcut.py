@@ -38,12 +38,12 @@ def ask_known(question: str, files: Sequence[str], on_progress: OnProgress) -> A
 
 def parser_started(files: Sequence[str]) -> AbstractContextManager[None]:
     """Have the parser's process load on another core while the library loads on this one."""
-    from pincite.docparser.isolation import started_ahead
+    from pincite.docparser.process.isolation import started_ahead
 
     if not any(map(os.path.exists, files)):
         return nullcontext()
     has_pdf = any(file.lower().endswith(".pdf") for file in files)
-    return started_ahead("pincite.docparser.reading", *["pincite.docparser.pdf.page"] * has_pdf)
+    return started_ahead("pincite.docparser.reading", *["pincite.docparser.readers.pdf.page"] * has_pdf)
 
 
 def _known(paths: list[Path], settings: Settings, blobs: BlobStore) -> list[DocumentRef]:

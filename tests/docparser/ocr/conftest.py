@@ -49,7 +49,7 @@ def paddle_models(tmp_path_factory):
     import onnxruntime
     import yaml
 
-    from pincite.docparser.ocr.onnx_models import model_file
+    from pincite.docparser.ocr.lines.onnx_models import model_file
 
     folder = tmp_path_factory.mktemp("paddle")
     alphabet = onnxruntime.InferenceSession(model_file("rec")).get_modelmeta().custom_metadata_map["character"]

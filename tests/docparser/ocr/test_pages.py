@@ -4,9 +4,9 @@ import pymupdf
 import pytest
 from PIL import Image
 
-from pincite.docparser.ocr.images import image_pages, page_image
 from pincite.docparser.ocr.pages import PageRequest, engine_available, read_pages
 from pincite.docparser.ocr.vllm_output import read_output
+from pincite.docparser.readers.images import image_pages, page_image
 from pincite.model.document import Page
 from pincite.model.errors import InputError, UnavailableError
 from pincite.model.progress import ignore_progress

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pincite.docparser.word.docx import read_docx
-from pincite.docparser.word.number_formats import format_number
+from pincite.docparser.readers.word.docx import read_docx
+from pincite.docparser.readers.word.number_formats import format_number
 from pincite.language.numerals import parse_chinese, parse_english, parse_roman
 from pincite.model.errors import InputError
 from pincite.model.settings import Settings

@@ -8,10 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pincite.docparser.parser import DocParser
+from pincite.docparser.readers.word.alignment import align
+from pincite.docparser.readers.word.libreoffice import read_legacy
+from pincite.docparser.readers.word.rendition import decode_rendition, encode_rendition, make_rendition
 from pincite.docparser.source import source_of
-from pincite.docparser.word.alignment import align
-from pincite.docparser.word.libreoffice import read_legacy
-from pincite.docparser.word.rendition import decode_rendition, encode_rendition, make_rendition
 from pincite.model.errors import InputError
 from pincite.model.settings import Settings
 from tests.docparser.word.files import paragraph, run, write_docx

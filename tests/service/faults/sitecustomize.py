@@ -21,5 +21,5 @@ def _obey(event, arguments):
         time.sleep(0.02)
 
 
-if "pincite.docparser.isolation" in sys.orig_argv:
+if "pincite.docparser.process.isolation" in sys.orig_argv:
     sys.addaudithook(_obey)

@@ -115,7 +115,7 @@ def _ocr(settings: Settings) -> tuple[State, str]:
 
 
 def _libreoffice(_: Settings) -> tuple[State, str]:
-    from pincite.docparser.word.libreoffice import libreoffice_available
+    from pincite.docparser.readers.word.libreoffice import libreoffice_available
 
     if libreoffice_available():
         return "ok", "found"

@@ -48,12 +48,12 @@ def load_engine(settings: Settings, threads: int = 1) -> Engine:
         from pincite.docparser.ocr.vllm_engine import VllmEngine
 
         return VllmEngine(settings)
-    from pincite.docparser.ocr.line_engine import LineEngine
+    from pincite.docparser.ocr.lines.line_engine import LineEngine
 
     if name == "paddle":
-        from pincite.docparser.ocr.paddle_models import PaddleModels
+        from pincite.docparser.ocr.lines.paddle_models import PaddleModels
 
         return LineEngine(PaddleModels(settings, threads), threads)
-    from pincite.docparser.ocr.onnx_models import OnnxModels
+    from pincite.docparser.ocr.lines.onnx_models import OnnxModels
 
     return LineEngine(OnnxModels(threads), threads)

@@ -9,11 +9,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Protocol
 
-from pincite.docparser import isolation
-from pincite.docparser.forks import usable_cores
 from pincite.docparser.layout import PageLayout
 from pincite.docparser.ocr.checkpoint import decode_layout, encode_layout
 from pincite.docparser.ocr.engines import engine_name, why_unavailable
+from pincite.docparser.process import isolation
+from pincite.docparser.process.forks import usable_cores
 from pincite.docparser.unread import PackedPicture
 from pincite.model.document import Note, Page, Rect
 from pincite.model.errors import PinciteError, SetupError

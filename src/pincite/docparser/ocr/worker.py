@@ -9,8 +9,8 @@ from PIL import Image
 
 from pincite.docparser.layout import PageLayout
 from pincite.docparser.ocr.engines import Engine, load_engine
-from pincite.docparser.ocr.images import MOST_PIXELS_READ, packed_image, page_image
 from pincite.docparser.ocr.pages import PageRequest
+from pincite.docparser.readers.images import MOST_PIXELS_READ, packed_image, page_image
 from pincite.model.document import Rect
 from pincite.model.settings import Settings
 

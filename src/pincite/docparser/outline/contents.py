@@ -8,7 +8,7 @@ from itertools import pairwise
 from pincite.docparser.layout import Table
 from pincite.docparser.outline.entries import WORDED_KINDS, Entry, width
 from pincite.docparser.outline.words import pattern
-from pincite.docparser.writer import cell_text
+from pincite.docparser.outline.writer import cell_text
 from pincite.language.labels import leading_label
 
 _HEADING = pattern("contents_heading")

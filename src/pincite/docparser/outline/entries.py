@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from pincite.docparser.layout import Block, Paragraph, Table
+from pincite.docparser.outline.writer import cell_text
 from pincite.docparser.wrapping import joined
-from pincite.docparser.writer import cell_text
 from pincite.language.labels import Label, leading_label
 from pincite.model.document import SectionType
 

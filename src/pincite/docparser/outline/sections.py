@@ -9,7 +9,7 @@ import numpy as np
 
 from pincite.docparser.layout import Table
 from pincite.docparser.outline.entries import Entry
-from pincite.docparser.writer import Writer
+from pincite.docparser.outline.writer import Writer
 from pincite.language.labels import Label
 from pincite.model.document import Rect, Row, Section, SectionType
 from pincite.model.geometry import Geometry

@@ -1,0 +1,1 @@
+"""The engine that reads a picture line by line."""
