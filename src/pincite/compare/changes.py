@@ -13,6 +13,7 @@ from pincite.compare.alignment import Match, align
 from pincite.compare.atoms import atoms_of
 from pincite.compare.clauses import IN_A_LIST, Address, Clause, Reading, squeezed
 from pincite.compare.edits import Versions, edit_of, edits_between
+from pincite.compare.stale_references import stale_references
 from pincite.compare.vocabulary import PATTERNS
 from pincite.language.labels import label_number
 from pincite.model.comparison import NATURES, Change, ChangeKind, Edit, Nature
@@ -28,9 +29,10 @@ _UNREAD = Note("possibly_unread", "The other document has pages that could not b
 _REHOMED = Note("moved_context", "The same words now stand under another heading or lead-in, which may change them.")
 
 
-def find_changes(old: OpenDocument, new: OpenDocument, pulse: Callable[[], None] = lambda: None) -> list[Change]:
+def find_changes(old: OpenDocument, new: OpenDocument, pulse: Callable[[], None]) -> tuple[list[Change], list[Note]]:
     """In the new document's order, with each removal where it stood. `pulse` is called often, and may raise."""
-    return list(_Differ(old, new, pulse).changes())
+    differ = _Differ(old, new, pulse)
+    return list(differ.changes()), differ.notes()
 
 
 class _Differ:
@@ -66,6 +68,9 @@ class _Differ:
             next_new, new_position = match.new.stop, new[match.new[-1]].end
             if not match.moved:
                 next_old, old_position = match.old.stop, old[match.old[-1]].end
+
+    def notes(self) -> list[Note]:
+        return stale_references(self._old, self._new, self._matches, self._pulse)
 
     def _sides(self, match: Match) -> tuple[list[Clause], list[Clause]]:
         return self._old.clauses[match.old.start : match.old.stop], self._new.clauses[match.new.start : match.new.stop]

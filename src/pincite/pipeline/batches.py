@@ -25,7 +25,7 @@ def compare_one(
 ) -> ComparedDocument:
     old, new = questions.shards.open([base, other], on_progress)
     pulse = _pulse(on_progress)
-    changes = find_changes(old, new, pulse)
+    changes, stale = find_changes(old, new, pulse)
     notes: list[Note] = []
     if questions.settings.llm_url:
         from pincite.answer.generative import VllmAnswerer
@@ -38,7 +38,7 @@ def compare_one(
         document_id=other.document_id,
         base_parse_id=base.parse_id,
         changes=tuple(changes),
-        notes=(*dict.fromkeys(reading_notes([old, new])), *notes),
+        notes=(*dict.fromkeys(reading_notes([old, new])), *stale, *notes),
     )
 
 
