@@ -1,5 +1,6 @@
 import hashlib
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -12,6 +13,7 @@ from pincite.model.settings import Settings
 from tests.asking import CONTRACT, Desk
 from tests.servers import scripted_server
 
+ON_HUB = f"/{embedders.MODEL.repository}/resolve/{embedders.MODEL.revision}"
 PIECES = ["▁pay", "ment", "▁Ship", "付款", "交货", "款", "▁", "Ж"]
 
 
@@ -28,11 +30,10 @@ def model(tmp_path):
 @pytest.fixture
 def hub(model, monkeypatch):
     files = {file.name: file.read_bytes() for file in model.iterdir()}
-    monkeypatch.setattr(
-        embedders, "MODEL_FILES", {name: hashlib.sha256(data).hexdigest() for name, data in files.items()}
-    )
+    hashes = {name: hashlib.sha256(data).hexdigest() for name, data in files.items()}
+    monkeypatch.setattr(embedders, "MODEL", replace(embedders.MODEL, files=hashes))
     with scripted_server() as server:
-        server.replies = {f"/{embedders.MODEL}/resolve/main/{name}": [(200, data)] for name, data in files.items()}
+        server.replies = {f"{ON_HUB}/{name}": [(200, data)] for name, data in files.items()}
         monkeypatch.setenv("HF_ENDPOINT", server.url)
         monkeypatch.delenv("HF_HUB_OFFLINE", raising=False)
         yield server
@@ -59,7 +60,7 @@ def test_the_model_is_downloaded_once_with_progress(tmp_path, hub):
 
 @pytest.mark.parametrize(("reply", "cause"), [((200, "tampered"), "SHA-256"), ((404, ""), "404")])
 def test_without_a_sound_model_keywords_answer_and_say_so(tmp_path, hub, reply, cause):
-    hub.replies[f"/{embedders.MODEL}/resolve/main/model.safetensors"] = [reply]
+    hub.replies[f"{ON_HUB}/model.safetensors"] = [reply]
     answer = Desk(tmp_path, embedder="static", model_dir=tmp_path / "cache").ask("How long is the warranty?", CONTRACT)
     assert "two years" in answer.answer
     assert [(note.code, cause in note.message) for note in answer.notes] == [("keywords_only", True)]

@@ -1,7 +1,6 @@
 """The embedder that the settings name, with its model fetched and prepared on first use."""
 
 import hashlib
-import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,7 +9,7 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from pincite.backends.downloads import download
+from pincite.backends.downloads import HubModel, model_folder, prepared
 from pincite.backends.static_embedder import StaticEmbedder
 from pincite.backends.static_table import derive_table
 from pincite.model.document import Note
@@ -18,11 +17,15 @@ from pincite.model.errors import SetupError
 from pincite.model.progress import OnProgress, ignore_progress
 from pincite.model.settings import Settings
 
-MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-MODEL_FILES = {
-    "tokenizer.json": "2c3387be76557bd40970cec13153b3bbf80407865484b209e655e5e4729076b8",
-    "model.safetensors": "eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b",
-}
+MODEL = HubModel(
+    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+    "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+    {
+        "tokenizer.json": "2c3387be76557bd40970cec13153b3bbf80407865484b209e655e5e4729076b8",
+        "model.safetensors": "eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b",
+    },
+    "embedder_folder",
+)
 _TABLE_VERSION = 2
 
 
@@ -52,11 +55,10 @@ def load_embedder(settings: Settings, on_progress: OnProgress = ignore_progress)
     if settings.embedder == "neural":
         from pincite.backends.neural import NeuralEmbedder
 
-        return LoadedEmbedder(NeuralEmbedder(str(settings.embedder_folder or MODEL), model_folder(settings)))
+        return LoadedEmbedder(NeuralEmbedder(str(settings.embedder_folder or MODEL.repository), model_folder(settings)))
     table = _table_path(settings)
     try:
-        if not table.is_dir():
-            _prepare(settings.embedder_folder, table, on_progress)
+        prepared(table, MODEL, settings.embedder_folder, derive_table, settings, on_progress)
         return LoadedEmbedder(StaticEmbedder(table.name, table))
     except (SetupError, OSError, ValueError) as error:
         if settings.embedder_folder and isinstance(error, SetupError):
@@ -69,32 +71,9 @@ def model_is_ready(settings: Settings) -> bool:
     return settings.embedder != "static" or _table_path(settings).is_dir()
 
 
-def model_folder(settings: Settings) -> Path:
-    from platformdirs import user_cache_path
-
-    return settings.model_dir or user_cache_path("pincite")
-
-
 def _table_path(settings: Settings) -> Path:
-    identity = MODEL_FILES["model.safetensors"]
+    identity = MODEL.files["model.safetensors"]
     if folder := settings.embedder_folder:
-        stats = [(file.stat().st_size, file.stat().st_mtime_ns) for name in MODEL_FILES for file in folder.glob(name)]
+        stats = [(file.stat().st_size, file.stat().st_mtime_ns) for name in MODEL.files for file in folder.glob(name)]
         identity = hashlib.sha256(repr((str(folder), stats)).encode()).hexdigest()
     return model_folder(settings) / f"static{_TABLE_VERSION}-{identity[:12]}"
-
-
-def _prepare(source: Path | None, table: Path, on_progress: OnProgress) -> None:
-    from filelock import FileLock
-
-    table.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(table.with_suffix(".lock")), tempfile.TemporaryDirectory(dir=table.parent) as folder:
-        if table.is_dir():
-            return
-        if source is None:
-            source = Path(folder)
-            for name, sha256 in MODEL_FILES.items():
-                download(MODEL, name, sha256, source / name, on_progress)
-        derived = Path(folder) / "table"
-        derived.mkdir()
-        derive_table(source, derived)
-        derived.rename(table)

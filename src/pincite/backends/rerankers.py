@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Protocol
 
-from pincite.backends.embedders import model_folder
+from pincite.backends.downloads import model_folder
 from pincite.model.settings import Settings
 
 

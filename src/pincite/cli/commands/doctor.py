@@ -86,7 +86,8 @@ def _jobs(settings: Settings) -> tuple[State, str]:
 
 
 def _fingerprints(settings: Settings) -> tuple[State, str]:
-    from pincite.backends.embedders import model_folder, model_is_ready
+    from pincite.backends.downloads import model_folder
+    from pincite.backends.embedders import model_is_ready
 
     if settings.embedder == "none":
         return "off", "Ranking uses keywords alone. Unset PINCITE_EMBEDDER to add the model."

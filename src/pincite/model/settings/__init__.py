@@ -10,6 +10,7 @@ from typing import Any, get_origin, get_type_hints
 import msgspec
 
 from pincite.model.errors import InputError
+from pincite.model.settings.downloads import DownloadSettings
 from pincite.model.settings.llm import LlmSettings
 from pincite.model.settings.ocr import OcrSettings
 from pincite.model.settings.parsing import ParsingSettings
@@ -18,7 +19,7 @@ from pincite.model.settings.service import ServiceSettings
 
 
 @dataclass(frozen=True, kw_only=True)
-class Settings(LlmSettings, RetrievalSettings, OcrSettings, ParsingSettings, ServiceSettings):
+class Settings(LlmSettings, RetrievalSettings, DownloadSettings, OcrSettings, ParsingSettings, ServiceSettings):
     """`Settings(...)` starts from the defaults; `Settings.load(...)` also reads the settings file and environment."""
 
     def __post_init__(self) -> None:
