@@ -12,8 +12,8 @@ from pincite.model.document import DocumentRef
 from pincite.model.parse import Parse
 from pincite.model.settings import Settings
 from pincite.pipeline.questions import Questions
-from pincite.store.blobs import FolderBlobs
-from pincite.store.parse_file import encode_parse, parse_key
+from pincite.store.files.blobs import FolderBlobs
+from pincite.store.files.parse_file import encode_parse, parse_key
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 TENDER, CONTRACT = EXAMPLES / "tender.pdf", EXAMPLES / "contract.pdf"

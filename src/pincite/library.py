@@ -18,13 +18,15 @@ from pincite.model.settings import Settings
 from pincite.pipeline.arguments import DocumentLike, File, expand, id_or_path
 from pincite.pipeline.core import Pipeline
 from pincite.pipeline.files import files_in, origin_of
+from pincite.pipeline.operations.ask import Conversation, ask
+from pincite.pipeline.operations.check import check
 from pincite.pipeline.question_text import checked_question
 from pincite.pipeline.unreadable import Skipped
-from pincite.store import documents as document_rows
+from pincite.store.rows import documents as document_rows
 from pincite.store.values import checked_tenant, storable
 
 if TYPE_CHECKING:
-    from pincite.pipeline.local_batches import Unread
+    from pincite.pipeline.operations.batches import Unread
 
 
 class Library:
@@ -68,18 +70,25 @@ class Library:
         """Questions that give the same `conversation` may refer to each other. `on_text` gets text as it is written."""
         checked_question(question)
         refs, notes = self._refs(documents, skip_unreadable)
-        answer = self._pipeline.ask(question, refs, conversation, on_text=on_text, on_progress=self._on_progress)
-        return replace(answer, notes=answer.notes + notes)
+        database, talk = self._pipeline.database, None
+        if conversation is not None:
+            with database.read() as connection:
+                talk = Conversation.read(connection, self._tenant, conversation)
+        answer = ask(self._pipeline, question, refs, talk, notes=notes, on_text=on_text, on_progress=self._on_progress)
+        with database.write(self._tenant) as connection:
+            document_rows.mark_used(connection, [ref.document_id for ref in refs])
+            if talk:
+                talk.add(connection, answer, refs)
+        return answer
 
     def check(self, documents: DocumentLike | Iterable[DocumentLike], *, skip_unreadable: bool = False) -> Check:
         """Find conflicts and slips. With `skip_unreadable`, here and in `ask`, a bad file is a note and no error."""
         refs, notes = self._refs(documents, skip_unreadable)
-        check = self._pipeline.check(refs, self._on_progress)
-        return replace(check, notes=check.notes + notes)
+        return check(self._pipeline, refs, notes=notes, on_progress=self._on_progress)
 
     def compare(self, base: DocumentLike, others: DocumentLike | Iterable[DocumentLike]) -> Comparison:
         """What each of the others changes in the base, clause by clause. A bad file fails only its own row."""
-        from pincite.pipeline.local_batches import compare_all
+        from pincite.pipeline.operations.batches import compare_all
 
         unread, notes = self._unread(others)
         return replace(compare_all(self._pipeline.questions, self._ref(base), unread, self._on_progress), notes=notes)
@@ -93,7 +102,7 @@ class Library:
     ) -> Grid:
         """Ask each question of each document. `checklist` is a file, a shipped checklist's name, or the questions."""
         from pincite.compare.checklists import questions_of
-        from pincite.pipeline.local_batches import grid_of
+        from pincite.pipeline.operations.batches import grid_of
 
         questions = [checked_question(question) for question in questions_of(checklist, self._pipeline.settings)]
         unread, notes = self._unread(documents)
@@ -102,15 +111,15 @@ class Library:
 
     def write_report(self, result: Comparison | Grid, file: File) -> None:
         """Write .xlsx or .html, as the name says; a comparison can also be .docx, with tracked changes."""
-        from pincite.compare.reports import save_report
-        from pincite.pipeline.batches import report
+        from pincite.pipeline.operations.report import report
+        from pincite.reports import save_report
 
         save_report(report(self._pipeline, self._tenant, result, Path(file).name), Path(file))
 
     def write_highlights(self, results: Answer | Check | Grid | Iterable[Answer | Check | Grid], file: File) -> None:
         """Write the cited documents as one PDF, with a highlight annotation on each citation."""
-        from pincite.compare.reports import save_report
-        from pincite.pipeline.highlights import Citing, highlighted
+        from pincite.pipeline.operations.highlights import Citing, highlighted
+        from pincite.reports import save_report
 
         pdf, _ = highlighted(self._pipeline, self._tenant, [results] if isinstance(results, Citing) else results)
         save_report(pdf, Path(file))

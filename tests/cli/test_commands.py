@@ -103,3 +103,9 @@ def test_doctor_names_what_is_missing_and_the_remedy(run, monkeypatch):
     status, out, _ = run("doctor", "--json")
     failed = {check["part"]: check["message"] for check in json.loads(out)["checks"] if check["state"] == "failed"}
     assert status == 1 and failed.keys() == {"database", "files"} and "hunter2" not in out
+
+
+def test_an_edited_file_is_read_again(run):
+    run("ask", PAYMENT, "supply.txt")
+    Path("supply.txt").write_text(CONTRACT.replace("45 days", "60 days"))
+    assert "60 days" in run("ask", PAYMENT, "supply.txt")[1]

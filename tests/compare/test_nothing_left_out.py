@@ -4,8 +4,8 @@ import random
 
 import pytest
 
-from pincite.compare.reports.redline import redline
 from pincite.language.folding import fold
+from pincite.reports.redline import redline
 from tests.asking import document, table
 from tests.compare.versions import CLAUSES, added, compared
 

@@ -17,7 +17,7 @@ from pincite.docparser.source import can_improve, recipe_of, source_of
 from pincite.model.errors import InputError, NotFoundError, SetupError
 from pincite.model.progress import Progress
 from pincite.model.settings import Settings
-from pincite.store.parse_file import encode_parse
+from pincite.store.files.parse_file import encode_parse
 from tests.docparser.documents import PROSE, Pdf, parse_file, wrapped
 
 

@@ -12,8 +12,9 @@ from typing import Any
 import httpx
 
 from pincite.model.settings import Settings
-from pincite.store import keys, schema
+from pincite.store import schema
 from pincite.store.database import Database
+from pincite.store.rows import keys
 from tests.service.processes import PINCITE, Postgres, Process, Redis, free_port
 
 Json = dict[str, Any]

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from prometheus_client.parser import text_string_to_metric_families
 from sqlalchemy import select
 
-from pincite.store import conversations
+from pincite.store.rows import conversations
 from pincite.store.tables import idempotency_keys
 from tests.service.cluster import checked, refused
 from tests.service.processes import eventually, is_gone

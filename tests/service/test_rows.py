@@ -16,12 +16,13 @@ from pincite.model.job import JobRequest
 from pincite.model.progress import ignore_progress
 from pincite.model.settings import Settings
 from pincite.pipeline.core import Pipeline
-from pincite.store import audit, documents, jobs, leases, schema, tables
-from pincite.store.counters import Tally
+from pincite.store import schema, tables
 from pincite.store.database import Database
-from pincite.store.keys import Caller
-from pincite.workers.hold import Hold, LeaseLostError
+from pincite.store.rows import audit, documents, jobs, leases
+from pincite.store.rows.counters import Tally
+from pincite.store.rows.keys import Caller
 from pincite.workers.housekeeping import Housekeeping
+from pincite.workers.leased_job import LeasedJob, LeaseLostError
 from pincite.workers.runner import Runner
 from tests.service.processes import eventually
 from tests.service.samples import CONTRACT
@@ -109,10 +110,10 @@ def test_tenants_take_turns(database):
 
 def test_only_the_latest_holder_can_write(database):
     job_id = add_job(database)
-    stale, current = Hold(database, claim(database, seconds=-1)), Hold(database, claim(database))
-    for hold, result in ((stale, "late"), (current, "right"), (stale, "later"), (current, "twice")):
+    stale, current = LeasedJob(database, claim(database, seconds=-1)), LeasedJob(database, claim(database))
+    for leased, result in ((stale, "late"), (current, "right"), (stale, "later"), (current, "twice")):
         try:
-            hold.commit(lambda connection, h=hold, r=result: jobs.end(connection, h.job, "succeeded", result=r))
+            leased.commit(lambda connection, h=leased, r=result: jobs.end(connection, h.job, "succeeded", result=r))
         except LeaseLostError:
             assert result != "right"
     assert row(database, job_id).result == '"right"'

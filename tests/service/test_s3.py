@@ -2,7 +2,7 @@ import pytest
 
 from pincite.model.errors import UnavailableError
 from pincite.model.settings import Settings
-from pincite.store.blobs import open_blobs
+from pincite.store.files.blobs import open_blobs
 from tests.service import samples
 from tests.service.processes import SeaweedS3, eventually
 

@@ -5,9 +5,9 @@ import pytest
 from pincite.model.job import JobRequest
 from pincite.model.settings import Settings
 from pincite.pipeline.core import Pipeline
-from pincite.store import jobs, leases
-from pincite.store.counters import Tally
-from pincite.workers.threads import ThreadWorkers
+from pincite.store.rows import jobs, leases
+from pincite.store.rows.counters import Tally
+from pincite.workers.on_threads import ThreadWorkers
 from tests.service.processes import eventually
 
 

@@ -100,6 +100,6 @@ def test_sections_have_unit_fingerprints_of_128_numbers(tmp_path):
 
 def test_files_beyond_the_limit_on_maps_are_read_to_the_same_answer(tmp_path, monkeypatch):
     mapped = Desk(tmp_path).ask("质保期多久", TENDER)
-    monkeypatch.setattr("pincite.store.container._MOST_MAPS", 0)
+    monkeypatch.setattr("pincite.store.files.container._MOST_MAPS", 0)
     read = Desk(tmp_path).ask("质保期多久", TENDER)
     assert read.citations and (read.citations, read.passages) == (mapped.citations, mapped.passages)

@@ -6,9 +6,9 @@ import msgspec
 from fastapi import Response
 
 from pincite.api.service import JsonReply, Service
-from pincite.store.idempotency import Attempt
-from pincite.store.keys import Caller
-from pincite.workers.desk import Receipt
+from pincite.store.rows.idempotency import Attempt
+from pincite.store.rows.keys import Caller
+from pincite.workers.intake import Receipt
 from pincite.workers.logs import log
 
 

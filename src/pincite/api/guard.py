@@ -15,8 +15,8 @@ from pincite.api.problems import problem_for
 from pincite.api.service import Service
 from pincite.model.document import DEFAULT_TENANT
 from pincite.model.errors import InputError, UnavailableError
-from pincite.store import keys
-from pincite.store.keys import Caller
+from pincite.store.rows import keys
+from pincite.store.rows.keys import Caller
 from pincite.workers.logs import log, log_failure
 
 _MAX_OTHER_BODY_MB = 4

@@ -14,7 +14,7 @@ from pincite.model.document import Box, Page, Span
 from pincite.model.errors import InputError
 from pincite.model.job import Job, JobRequest, StoredDocument
 from pincite.model.shard import Tier
-from pincite.store.documents import Cursor
+from pincite.store.rows.documents import Cursor
 
 MAX_DOCUMENTS = 1000
 MAX_CHECKLIST = 500

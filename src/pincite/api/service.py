@@ -14,15 +14,16 @@ from pincite.model.errors import UnavailableError
 from pincite.model.job import Job
 from pincite.model.settings import Settings
 from pincite.pipeline.core import Pipeline
-from pincite.store import audit, jobs, keys
-from pincite.store.counters import Tally
-from pincite.store.keys import Caller
-from pincite.workers import results, webhooks
-from pincite.workers.broker import CeleryWaker
-from pincite.workers.desk import Desk
+from pincite.store.rows import audit, jobs, keys
+from pincite.store.rows.counters import Tally
+from pincite.store.rows.keys import Caller
+from pincite.workers import job_views as results
+from pincite.workers import webhooks
 from pincite.workers.housekeeping import Housekeeping
+from pincite.workers.intake import JobIntake
 from pincite.workers.logs import log_failure
-from pincite.workers.threads import ThreadWorkers
+from pincite.workers.on_celery import CeleryWaker
+from pincite.workers.on_threads import ThreadWorkers
 
 T = TypeVar("T")
 _SLOW_CALLS_AT_ONCE = 4
@@ -43,7 +44,7 @@ class Service:
 
     def start(self) -> None:
         self.workers = self._broker or ThreadWorkers(self.pipeline, self.tally)
-        self.desk = Desk(self.pipeline, self.workers)
+        self.intake = JobIntake(self.pipeline, self.workers)
         self.housekeeping = Housekeeping(self.pipeline, self.workers, self.tally, () if self._broker else jobs.QUEUES)
 
     def close(self) -> None:

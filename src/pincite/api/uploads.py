@@ -15,7 +15,7 @@ from starlette.concurrency import run_in_threadpool
 from pincite.model.errors import InputError
 from pincite.model.settings import Settings
 from pincite.pipeline.ingest import safe_suffix
-from pincite.store.blobs import disk_errors
+from pincite.store.files.blobs import disk_errors
 from pincite.store.values import storable
 
 _FIELDS = ("name", "webhook_url", "redo_ocr")

@@ -6,8 +6,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from pincite.model.errors import PinciteError
-from pincite.store import jobs
 from pincite.store.database import Database
+from pincite.store.rows import jobs
 
 _QUICKEST_SECONDS = 0.02
 _SLOWEST_SECONDS = 0.1

@@ -11,7 +11,7 @@ from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 
-from pincite.cli.terminal import tell
+from pincite.cli.output.terminal import tell
 from pincite.model.errors import PinciteError
 
 _FOLDER = Path(__file__).with_name("commands")

@@ -5,10 +5,10 @@ import argparse
 import msgspec
 
 from pincite.cli import options
-from pincite.cli.highlighting import check_highlight, write_highlights
+from pincite.cli.output.answers import render_answer
+from pincite.cli.output.highlights import check_highlight, write_highlights
+from pincite.cli.output.terminal import print_json, styled
 from pincite.cli.question_file import read_questions
-from pincite.cli.render import render_answer
-from pincite.cli.terminal import print_json, styled
 from pincite.model.answer import Answer
 from pincite.model.errors import ErrorInfo, PinciteError
 

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from pincite.cli.progress import ProgressDisplay
+from pincite.cli.output.progress import ProgressDisplay
 from pincite.model.document import DEFAULT_TENANT
 
 if TYPE_CHECKING:

@@ -13,7 +13,6 @@ import msgspec
 
 from pincite.client import jobs
 from pincite.client.connection import Connection
-from pincite.compare.reports import render_report, save_report
 from pincite.model.answer import Answer, Check
 from pincite.model.comparison import ComparedDocument, Comparison, Grid, GridRow
 from pincite.model.document import Box, Document, DocumentInfo, Note, Span
@@ -24,6 +23,7 @@ from pincite.model.progress import OnProgress, ignore_progress
 from pincite.pipeline.arguments import DocumentLike, File, expand, id_or_path
 from pincite.pipeline.files import files_in
 from pincite.pipeline.unreadable import Skipped
+from pincite.reports import render_report, save_report
 from pincite.store.values import storable
 
 Result = TypeVar("Result", Answer, Check, Comparison, Grid)

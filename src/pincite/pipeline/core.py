@@ -1,24 +1,22 @@
 """The stages, wired to storage. The library, the workers and the API all stand on this one class."""
 
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import fields, replace
 from typing import TYPE_CHECKING
 
-from pincite.model.answer import Answer, Check, Turn
 from pincite.model.document import Document, DocumentInfo, DocumentRef
 from pincite.model.errors import NotFoundError, PinciteError
-from pincite.model.progress import OnProgress, ignore_progress
 from pincite.model.settings import Settings
 from pincite.pipeline.ingest import Ingest
 from pincite.pipeline.pages import Printed, Printer
-from pincite.pipeline.question_text import checked_question
-from pincite.store import audit, conversations, documents, jobs, loose, schema
-from pincite.store.blobs import open_blobs
+from pincite.store import orphans, schema
 from pincite.store.database import Database
-from pincite.store.documents import DocumentRow
-from pincite.store.keys import Caller
+from pincite.store.files.blobs import open_blobs
+from pincite.store.rows import audit, conversations, documents, jobs
+from pincite.store.rows.documents import DocumentRow
+from pincite.store.rows.keys import Caller
 from pincite.store.values import storable
 
 if TYPE_CHECKING:
@@ -93,34 +91,6 @@ class Pipeline:
         files = self.ingest.source(self.row(ref.tenant, ref.document_id)).paths
         return self._printer.printed(ref.tenant, ref.name, files, self.questions.shards.open([ref])[0].parse)
 
-    def history(self, tenant: str, conversation_id: str | None) -> list[Turn]:
-        if conversation_id is None:
-            return []
-        with self.database.read() as connection:
-            return conversations.recent(connection, tenant, conversation_id)
-
-    def ask(
-        self,
-        question: str,
-        refs: Sequence[DocumentRef],
-        conversation_id: str | None = None,
-        *,
-        on_text: Callable[[str], None] | None = None,
-        on_progress: OnProgress = ignore_progress,
-    ) -> Answer:
-        tenant, ids = refs[0].tenant, tuple(ref.document_id for ref in refs)
-        history = self.history(tenant, conversation_id)
-        answer = self.questions.ask(checked_question(question), refs, history, on_text=on_text, on_progress=on_progress)
-        with self.database.write(tenant) as connection:
-            documents.mark_used(connection, ids)
-            if conversation_id is not None:
-                documents.get_all(connection, tenant, ids)  # never keep a quote of what was deleted meanwhile
-                conversations.add(connection, tenant, conversation_id, Turn.of(answer, ids), history)
-        return answer
-
-    def check(self, refs: Sequence[DocumentRef], on_progress: OnProgress = ignore_progress) -> Check:
-        return self.questions.check(refs, on_progress)
-
     def delete(self, tenant: str, document_id: str, actor: str = "local") -> None:
         """Remove a document and every stored quote of it. Its files go with the last document that uses them."""
         with self.database.write(tenant) as connection:
@@ -129,15 +99,15 @@ class Pipeline:
             jobs.forget_document(connection, document_id)
             conversations.forget_document(connection, document_id)
             parse_ids = documents.remove(connection, row)
-            orphans = [] if parse_ids is None else [None, *parse_ids]
-            folders = [loose.Folder(tenant, row.source.sha256, parse_id) for parse_id in orphans]
+            unused = [] if parse_ids is None else [None, *parse_ids]
+            folders = [orphans.Folder(tenant, row.source.sha256, parse_id) for parse_id in unused]
             for folder in folders:
-                loose.note(connection, folder, deleted=True)
+                orphans.note(connection, folder, deleted=True)
         self.forget(folders)
-        loose.remove_unused(self.database, self.blobs, folders)
+        orphans.remove_unused(self.database, self.blobs, folders)
         self.database.scrub()
 
-    def forget(self, folders: Sequence[loose.Folder]) -> None:
+    def forget(self, folders: Sequence[orphans.Folder]) -> None:
         for folder in folders:
             if folder.parse_id and self._questions:
                 self._questions.shards.forget(folder.tenant, folder.parse_id)

@@ -16,11 +16,12 @@ from pincite.model.parse import Parse
 from pincite.model.progress import OnProgress, Progress
 from pincite.model.settings import Settings
 from pincite.pipeline.files import origin_of
-from pincite.store import documents, loose
-from pincite.store.blobs import BlobStore
+from pincite.store import orphans
 from pincite.store.database import Database
-from pincite.store.documents import DocumentRow, StoredParse, StoredSource
-from pincite.store.parse_file import encode_parse, parse_key
+from pincite.store.files.blobs import BlobStore
+from pincite.store.files.parse_file import encode_parse, parse_key
+from pincite.store.rows import documents
+from pincite.store.rows.documents import DocumentRow, StoredParse, StoredSource
 
 
 class _Checkpoints:
@@ -66,7 +67,7 @@ class Ingest:
             document_id = known[0].id if known else self.add_document(connection, tenant, stored, origin)
             self.attach(connection, documents.get(connection, tenant, document_id), parse)
             documents.change(connection, document_id, status="ready")
-        loose.remove_unused(self._database, self._blobs, self._due_folders())
+        orphans.remove_unused(self._database, self._blobs, self._due_folders())
         return DocumentRef(document_id, source.name, parse.id, tenant)
 
     def refresh(self, document: DocumentRow, *, again: bool, on_progress: OnProgress) -> DocumentRef:
@@ -89,7 +90,7 @@ class Ingest:
         return {ref.document_id: ref for ref in refs if self._blobs.exists(parse_key(tenant, ref.parse_id))}
 
     def keep_source(self, tenant: str, source: Source) -> StoredSource:
-        folder = loose.Folder(tenant, source.sha256)
+        folder = orphans.Folder(tenant, source.sha256)
         self._note(folder)
         keys = tuple(f"{folder.prefix}/{index}{safe_suffix(path.name)}" for index, path in enumerate(source.paths))
         for key, path in zip(keys, source.paths, strict=True):
@@ -125,7 +126,7 @@ class Ingest:
         parser, recipe = DocParser(settings, cores), recipe_of(source.sha256, settings)
         if not again and (known := self._reusable(tenant, source.sha256, recipe)):
             return known
-        folder = loose.Folder(tenant, source.sha256)
+        folder = orphans.Folder(tenant, source.sha256)
         self._note(folder)
         checkpoints = _Checkpoints(self._blobs, f"{folder.prefix}/pages-{recipe}")
         report = on_progress if again else self._announcing(source, on_progress)
@@ -185,13 +186,13 @@ class Ingest:
             message = f"A copy of {name} was deleted while it was being added."
             raise UnavailableError("storage_unavailable", message, "Try again.")
 
-    def _note(self, folder: loose.Folder) -> None:
+    def _note(self, folder: orphans.Folder) -> None:
         with self._database.write(folder.tenant) as connection:
-            loose.note(connection, folder)
+            orphans.note(connection, folder)
 
-    def _due_folders(self) -> list[loose.Folder]:
+    def _due_folders(self) -> list[orphans.Folder]:
         with self._database.read() as connection:
-            return loose.due(connection)
+            return orphans.due(connection)
 
 
 def safe_suffix(name: str) -> str:

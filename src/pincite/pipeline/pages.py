@@ -11,8 +11,8 @@ from pincite.model.errors import InputError, NotFoundError
 from pincite.model.geometry import Geometry
 from pincite.model.parse import Parse
 from pincite.model.settings import Settings
-from pincite.store.blobs import BlobStore
-from pincite.store.parse_file import parse_folder
+from pincite.store.files.blobs import BlobStore
+from pincite.store.files.parse_file import parse_folder
 
 _WORD_FORMATS = ("docx", "doc", "rtf", "odt")
 

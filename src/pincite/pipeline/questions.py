@@ -21,7 +21,7 @@ from pincite.router.search import build_search
 from pincite.shards.document import OpenDocument
 from pincite.shards.lifecycle import Clock
 from pincite.shards.manager import ShardManager
-from pincite.store.blobs import BlobStore
+from pincite.store.files.blobs import BlobStore
 
 _REHEARSAL = ("第一条的付款期限是30日，金额为100元吗？", "Is the fee in Section 1 due within 30 days?")
 

@@ -11,7 +11,7 @@ from pincite.shards.keywords import build_postings
 from pincite.shards.shard_file import VERSION
 from pincite.shards.splitting import split_passages
 from pincite.shards.tree import Tree
-from pincite.store import container
+from pincite.store.files import container
 
 
 def build_shard_file(parse: Parse, embedder: Embedder | None) -> bytes:

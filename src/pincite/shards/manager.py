@@ -22,8 +22,8 @@ from pincite.model.shard import Shard
 from pincite.shards.document import OpenDocument
 from pincite.shards.lifecycle import Clock, Lifecycle
 from pincite.shards.shard_file import VERSION, ShardFile
-from pincite.store.blobs import BlobStore
-from pincite.store.parse_file import parse_folder, parse_key, read_parse
+from pincite.store.files.blobs import BlobStore
+from pincite.store.files.parse_file import parse_folder, parse_key, read_parse
 
 _DOWNLOAD_RETRY_SECONDS = 600
 _SWEEP_SECONDS = 60

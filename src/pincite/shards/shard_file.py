@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from pincite.shards.keywords import KeywordIndex
 from pincite.shards.sentence import Sentence
 from pincite.shards.vectors import VectorIndex
-from pincite.store import container
+from pincite.store.files import container
 
 # Part of the file's name. Raise it with any change to splitting, grouping, terms or this layout.
 VERSION = 1

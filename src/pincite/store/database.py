@@ -12,8 +12,7 @@ from sqlalchemy.sql.functions import FunctionElement
 
 from pincite.model.errors import InputError, PinciteError, UnavailableError, missing_extra
 from pincite.model.settings import Settings
-from pincite.store.blobs import disk_errors, disk_full
-from pincite.store.values import SQLITE_FILE
+from pincite.store.files.blobs import disk_errors, disk_full
 
 _BUSY_SECONDS = 30
 
@@ -111,7 +110,7 @@ def _url(settings: Settings) -> URL:
     if not settings.database_url:
         with disk_errors(settings.home):
             settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
-        return URL.create("sqlite", database=str(settings.home / SQLITE_FILE))
+        return URL.create("sqlite", database=str(settings.home / "pincite.db"))
     try:
         url = make_url(settings.database_url)
     except (exc.ArgumentError, ValueError):

@@ -1,4 +1,4 @@
-"""The schema. A change here needs a revision in `migrations/versions`, a new `schema.HEAD` and `known_files.REVISION`.
+"""The schema. A change here needs a revision in `migrations/versions` and a new `schema.HEAD`.
 
 Times are seconds since 1970 by the database's clock. Structured values are JSON text, which code alone reads.
 """

@@ -10,7 +10,7 @@ import msgspec
 from pincite.model.errors import InputError
 
 T = TypeVar("T")
-SQLITE_FILE = "pincite.db"  # in the home
+
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 

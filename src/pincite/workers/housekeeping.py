@@ -8,11 +8,12 @@ from contextlib import suppress
 
 from pincite.model.errors import NotFoundError, PinciteError
 from pincite.pipeline.core import Pipeline
-from pincite.store import audit, conversations, documents, idempotency, jobs, loose
-from pincite.store.counters import Tally
-from pincite.store.keys import Caller
-from pincite.store.s3 import S3Blobs
-from pincite.workers.desk import add_upload_job
+from pincite.store import orphans
+from pincite.store.files.s3 import S3Blobs
+from pincite.store.rows import audit, conversations, documents, idempotency, jobs
+from pincite.store.rows.counters import Tally
+from pincite.store.rows.keys import Caller
+from pincite.workers.intake import add_upload_job
 from pincite.workers.logs import log_failure
 from pincite.workers.runner import Waker
 from pincite.workers.webhooks import WebhookSender
@@ -70,7 +71,7 @@ class Housekeeping:
 
     def _forget_deleted(self) -> None:
         with self._database.read() as connection:
-            folders = loose.just_deleted(connection)
+            folders = orphans.just_deleted(connection)
         self._pipeline.forget(folders)
 
     def _expire(self) -> None:
@@ -88,8 +89,8 @@ class Housekeeping:
 
     def _remove_loose_files(self) -> None:
         with self._database.read() as connection:
-            folders = loose.due(connection)
-        loose.remove_unused(self._database, self._pipeline.blobs, folders)
+            folders = orphans.due(connection)
+        orphans.remove_unused(self._database, self._pipeline.blobs, folders)
         if isinstance(self._pipeline.blobs, S3Blobs):
             self._pipeline.blobs.drop_unused_copies()
         for upload in (self._pipeline.settings.home / "uploads").glob("*"):  # left by a server that was killed

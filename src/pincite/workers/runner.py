@@ -7,10 +7,10 @@ from typing import Protocol
 
 from pincite.model.errors import ErrorInfo, PinciteError, UnavailableError
 from pincite.pipeline.core import Pipeline
-from pincite.store import jobs, leases
-from pincite.store.counters import Tally
-from pincite.store.jobs import QUEUE_OF_STEP, JobRow
-from pincite.workers.hold import Hold, LeaseLostError, StoppingError
+from pincite.store.rows import jobs, leases
+from pincite.store.rows.counters import Tally
+from pincite.store.rows.jobs import QUEUE_OF_STEP, JobRow
+from pincite.workers.leased_job import LeasedJob, LeaseLostError, StoppingError
 from pincite.workers.logs import for_clients, log, log_failure
 from pincite.workers.steps import Steps
 
@@ -33,14 +33,14 @@ class Runner:
     def __init__(self, pipeline: Pipeline, waker: Waker, tally: Tally) -> None:
         self._database, self._settings = pipeline.database, pipeline.settings
         self._waker, self._tally, self._steps = waker, tally, Steps(pipeline, tally)
-        self._holds: set[Hold] = set()
+        self._running: set[LeasedJob] = set()
         self._last_tenant: dict[str, str] = {}
         self._stopped_at: float | None = None
         threading.Thread(target=self._keep_leases, name="leases", daemon=True).start()
 
     @property
     def busy(self) -> int:
-        return len(self._holds)
+        return len(self._running)
 
     def run_next(self, queue: str) -> bool:
         """Run one step of the next ready job. False if there was none, or the database could not say."""
@@ -51,12 +51,12 @@ class Runner:
             return False
         if job is None:
             return False
-        hold, started = Hold(self._database, job), time.monotonic()
+        leased, started = LeasedJob(self._database, job), time.monotonic()
         facts = {"job_id": job.id, "batch_id": job.parent_id, "tenant": job.tenant, "step": job.step}
         log("step_started", attempt=job.attempts, **facts)
-        self._holds.add(hold)
+        self._running.add(leased)
         try:
-            outcome = self._attempt(hold)
+            outcome = self._attempt(leased)
             self._wake_dependents(job)
         except LeaseLostError:
             outcome = "abandoned"
@@ -64,7 +64,7 @@ class Runner:
             log_failure("step_not_recorded", error, **facts)
             outcome = "abandoned"
         finally:
-            self._holds.discard(hold)
+            self._running.discard(leased)
         seconds = time.monotonic() - started
         log("step_ended", outcome=outcome, seconds=round(seconds, 3), **facts)
         self._tally.add("steps", job.step, outcome)
@@ -88,33 +88,33 @@ class Runner:
                 leases.start_batch(connection, job.parent_id)
         return job
 
-    def _attempt(self, hold: Hold) -> str:
-        job = hold.job
+    def _attempt(self, leased: LeasedJob) -> str:
+        job = leased.job
         if job.attempts > MAX_ATTEMPTS:
-            return self._fail(hold, _WORKER_LOST)
+            return self._fail(leased, _WORKER_LOST)
         try:
-            if following := self._steps.run(hold):
+            if following := self._steps.run(leased):
                 self._waker.wake(QUEUE_OF_STEP[following])
             return "succeeded"
         except StoppingError:
-            return self._put_back(hold, 0, counted=False)
+            return self._put_back(leased, 0, counted=False)
         except Exception as error:
             log_failure("step_failed", error, job_id=job.id, step=job.step, attempt=job.attempts)
             if isinstance(error, PinciteError) and error.code == "database_unavailable":
-                return self._put_back(hold, self._settings.retry_seconds, counted=False)
+                return self._put_back(leased, self._settings.retry_seconds, counted=False)
             hopeless = isinstance(error, PinciteError) and not isinstance(error, UnavailableError)
             if hopeless or job.attempts >= MAX_ATTEMPTS:
-                return self._fail(hold, for_clients(error))
+                return self._fail(leased, for_clients(error))
             # Waiting helps only if something else is down.
             is_outage = isinstance(error, UnavailableError) and error.code != "parser_crashed"
-            return self._put_back(hold, is_outage * self._settings.retry_seconds * job.attempts**2, counted=True)
+            return self._put_back(leased, is_outage * self._settings.retry_seconds * job.attempts**2, counted=True)
 
-    def _fail(self, hold: Hold, error: ErrorInfo) -> str:
-        hold.commit(lambda connection: jobs.end(connection, hold.job, "failed", error=error))
+    def _fail(self, leased: LeasedJob, error: ErrorInfo) -> str:
+        leased.commit(lambda connection: jobs.end(connection, leased.job, "failed", error=error))
         return "failed"
 
-    def _put_back(self, hold: Hold, wait_seconds: float, *, counted: bool) -> str:
-        hold.commit(lambda connection: leases.release(connection, hold.job, wait_seconds, counted=counted))
+    def _put_back(self, leased: LeasedJob, wait_seconds: float, *, counted: bool) -> str:
+        leased.commit(lambda connection: leases.release(connection, leased.job, wait_seconds, counted=counted))
         return "put_back"
 
     def _wake_dependents(self, job: JobRow) -> None:
@@ -127,30 +127,30 @@ class Runner:
 
     def _keep_leases(self) -> None:
         lease, renewed_at = self._settings.lease_seconds, 0.0
-        while not self._stopped_at or self._holds:
+        while not self._stopped_at or self._running:
             time.sleep(_WATCH_SECONDS)
-            holds, now = list(self._holds), time.monotonic()
-            for hold in holds:
-                grace = QUESTION_GRACE_SECONDS if hold.job.step == "ask" else 0
+            running, now = list(self._running), time.monotonic()
+            for leased in running:
+                grace = QUESTION_GRACE_SECONDS if leased.job.step == "ask" else 0
                 if self._stopped_at and now - self._stopped_at >= grace:
-                    hold.stopping.set()
+                    leased.stopping.set()
             try:
-                if holds and now - renewed_at > lease / 4:
-                    self._renew(holds, lease)
+                if running and now - renewed_at > lease / 4:
+                    self._renew(running, lease)
                     renewed_at = now
-                self._notice_losses(holds)
+                self._notice_losses(running)
             except Exception as error:
-                log_failure("lease_not_renewed", error, job_ids=[hold.job.id for hold in holds])
+                log_failure("lease_not_renewed", error, job_ids=[leased.job.id for leased in running])
 
-    def _renew(self, holds: list[Hold], seconds: float) -> None:
-        for hold in holds:
+    def _renew(self, running: list[LeasedJob], seconds: float) -> None:
+        for leased in running:
             with self._database.write() as connection:
-                leases.renew(connection, hold.job, seconds)
+                leases.renew(connection, leased.job, seconds)
 
-    def _notice_losses(self, holds: list[Hold]) -> None:
-        if holds:
+    def _notice_losses(self, running: list[LeasedJob]) -> None:
+        if running:
             with self._database.read() as connection:
-                held = leases.still_held(connection, [hold.job for hold in holds])
-            for hold in holds:
-                if hold.job.lease not in held:
-                    hold.lost.set()
+                held = leases.still_held(connection, [leased.job for leased in running])
+            for leased in running:
+                if leased.job.lease not in held:
+                    leased.lost.set()

@@ -8,10 +8,10 @@ import httpx
 
 from pincite.model.errors import InputError, SetupError
 from pincite.model.settings import Settings
-from pincite.store import deliveries
-from pincite.store.counters import Tally
 from pincite.store.database import Database
-from pincite.store.deliveries import Delivery
+from pincite.store.rows import deliveries
+from pincite.store.rows.counters import Tally
+from pincite.store.rows.deliveries import Delivery
 from pincite.store.values import dump, moment
 from pincite.workers.logs import log
 

@@ -16,9 +16,9 @@ from pincite.docparser.source import source_of
 from pincite.model.document import Document
 from pincite.model.errors import UnavailableError
 from pincite.model.job import Job
-from pincite.store import documents, idempotency
-from pincite.store.keys import Caller
-from pincite.workers.desk import Envelope
+from pincite.store.rows import documents, idempotency
+from pincite.store.rows.keys import Caller
+from pincite.workers.intake import Submission
 
 router = APIRouter(prefix="/v1/documents", tags=["documents"], responses=documented(401, 404, 409, 422, 429, 503))
 _REDO_OCR = "Read scans again instead of trusting their hidden text layer."
@@ -55,12 +55,12 @@ async def upload_document(
         webhook_url = upload.fields.get("webhook_url") or None
         redo_ocr = upload.fields.get("redo_ocr", "").lower() in ("true", "1", "on", "yes")
         attempt = attempt_of(idempotency_key, source.sha256, source.name, redo_ocr, webhook_url)
-        receipt = service.desk.upload(Envelope(caller, attempt, webhook_url), source, redo_ocr=redo_ocr)
+        receipt = service.intake.upload(Submission(caller, attempt, webhook_url), source, redo_ocr=redo_ocr)
         return accepted(service, caller, receipt)
 
     async with _reserving(service, caller, idempotency_key) as is_new:
         if is_new:  # refuse before the body is sent; a repeat needs no room
-            await run_in_threadpool(service.desk.check_room, caller.tenant)
+            await run_in_threadpool(service.intake.check_room, caller.tenant)
         async with receiving(request, service.settings) as upload:
             return await run_in_threadpool(accept, upload)
 
@@ -108,7 +108,7 @@ def reparse_document(
     redo_ocr: Annotated[bool, Query(description=_REDO_OCR)] = False,
 ) -> Response:
     """Read the document again. Earlier citations stay valid. If it is being read now, that job is returned."""
-    return accepted(service, caller, service.desk.reparse(Envelope(caller), document_id, redo_ocr=redo_ocr))
+    return accepted(service, caller, service.intake.reparse(Submission(caller), document_id, redo_ocr=redo_ocr))
 
 
 @asynccontextmanager

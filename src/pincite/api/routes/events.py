@@ -12,10 +12,10 @@ from pincite.api.problems import documented
 from pincite.api.service import Service, TheCaller, TheService
 from pincite.model.answer import Answer
 from pincite.model.errors import PinciteError
-from pincite.store import jobs
-from pincite.store.keys import Caller
+from pincite.store.rows import jobs
+from pincite.store.rows.keys import Caller
 from pincite.store.values import dump
-from pincite.workers.results import with_result
+from pincite.workers.job_views import with_result
 
 router = APIRouter(prefix="/v1/jobs", tags=["jobs"], responses=documented(401, 404, 422, 429, 503))
 _KEEP_ALIVE_SECONDS = 15

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Query, Response
 from pincite.api.problems import documented
 from pincite.api.service import TheCaller, TheService
 from pincite.model.errors import InputError
-from pincite.pipeline.highlights import Citing, highlighted
+from pincite.pipeline.operations.highlights import Citing, highlighted
 
 router = APIRouter(prefix="/v1", tags=["jobs"], responses=documented(401, 404, 422, 429, 503))
 _MAX_JOBS = 200

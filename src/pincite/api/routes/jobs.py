@@ -10,10 +10,10 @@ from pincite.api.accepting import accepted, attempt_of
 from pincite.api.problems import documented
 from pincite.api.service import JsonReply, TheCaller, TheService
 from pincite.model.job import Job, JobStatus, JobType
-from pincite.store import jobs
+from pincite.store.rows import jobs
 from pincite.store.values import storable
-from pincite.workers.desk import Envelope
-from pincite.workers.results import described
+from pincite.workers.intake import Submission
+from pincite.workers.job_views import described
 
 router = APIRouter(prefix="/v1/jobs", tags=["jobs"], responses=documented(401, 404, 422, 429, 503))
 _Body = Annotated[
@@ -28,7 +28,7 @@ def submit_job(
 ) -> Response:
     """Ask, check, compare or fill a grid. The job waits for documents that are still being read."""
     attempt = attempt_of(idempotency_key, storable(repr(body)))
-    receipt = service.desk.submit(Envelope(caller, attempt, body.webhook_url), body.type, body.request())
+    receipt = service.intake.submit(Submission(caller, attempt, body.webhook_url), body.type, body.request())
     return accepted(service, caller, receipt)
 
 
@@ -74,5 +74,5 @@ async def get_job(
 @router.post("/{job_id}/cancel", response_model=Job)
 def cancel_job(service: TheService, caller: TheCaller, job_id: str) -> Response:
     """Stop the work. A batch keeps the rows that it has finished; a job that has ended stays as it is."""
-    service.desk.cancel(caller, job_id)
+    service.intake.cancel(caller, job_id)
     return JsonReply(service.job(caller, job_id))

@@ -14,9 +14,9 @@ from prometheus_client.utils import floatToGoString
 from pincite.api.schemas import Health
 from pincite.api.service import JsonReply, TheService
 from pincite.model.errors import PinciteError
-from pincite.store import counters, keys, leases
 from pincite.store.database import Database
-from pincite.store.jobs import QUEUES
+from pincite.store.rows import counters, keys, leases
+from pincite.store.rows.jobs import QUEUES
 
 router = APIRouter(tags=["operations"])
 _COUNTERS = {

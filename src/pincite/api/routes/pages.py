@@ -8,7 +8,7 @@ from pincite.api import schemas
 from pincite.api.problems import documented
 from pincite.api.service import JsonReply, TheCaller, TheService
 from pincite.model.shard import Shard
-from pincite.store import documents
+from pincite.store.rows import documents
 
 router = APIRouter(
     prefix="/v1/documents/{document_id}", tags=["documents"], responses=documented(401, 404, 409, 422, 429, 501, 503)

@@ -9,10 +9,10 @@ from pincite.api.problems import documented
 from pincite.api.service import JsonReply, TheCaller, TheService
 from pincite.api.uploads import receiving
 from pincite.compare.checklists import read_checklist, shipped_checklist, shipped_names
-from pincite.compare.reports import MEDIA_TYPES
-from pincite.compare.reports.page import POLICY
 from pincite.model.comparison import Comparison, Grid
 from pincite.model.errors import InputError
+from pincite.reports import MEDIA_TYPES
+from pincite.reports.page import POLICY
 
 router = APIRouter(prefix="/v1", responses=documented(401, 404, 422, 429, 503))
 _FILE_FIELD = {"type": "object", "required": ["file"], "properties": {"file": {"type": "string", "format": "binary"}}}
@@ -41,7 +41,7 @@ async def get_report(
     """A comparison or a grid as a file, with the rows finished so far. A grid has no `docx`."""
 
     def write() -> tuple[bytes, str]:
-        from pincite.pipeline.batches import report
+        from pincite.pipeline.operations.report import report
 
         job = service.job(caller, job_id)
         if not isinstance(job.result, Comparison | Grid):

@@ -1,15 +1,15 @@
 """Answer a question about documents, with exact citations."""
 
 import argparse
+import os
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
 from pincite.cli import options
-from pincite.cli.highlighting import check_highlight, write_highlights
-from pincite.cli.progress import ProgressDisplay
-from pincite.cli.render import render_answer
-from pincite.cli.terminal import print_json
+from pincite.cli.output.answers import render_answer
+from pincite.cli.output.highlights import check_highlight, write_highlights
+from pincite.cli.output.terminal import print_json
 from pincite.model.answer import Answer
-from pincite.pipeline.shortcut import ask_known, parser_started
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -37,10 +37,7 @@ def run(arguments: argparse.Namespace) -> int:
         arguments.usage_error("give a question in quotes, then at least one file")
     check_highlight(arguments, arguments.files)
     plain = arguments.conversation is None and not (arguments.highlight or arguments.pages_of or arguments.redo_ocr)
-    if plain and not arguments.skip_unreadable and (answer := _ask_known(arguments)):
-        _show(answer, arguments.json)
-        return 0
-    with parser_started(arguments.files if plain else []), options.open_library(arguments) as (library, progress):
+    with _parser_started(arguments.files if plain else []), options.open_library(arguments) as (library, progress):
         documents = options.named_documents(library, arguments)
         answer = library.ask(
             arguments.question,
@@ -54,9 +51,14 @@ def run(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def _ask_known(arguments: argparse.Namespace) -> Answer | None:
-    with ProgressDisplay() as progress:
-        return ask_known(arguments.question, arguments.files, progress)
+def _parser_started(files: list[str]) -> AbstractContextManager[None]:
+    """Have the parser's process load on another core while the library loads on this one."""
+    from pincite.docparser.process.isolation import started_ahead
+
+    if not any(map(os.path.exists, files)):
+        return nullcontext()
+    has_pdf = any(file.lower().endswith(".pdf") for file in files)
+    return started_ahead("pincite.docparser.reading", *["pincite.docparser.readers.pdf.page"] * has_pdf)
 
 
 def _show(answer: Answer, as_json: bool) -> None:

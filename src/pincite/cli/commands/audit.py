@@ -4,10 +4,11 @@ import argparse
 from contextlib import closing
 
 from pincite.cli import options
-from pincite.cli.terminal import print_json
+from pincite.cli.output.terminal import print_json
 from pincite.model.settings import Settings
-from pincite.store import audit, schema
+from pincite.store import schema
 from pincite.store.database import Database
+from pincite.store.rows import audit
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -3,8 +3,8 @@
 import argparse
 
 from pincite.cli import options
-from pincite.cli.render import render_check
-from pincite.cli.terminal import print_json
+from pincite.cli.output.answers import render_check
+from pincite.cli.output.terminal import print_json
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -3,7 +3,7 @@
 import argparse
 
 from pincite.cli import options
-from pincite.cli.terminal import tell
+from pincite.cli.output.terminal import tell
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

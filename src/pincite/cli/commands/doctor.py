@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from pincite.cli import options
-from pincite.cli.terminal import one_line, print_json, styled
+from pincite.cli.output.terminal import one_line, print_json, styled
 from pincite.model.errors import PinciteError, SetupError, UnavailableError
 from pincite.model.settings import Settings
 
@@ -47,8 +47,9 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _database(settings: Settings) -> tuple[State, str]:
-    from pincite.store import keys, schema
+    from pincite.store import schema
     from pincite.store.database import Database
+    from pincite.store.rows import keys
 
     with closing(Database(settings)) as database:
         if database.is_sqlite and sqlite3.sqlite_version_info < _OLDEST_SQLITE:
@@ -60,7 +61,7 @@ def _database(settings: Settings) -> tuple[State, str]:
 
 
 def _files(settings: Settings) -> tuple[State, str]:
-    from pincite.store.blobs import disk_errors, open_blobs
+    from pincite.store.files.blobs import disk_errors, open_blobs
 
     blobs, folder = open_blobs(settings), f".doctor-{uuid.uuid4().hex}"
     blobs.write(f"{folder}/probe", b"probe")
@@ -74,7 +75,8 @@ def _files(settings: Settings) -> tuple[State, str]:
 
 
 def _jobs(settings: Settings) -> tuple[State, str]:
-    from pincite.workers import broker, webhooks
+    from pincite.workers import on_celery as broker
+    from pincite.workers import webhooks
 
     webhooks.check_settings(settings)
     if not settings.broker_url:

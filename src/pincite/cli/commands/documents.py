@@ -3,7 +3,7 @@
 import argparse
 
 from pincite.cli import options
-from pincite.cli.terminal import one_line, print_json, tell
+from pincite.cli.output.terminal import one_line, print_json, tell
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pincite.cli import options
-from pincite.cli.progress import ProgressDisplay
-from pincite.cli.terminal import one_line, print_json, styled
+from pincite.cli.output.progress import ProgressDisplay
+from pincite.cli.output.terminal import one_line, print_json, styled
 
 if TYPE_CHECKING:
     from pincite.evaluation.run import Report

@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from pincite.cli import options
-from pincite.cli.render_batches import check_out, deliver
+from pincite.cli.output.batches import check_out, deliver
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -4,11 +4,12 @@ import argparse
 from contextlib import closing
 
 from pincite.cli import options
-from pincite.cli.terminal import one_line, print_json, tell
+from pincite.cli.output.terminal import one_line, print_json, tell
 from pincite.model.settings import Settings
-from pincite.store import audit, keys, schema
+from pincite.store import schema
 from pincite.store.database import Database
-from pincite.store.keys import Caller
+from pincite.store.rows import audit, keys
+from pincite.store.rows.keys import Caller
 from pincite.store.values import checked_tenant
 
 

@@ -3,7 +3,7 @@
 import argparse
 
 from pincite.cli import options
-from pincite.cli.each import for_each_document
+from pincite.cli.each_document import for_each_document
 from pincite.library import Library
 from pincite.model.document import Document
 from pincite.pipeline.arguments import DocumentLike

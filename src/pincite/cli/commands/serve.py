@@ -3,7 +3,7 @@
 import argparse
 import sys
 
-from pincite.cli.terminal import tell
+from pincite.cli.output.terminal import tell
 from pincite.model.settings import Settings
 
 

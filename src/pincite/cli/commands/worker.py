@@ -3,7 +3,7 @@
 import argparse
 
 from pincite.model.settings import Settings
-from pincite.store.jobs import QUEUES
+from pincite.store.rows.jobs import QUEUES
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -13,7 +13,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     from pincite.pipeline.core import Pipeline
-    from pincite.workers import broker, logs, supervisor, webhooks
+    from pincite.workers import logs, supervisor, webhooks
+    from pincite.workers import on_celery as broker
 
     settings, queues = Settings.load(), list(dict.fromkeys(arguments.queue or QUEUES))
     logs.configure(settings.log_level)

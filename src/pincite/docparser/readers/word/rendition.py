@@ -19,7 +19,7 @@ from pincite.model.errors import InputError, SetupError
 from pincite.model.geometry import Geometry
 from pincite.model.parse import Parse
 from pincite.model.settings import Settings
-from pincite.store import container
+from pincite.store.files import container
 
 __all__ = ["Rendition", "decode_rendition", "encode_rendition", "libreoffice_available", "make_rendition"]
 

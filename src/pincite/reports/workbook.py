@@ -1,0 +1,172 @@
+"""Reports as XLSX."""
+
+import io
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from openpyxl import Workbook
+from openpyxl.cell.rich_text import CellRichText, TextBlock
+from openpyxl.cell.text import InlineFont
+from openpyxl.styles import Alignment, Border, Color, Font, PatternFill, Side
+from openpyxl.utils import get_column_letter
+
+from pincite.model.comparison import NATURES, Change, Comparison, Grid
+from pincite.reports.text import Words, notes_of, quantities_of, remarks_of, runs_of, shortened, writable
+
+_LONGEST_CELL = 32_000  # Excel refuses a file with a cell over 32,767 UTF-16 units
+_TALLEST_ROW = 409  # points; also Excel's limit
+_COLOURS = {
+    "head": "1F3A5F",
+    "substantive": "FDE2E0",
+    "wording": "FFF6D6",
+    "numbering": "E4EEF9",
+    "trouble": "E3E3E3",
+}
+_FILLS = {name: PatternFill("solid", fgColor=colour) for name, colour in _COLOURS.items()}
+_WRAPPED = Alignment(wrap_text=True, vertical="top")
+_LINE = Side(style="thin", color="D0D4DA")
+_BORDER = Border(left=_LINE, right=_LINE, top=_LINE, bottom=_LINE)
+_HEAD_FONT = Font(name="Calibri", bold=True, color="FFFFFF")
+
+Value = str | CellRichText
+
+
+class _Sheet:
+    def __init__(self, book: Workbook, title: str, columns: Sequence[tuple[str, int]], frozen: str = "B2") -> None:
+        self._sheet: Any = book.create_sheet(title)
+        self._rows, self._widths = 0, [width for _, width in columns]
+        self.add([name for name, _ in columns], dict.fromkeys(range(len(columns)), "head"))
+        for at, (_, width) in enumerate(columns, 1):
+            self._sheet.column_dimensions[get_column_letter(at)].width = width
+            self._sheet.cell(1, at).font = _HEAD_FONT
+        self._sheet.freeze_panes, self._sheet.print_title_rows = frozen, "1:1"
+        self._sheet.page_setup.orientation, self._sheet.page_setup.fitToHeight = "landscape", 0
+        self._sheet.sheet_properties.pageSetUpPr.fitToPage = sum(self._widths) < 300
+
+    def add(self, values: Sequence[Value], fills: dict[int, str] | None = None) -> None:
+        self._rows += 1
+        for at, value in enumerate(values):
+            cell = self._sheet.cell(self._rows, at + 1)
+            cell.value = (_stored(value) or None) if isinstance(value, str) else value
+            cell.alignment, cell.border = _WRAPPED, _BORDER
+            if cell.value is not None:
+                cell.data_type = "s"  # openpyxl takes "=…" for a formula, and "#N/A" for an error
+                if str(value).startswith(("=", "+", "-", "@")):
+                    cell.quotePrefix = True  # so that editing the cell does not make it one either
+            if fills and at in fills:
+                cell.fill = _FILLS[fills[at]]
+        # LibreOffice does not fit a row to its wrapped text on opening.
+        lines = max(_lines(str(value), width) for value, width in zip(values, self._widths, strict=False))
+        self._sheet.row_dimensions[self._rows].height = min(_TALLEST_ROW, 15 * lines + 4)
+
+    def add_filter(self) -> None:
+        self._sheet.auto_filter.ref = self._sheet.dimensions
+
+
+def _lines(text: str, width: int) -> int:
+    """A Chinese character takes three bytes and two columns."""
+    return sum(1 + (len(line) + len(line.encode(errors="replace"))) // (2 * width) for line in text.split("\n"))
+
+
+def _stored(text: str) -> str:
+    units = writable(text).encode("utf-16-le")
+    text = units[: 2 * _LONGEST_CELL].decode("utf-16-le", "ignore") + "…" * (len(units) > 2 * _LONGEST_CELL)
+    return re.sub(r"_(?=x[0-9A-Fa-f]{4}_)", "_x005F_", text)  # a spreadsheet reads _x0041_ as A
+
+
+def _marked(change: Change, *, new: bool) -> Value:
+    runs = runs_of(change, new=new)
+    if not any(nature for _, nature in runs) or 2 * sum(len(text) for text, _ in runs) > _LONGEST_CELL:
+        return "".join(text for text, _ in runs)
+    colour = Color("FF0B6B2F" if new else "FFB3261E")
+    plain, parts = InlineFont(rFont="Calibri", sz=11), []
+    for text, nature in runs:
+        bold = nature == "substantive" and bool(change.old and change.new)
+        font = InlineFont(rFont="Calibri", sz=11, color=colour, b=bold, strike=not new, u="single" if new else None)
+        parts.append(TextBlock(font if nature else plain, _stored(text)))
+    return CellRichText(parts)
+
+
+def of_comparison(comparison: Comparison) -> bytes:
+    book, say = _book(), Words.of(comparison)
+    _add_matrix(book, comparison, say)
+    names = ["document", "kind", "nature", "before", "after", "quantities", "notes", "old_place", "new_place"]
+    widths = [22, 13, 13, 62, 62, 26, 30, 28, 28]
+    sheet = _Sheet(book, say("changes"), list(zip(map(say, names), widths, strict=True)))
+    for row in comparison.comparisons:
+        for change in row.changes:
+            sides = [_marked(change, new=False), _marked(change, new=True)]
+            remarks = ["\n".join(quantities_of(change)), "\n".join(remarks_of(change))]
+            places = [say.place(change.old), say.place(change.new)]
+            sheet.add(
+                [row.document, say(change.kind), say(change.nature), *sides, *remarks, *places], {2: change.nature}
+            )
+    sheet.add_filter()
+    notes = [("", note.message) for note in comparison.notes]
+    for row in comparison.comparisons:
+        notes += [(row.document, text) for text in (say.trouble(row), *(note.message for note in row.notes)) if text]
+    return _finished(book, say, notes)
+
+
+def _add_matrix(book: Workbook, comparison: Comparison, say: Words) -> None:
+    """A row for each clause of the base that any contract changed, and a column for each contract."""
+    rows = comparison.comparisons
+    columns = [(say("clause"), 30), (f"{say('base_text')}: {comparison.base}", 46), *((r.document, 36) for r in rows)]
+    sheet = _Sheet(book, say("summary"), columns, "C2")
+    outcomes = ["\n".join([say.outcome(row), *(note.message for note in row.notes)]) for row in rows]
+    troubled = {at: "trouble" for at, row in enumerate(rows, 2) if row.status != "succeeded"}
+    sheet.add([say("changes"), "", *outcomes], troubled)
+    clauses: dict[tuple[int, bool], dict[int, list[Change]]] = defaultdict(lambda: defaultdict(list))
+    for at, row in enumerate(rows, 2):
+        for change in row.changes:
+            clauses[change.old.start if change.old else change.old_position or 0, bool(change.old)][at].append(change)
+    for _, by_column in sorted(clauses.items()):
+        first = next(iter(by_column.values()))[0]
+        base_text = shortened(first.old.cited_text.replace("\t", " | "), 240) if first.old else say("new_clause")
+        gists = ["\n".join(map(say.gist, by_column.get(at, []))) for at in range(2, len(rows) + 2)]
+        gravest = {at: min((each.nature for each in changes), key=NATURES.index) for at, changes in by_column.items()}
+        sheet.add([say.place(first.old or first.new), base_text, *gists], {**troubled, **gravest})
+
+
+def of_grid(grid: Grid) -> bytes:
+    book, say = _book(), Words.of(grid)
+    sheet = _Sheet(book, say("grid"), [(say("document"), 26), *((question, 46) for question in grid.questions)])
+    columns = [(say("document"), 24), (say("question"), 36), ("#", 5), (say("quote"), 80), (say("place"), 40)]
+    quotes = _Sheet(book, say("citations"), columns)
+    notes = [("", note.message) for note in grid.notes]
+    for row in grid.rows:
+        cells = [row.document + (f" ({say('base')})" if grid.base_id and row.document_id == grid.base_id else "")]
+        cells[0], fills = "\n".join([cells[0], *(note.message for note in notes_of(row))]), {}
+        if trouble := say.trouble(row):
+            cells, fills = [*cells, trouble], {0: "trouble", 1: "trouble"}
+            notes.append((row.document, trouble))
+        for at, answer in enumerate(row.answers):
+            places = [f"[{number}] {say.place(citation)}" for number, citation in enumerate(answer.citations, 1)]
+            departs = [f"≠ {say('departs')}"] * (at in row.departures)
+            remarks = [note.message for note in notes_of(row, answer)]
+            cells.append("\n".join([*departs, say.answer(answer), *places, *remarks]))
+            if departs or answer.status != "answered":
+                fills[at + 1] = "substantive" if departs else "wording" if answer.citations else "trouble"
+            for number, citation in enumerate(answer.citations, 1):
+                quotes.add([row.document, answer.question, f"[{number}]", citation.cited_text, say.place(citation)])
+        sheet.add(cells, fills)
+    quotes.add_filter()
+    return _finished(book, say, notes)
+
+
+def _book() -> Workbook:
+    book = Workbook()
+    book.remove(book.worksheets[0])
+    book.properties.creator = "pincite"
+    return book
+
+
+def _finished(book: Workbook, say: Words, notes: Iterable[tuple[str, str]]) -> bytes:
+    if notes := list(notes):
+        sheet = _Sheet(book, say("notes"), [(say("document"), 30), (say("notes"), 110)])
+        for note in notes:
+            sheet.add(note)
+    book.save(buffer := io.BytesIO())
+    return buffer.getvalue()

@@ -1,0 +1,1 @@
+"""Stored files: where they are kept, and their formats."""

@@ -1,0 +1,58 @@
+"""A job's row as clients see it. A batch is put together from its rows on each read, so quotes are stored once."""
+
+from typing import TypeVar
+
+from sqlalchemy import Connection
+
+from pincite.model.comparison import ComparedDocument, Comparison, Grid, GridRow, RowStatus
+from pincite.model.job import RESULT_TYPES, Job, JobResult
+from pincite.store.rows import documents, jobs
+from pincite.store.rows.jobs import JobRow
+from pincite.store.values import load, moment
+
+Row = TypeVar("Row", ComparedDocument, GridRow)
+_ROW_STATUSES: dict[str, RowStatus] = {"failed": "failed", "cancelled": "cancelled"}
+
+
+def described(job: JobRow, result: JobResult | None = None) -> Job:
+    return Job(
+        id=job.id,
+        type=job.type,
+        status=job.status,
+        document_id=job.document_id,
+        progress=job.progress,
+        result=result,
+        error=job.error,
+        request=job.request,
+        created_at=moment(job.created_at),
+        finished_at=None if job.finished_at is None else moment(job.finished_at),
+    )
+
+
+def with_result(connection: Connection, job: JobRow) -> Job:
+    if job.type in ("compare", "grid"):
+        return described(job, _batch(connection, job))
+    return described(job, load(job.result, RESULT_TYPES[job.type]) if job.result else None)
+
+
+def _batch(connection: Connection, job: JobRow) -> Comparison | Grid:
+    base_id, rows = job.request.base_id, jobs.rows_of(connection, job.id)
+    found = documents.find(connection, job.tenant, [*job.request.document_ids, base_id or ""])
+    names = {document_id: document.source.name for document_id, document in found.items()}
+    if job.type == "compare":
+        compared = tuple(_row(ComparedDocument, row, names) for row in rows)
+        return Comparison(base=names.get(base_id or "", base_id or ""), base_id=base_id or "", comparisons=compared)
+    grid = Grid(questions=job.request.questions, rows=tuple(_row(GridRow, row, names) for row in rows), base_id=base_id)
+    if not any(row.document_id == base_id and row.status == "succeeded" for row in grid.rows):
+        return grid
+    from pincite.compare.departures import mark_departures
+
+    return mark_departures(grid)
+
+
+def _row(kind: type[Row], job: JobRow, names: dict[str, str]) -> Row:
+    if job.result:
+        return load(job.result, kind)
+    name = names.get(job.document_id or "", job.document_id or "")  # a deleted document's name is gone too
+    status = _ROW_STATUSES.get(job.status, "pending")
+    return kind(document=name, document_id=job.document_id, status=status, error=job.error)
