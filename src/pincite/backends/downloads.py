@@ -162,14 +162,14 @@ class _Transfer:
 
     def _stream(self, offset: int) -> None:
         from huggingface_hub import constants, get_session, hf_hub_url
-        from huggingface_hub.utils import build_hf_headers, hf_raise_for_status
+        from huggingface_hub.utils import build_hf_headers, hf_raise_for_status  # type: ignore[attr-defined]
 
         endpoint = os.environ.get("HF_ENDPOINT", "").rstrip("/") or None
         url = hf_hub_url(self._model.repository, self._name, revision=self._model.revision, endpoint=endpoint)
         headers = build_hf_headers(library_name="pincite", token=False) | {"Accept-Encoding": "identity"}
         headers |= {"Range": f"bytes={offset}-"} if offset else {}
-        timeout = constants.HF_HUB_DOWNLOAD_TIMEOUT
-        with get_session().stream("GET", url, headers=headers, timeout=(5, timeout)) as reply:
+        patience = constants.HF_HUB_DOWNLOAD_TIMEOUT
+        with get_session().stream("GET", url, headers=headers, timeout=(5, patience, 5, 5)) as reply:
             if reply.status_code == 416 and offset:
                 raise _RangeRefusedError
             hf_raise_for_status(reply)
