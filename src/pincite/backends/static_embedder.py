@@ -1,9 +1,9 @@
 """Fingerprints without a neural network: the rarity-weighted mean of a text's rows in an embedding table."""
 
 import re
-from collections.abc import Sequence
-from functools import cached_property, lru_cache
-from itertools import accumulate, chain, count, pairwise
+from collections.abc import Sequence, Set
+from functools import cache, cached_property
+from itertools import accumulate, chain, combinations, count, pairwise
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +13,8 @@ from pincite.backends.static_table import DIMENSIONS
 from pincite.language.folding import HAN, expand
 
 _RUN = re.compile(f"[a-z]{{1,40}}|[{HAN}]{{1,200}}")
-_UNKNOWN_SCORE = -30.0
+_LONGEST_PIECE = 16
+_UNKNOWN = ("<unk>", -20.0)
 
 
 class StaticEmbedder:
@@ -22,11 +23,11 @@ class StaticEmbedder:
         self._vectors = np.load(table / "vectors.npy", mmap_mode="r").view(np.ndarray)
         self._scores = np.load(table / "scores.npy").data
         self._chinese, self._latin = ((table / name).read_bytes() for name in ("chinese.txt", "latin.txt"))
-        self._split = lru_cache(maxsize=30_000)(self._likeliest_pieces)
+        self._last_split: dict[str, list[int]] = {}
 
     @cached_property
-    def _chinese_rows(self) -> dict[str, int]:
-        return dict(zip(self._chinese.decode().split(), count()))
+    def _chinese_pieces(self) -> "_Vocabulary":
+        return _Vocabulary(dict(zip(self._chinese.decode().split(), count())), self._scores)
 
     @cached_property
     def _latin_rows(self) -> dict[str, int]:
@@ -34,16 +35,16 @@ class StaticEmbedder:
         return dict(zip(pieces, count(len(self._scores) - len(pieces))))
 
     def knows(self, word: str) -> bool:
-        return len(self._split(word)) == 1
+        return len(self._split({word})[word]) == 1
 
     def fit(self, texts: Sequence[str]) -> NDArray[np.float32]:
-        pieces, counts = np.unique([row for text in texts for row in set(self._pieces(text))], return_counts=True)
+        pieces, counts = np.unique([row for rows in self._pieces(texts) for row in set(rows)], return_counts=True)
         # The last column is the weight of a piece that the document does not hold.
         rarity = np.log1p(len(texts) / np.append(counts, 1))
         return np.array([np.append(pieces, len(self._scores)), rarity], np.float32)
 
     def embed(self, texts: Sequence[str], fitted: NDArray[np.float32]) -> NDArray[np.float32]:
-        found = [self._pieces(text) for text in texts]
+        found = self._pieces(texts)
         rows = np.fromiter(chain.from_iterable(found), np.int32)
         used, row_of = np.unique(rows, return_inverse=True)
         places = np.searchsorted(fitted[0], used.astype(np.float32))
@@ -55,24 +56,38 @@ class StaticEmbedder:
         vectors /= np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)
         return vectors
 
-    def _pieces(self, folded: str) -> list[int]:
-        return list(chain.from_iterable(map(self._split, _RUN.findall(expand(folded)))))
+    def _pieces(self, folded: Sequence[str]) -> list[list[int]]:
+        runs = [_RUN.findall(expand(text)) for text in folded]
+        known, wanted = self._last_split, set(chain.from_iterable(runs))
+        split = {run: known[run] for run in wanted & known.keys()} | self._split(wanted - known.keys())
+        self._last_split = split  # indexing embeds the texts that it has just fitted
+        return [[row for run in each for row in split[run]] for each in runs]
 
-    def _likeliest_pieces(self, run: str) -> tuple[int, ...]:
-        """Unigram segmentation. The tokenizer libraries need 0.6 to 1.3 s to load this vocabulary, on every start."""
-        text, longest, rows = ("▁" + run, 16, self._latin_rows) if run.isascii() else (run, 4, self._chinese_rows)
-        scores = self._scores
-        best: list[tuple[float, int, int]] = [(0.0, 0, -1)]  # score, start and row of the last piece
-        for end in range(1, len(text) + 1):
-            choice = (best[-1][0] + _UNKNOWN_SCORE, end - 1, -1)
-            for start in range(max(0, end - longest), end):
-                row = rows.get(text[start:end])
-                if row is not None and (score := best[start][0] + scores[row]) > choice[0]:
-                    choice = (score, start, row)
-            best.append(choice)
-        pieces, end = [], len(text)
-        while end:
-            _, end, row = best[end]
-            if row >= 0:
-                pieces.append(row)
-        return tuple(reversed(pieces))
+    def _split(self, runs: Set[str]) -> dict[str, list[int]]:
+        latin = {run: "▁" + run for run in runs if run.isascii()}
+        split = {run: self._chinese_pieces.rows(run) for run in runs - latin.keys()}
+        if words := latin.values():
+            # Loading all 67,000 Latin pieces takes 0.15 s, on every start. These words can use only their substrings.
+            parts = {word[start:end] for word in words for start, end in _spans(len(word))}
+            pieces = _Vocabulary(
+                {part: self._latin_rows[part] for part in self._latin_rows.keys() & parts}, self._scores
+            )
+            split |= {run: pieces.rows(word) for run, word in latin.items()}
+        return split
+
+
+@cache
+def _spans(length: int) -> list[tuple[int, int]]:
+    return [(start, end) for start, end in combinations(range(length + 1), 2) if end - start <= _LONGEST_PIECE]
+
+
+class _Vocabulary:
+    def __init__(self, rows: dict[str, int], scores: memoryview) -> None:
+        from tokenizers.models import Unigram
+
+        self._rows = list(rows.values())
+        self._model = Unigram([*((piece, scores[row]) for piece, row in rows.items()), _UNKNOWN], len(rows))
+
+    def rows(self, text: str) -> list[int]:
+        """The table's rows for the likeliest pieces of a text. Unknown characters have none."""
+        return [self._rows[token.id] for token in self._model.tokenize(text) if token.id < len(self._rows)]
