@@ -1,10 +1,21 @@
+"""Which files are checked together, and how the work grows and stops."""
+
+import sys
+
 import pytest
 
-from tests.asking import TENDER, document, table
+from tests.asking import TENDER, document
+from tests.compare.versions import added
+from tests.review.checking import checked, kinds, notes
 
 
-def kinds(check):
-    return [finding.kind for finding in check.findings]
+def agreement(customer, months, title="Supply Agreement"):
+    parties = f"This Agreement is made between Northwind Traders Ltd and {customer}."
+    return document(f"# {title}", parties, f"1. The warranty period is {months} months.")
+
+
+def tender(number, days):
+    return document("# 保洁服务项目招标文件", f"项目编号：ZB-2026-{number}", f"投标有效期：{days}天。")
 
 
 def test_the_example_has_two_conflicts_and_its_override_is_none(desk):
@@ -12,37 +23,71 @@ def test_the_example_has_two_conflicts_and_its_override_is_none(desk):
     assert messages == ["“到货款”前后不一致：40% / 35%。", "“验收款”前后不一致：25% / 30%。"]
 
 
-@pytest.mark.parametrize(
-    ("text", "found"),
-    [
-        ("合同总价为人民币壹拾万元整（¥10,000.00）。", ["words_digits"]),
-        ("合同总价大写：壹万元整，小写：10000元。", []),
-        ("Notice is due within thirty (60) days.", ["words_digits"]),
-        ("签约后支付合同总价的30%；到货后支付合同总价的40%；验收后支付合同总价的20%。", ["sum"]),
-        ("签约后支付合同总价的30%；到货后支付合同总价的40%；余款在验收后付清。", []),
-        ("到货后付至合同总价的60%；验收后付至合同总价的97%。", []),
-        (table("Payment|Share", "Deposit|20%", "Delivery|50%", "Handover|40%", "Total|100%"), ["sum"]),
-        (table("Item|Amount", "Licence|$60,000", "Training|$5,000", "Total|$75,000"), ["sum"]),
-        (table("Item|Amount", "Licence|$60,000", "Training|$5,000", "Total|$65,000"), []),
-        ("交货地点见附件九。", ["dangling_reference"]),
-        ("Fees are set out in Section 9.4.", ["dangling_reference"]),
-        ("依照《中华人民共和国民法典》第五百八十五条处理。", []),
-        ("The shares are exempt under Section 4(a)(2) of the Securities Act.", []),
-    ],
-)
-def test_findings(desk, text, found):
-    check = desk.check(document("# 第一条 Terms", text))
-    assert kinds(check) == found
-    assert all(finding.citations for finding in check.findings)
+def test_agreements_with_other_parties_are_checked_apart(desk):
+    check = checked(desk, a=agreement("Contoso Inc", 12), b=agreement("Fabrikam LLC", 24))
+    assert (kinds(check), len(notes(check, "checked_apart"))) == ([], 1)
 
 
-def test_a_conflict_between_files(desk):
-    notice = desk.add(document("# 公告", "投标有效期：90天。"), "a.md")
-    terms = desk.add(document("# 须知", "投标有效期为120天。"), "b.md")
-    (finding,) = desk.check(notice, terms).findings
-    assert [citation.document for citation in finding.citations] == ["a.md", "b.md"]
+def test_agreements_between_the_same_parties_are_one_body(desk):
+    check = checked(desk, a=agreement("Contoso Inc", 12), b=agreement("Contoso, Inc.", 24, "Support Agreement"))
+    assert (kinds(check), notes(check, "checked_apart")) == (["conflict"], [])
 
 
-def test_one_name_for_many_goods_is_no_conflict(desk):
-    text = document("# 清单", table("名称|型号|单价", "水泵机组|A型|100元", "水泵机组|B型|200元"))
-    assert kinds(desk.check(text)) == []
+def test_a_schedule_joins_the_agreement_whose_parties_it_names(desk):
+    schedule = agreement("Fabrikam LLC", 36, "Schedule 1 Warranties")
+    check = checked(desk, a=agreement("Contoso Inc", 12), b=agreement("Fabrikam LLC", 24), c=schedule)
+    assert [[each.document for each in finding.citations] for finding in check.findings] == [["b.md", "c.md"]]
+
+
+def test_an_amendment_is_there_to_differ(desk):
+    amendment = agreement("Contoso Inc", 24, "Amendment No. 1") + "\n2. Section 7.2 is deleted.\n"
+    assert kinds(checked(desk, a=agreement("Contoso Inc", 12), b=amendment)) == []
+
+
+@pytest.mark.parametrize(("number", "found"), [("001", ["conflict"]), ("002", [])])
+def test_tenders_are_told_apart_by_their_numbers(desk, number, found):
+    assert kinds(checked(desk, a=tender("001", 90), b=tender(number, 120))) == found
+
+
+def clauses(count):
+    lines = (
+        f"{n // 20 + 1}.{n % 20 + 1} The Supplier shall pay 5% of the price under clause {n // 20 + 1}.{n % 20 + 40}."
+        for n in range(count)
+    )
+    return document(*lines)
+
+
+def calls(desk, refs):
+    desk.check(*refs)  # indexes them
+    count = 0
+
+    def counted(*_):
+        nonlocal count
+        count += 1
+
+    sys.setprofile(counted)
+    try:
+        desk.check(*refs)
+    finally:
+        sys.setprofile(None)
+    return count
+
+
+def test_the_work_grows_in_step_with_references_and_documents(desk):
+    small, large = (added(desk, clauses(count), f"{count}.md") for count in (40, 200))
+    assert calls(desk, [large]) < 6 * calls(desk, [small])
+    copies = [added(desk, clauses(20), f"copy{n}.md") for n in range(15)]
+    assert calls(desk, copies) < 6 * calls(desk, copies[:3])
+
+
+def test_an_exception_in_the_progress_callback_stops_it(desk):
+    ref, seen = added(desk, clauses(200), "long.md"), []
+
+    def cancel(progress):
+        seen.append(progress.stage)
+        if seen.count("check") == 3:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        desk.questions.check([ref], cancel)
+    assert seen.count("check") == 3

@@ -1,41 +1,66 @@
 """Find an item that a set of documents states more than once, with different values."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from itertools import combinations
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import combinations, pairwise
 
 from pincite.facts.extraction import Fact
 from pincite.facts.precedence import find_override
 from pincite.facts.qualifiers import RESCALING, differing_qualifiers
 from pincite.language import lexicon
+from pincite.language.phrases import Phrases
 from pincite.language.quantities import Quantity
+from pincite.shards.document import OpenDocument
 
 # A name that takes more values than this is a heading of many items, such as a price in a list of goods.
-_MOST_VALUES = 3
+MOST_VALUES = 3
+_MOST_WORDINGS = 12
 _FARTHEST_NAME = 60
+_Table = tuple[OpenDocument, int]
 
 
-def conflicting_statements(facts: Sequence[Fact]) -> Iterator[list[Fact]]:
-    """For each such item, one statement of each value."""
+def conflicting_statements(facts: Sequence[Fact], pulse: Callable[[], None]) -> Iterator[list[Fact]]:
+    """For each such item, one statement of each value. `pulse` is called often, and may raise."""
+    quantities = [fact for fact in facts if isinstance(fact.value, Quantity) and fact.kind != "phone"]
     named: dict[tuple[str, str], list[Fact]] = defaultdict(list)
-    unnamed: dict[str, list[Fact]] = defaultdict(list)
-    for fact in facts:
-        if isinstance(fact.value, str):
-            if fact.kind in lexicon.words("whole_document_choices") and not _is_conditional(fact):
-                named[fact.kind, ""].append(fact)
-        elif fact.kind != "phone":
-            (named[fact.kind, fact.name] if _is_item(fact) else unnamed[fact.kind]).append(fact)
+    for fact in quantities:
+        pulse()
+        if _is_item(fact):
+            named[fact.kind, fact.name].append(fact)
+    rows = {item: statements[0] for item, statements in named.items() if any(f.in_table for f in statements)}
+    names, parallel = Phrases(name for _, name in rows), _parallel_tables(named.values())
+    for fact in (fact for fact in quantities if not fact.in_table):
+        pulse()
+        for name in sorted(set(names.found_in(fact.clause))):
+            row = rows.get((fact.kind, name))
+            if row and not (name == fact.name and _is_item(fact)) and _speaks_of(fact, row):
+                named[fact.kind, name].append(fact)
     reported: set[Fact] = set()
-    for (kind, name), statements in named.items():
-        if name and any(fact.in_table for fact in statements):
-            others = [f for (k, n), group in named.items() if k == kind and n != name for f in group if not f.in_table]
-            statements = statements + [fact for fact in [*unnamed[kind], *others] if _speaks_of(fact, statements[0])]
-        distinct = _distinct(statements)
-        if not 1 < len(distinct) <= _MOST_VALUES or reported.issuperset(distinct) or not _are_one_item(statements):
+    for statements in named.values():
+        pulse()
+        distinct = distinct_values(statements)
+        if not 1 < len(distinct) <= MOST_VALUES or reported.issuperset(distinct) or stand_together(statements):
+            continue
+        wordings = list({(f.shown, f.clause, f.column): f for f in reversed(statements)}.values())[-_MOST_WORDINGS:]
+        if not _are_one_item(wordings) or any(_are_parallel(*pair, parallel) for pair in combinations(distinct, 2)):
             continue
         if not all(find_override(distinct[0], other) for other in distinct[1:]):
             reported.update(distinct)
             yield distinct
+
+
+def distinct_values(statements: Sequence[Fact]) -> list[Fact]:
+    """The first statement of each value, up to one more than an item may have."""
+    distinct: list[Fact] = []
+    for fact in statements:
+        if len(distinct) <= MOST_VALUES and all(fact.agreement(other) == "different" for other in distinct):
+            distinct.append(fact)
+    return distinct
+
+
+def stand_together(statements: Sequence[Fact]) -> bool:
+    """Different values side by side are alternatives or lots. The statements are in reading order."""
+    return any(a.agreement(b) == "different" and _are_beside(a, b) for a, b in pairwise(statements))
 
 
 def contradictions(lead: Fact, others: Sequence[Fact]) -> list[Fact]:
@@ -49,7 +74,7 @@ def contradictions(lead: Fact, others: Sequence[Fact]) -> list[Fact]:
     ]
     return [
         fact
-        for fact in _distinct([lead, *same])[1:]
+        for fact in distinct_values([lead, *same])[1:]
         if _are_one_item([lead, fact]) and not ((rule := find_override(lead, fact)) and rule.winner is lead)
     ]
 
@@ -95,14 +120,6 @@ def _speaks_of(fact: Fact, row: Fact) -> bool:
     return not as_moment and abs(fact.start - end) <= 2 * _FARTHEST_NAME and _is_first_after(fact, min(end, fact.start))
 
 
-def _distinct(statements: Sequence[Fact]) -> list[Fact]:
-    distinct: list[Fact] = []
-    for fact in statements:
-        if all(fact.agreement(other) == "different" for other in distinct):
-            distinct.append(fact)
-    return distinct
-
-
 def _are_one_item(statements: Sequence[Fact]) -> bool:
     differing = [(a, b) for a, b in combinations(statements, 2) if a.agreement(b) == "different"]
     return not any(_are_variants(a, b) or _keeps_to(a, b) or _keeps_to(b, a) for a, b in differing)
@@ -114,6 +131,10 @@ def _are_variants(first: Fact, second: Fact) -> bool:
         first.column and second.column and first.column != second.column
     ):
         return True
+    return _are_beside(first, second)
+
+
+def _are_beside(first: Fact, second: Fact) -> bool:
     ours, theirs, tree = first.sentence, second.sentence, first.document.tree
     if first.document is not second.document or first.in_table != second.in_table:
         return False
@@ -131,5 +152,28 @@ def _keeps_to(fact: Fact, limit: Fact) -> bool:
     return (fact.value.value > limit.value.value) == bool(lexicon.pattern("at_least").search(bound[0]))
 
 
-def _is_conditional(fact: Fact) -> bool:
-    return bool(lexicon.pattern("conditional_choice").search(fact.sentence.folded))
+def _table(fact: Fact) -> _Table:
+    return fact.document, fact.sentence.section
+
+
+def _parallel_tables(items: Iterable[Sequence[Fact]]) -> set[tuple[_Table, _Table]]:
+    """Tables that differ in most of the rows that they share are for different lots, sites or plans."""
+    balance: Counter[tuple[_Table, _Table]] = Counter()
+    for statements in items:
+        for first, second in pairwise(fact for fact in statements if fact.in_table):
+            balance[_table(first), _table(second)] += 1 if first.agreement(second) == "different" else -1
+    return {tables for tables, lead in balance.items() if lead > 1}
+
+
+def _are_parallel(first: Fact, second: Fact, tables: set[tuple[_Table, _Table]]) -> bool:
+    """In parallel tables, in two attachments, or under two headings of one numbered part, each has its own subject."""
+    if first.document is not second.document or first.in_table != second.in_table:
+        return False
+    if first.in_table:
+        return (_table(first), _table(second)) in tables
+    tree = first.document.tree
+    ours, theirs = (tree.headings_over(fact.sentence.section) for fact in (first, second))
+    if ours[:1] == theirs[:1]:
+        return False
+    in_attachments = all(any(tree.sections[h].section_type == "attachment" for h in own) for own in (ours, theirs))
+    return in_attachments or any(tree.sections[shared].label for shared in set(ours) & set(theirs))

@@ -5,7 +5,12 @@ import tomllib
 from functools import cached_property
 from typing import Any
 
-from pincite.language.lexicon import DATA, compile_lines
+from pincite.language.lexicon import DATA
+
+
+def pattern_of(source: str) -> re.Pattern[str]:
+    """One alternative on each line. A space at either end of a line counts."""
+    return re.compile("|".join(filter(None, source.split("\n"))))
 
 
 class WordFile:
@@ -21,5 +26,5 @@ class WordFile:
 
     def __getitem__(self, name: str) -> re.Pattern[str]:
         if name not in self._compiled:
-            self._compiled[name] = compile_lines(self.tables["patterns"][name])
+            self._compiled[name] = pattern_of(self.tables["patterns"][name])
         return self._compiled[name]

@@ -8,7 +8,18 @@ from pincite.model.document import Box, Note, Span
 
 Status = Literal["answered", "not_found", "needs_review"]
 Verdict = Literal["consistent", "conflict", "overridden"]
-FindingKind = Literal["conflict", "words_digits", "sum", "dangling_reference"]
+FindingKind = Literal[
+    "conflict",
+    "words_digits",
+    "sum",
+    "dangling_reference",
+    "mismatched_reference",
+    "date_order",
+    "duplicate_definition",
+    "undefined_term",
+    "unused_term",
+    "blank",
+]
 REMEMBERED_TURNS = 3
 
 

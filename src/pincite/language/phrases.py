@@ -1,0 +1,31 @@
+"""Look for many phrases at once, in a time that does not grow with their number."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+_TOKEN = re.compile(r"[a-z]+|\d+|[^\W_]")
+_PLURAL = re.compile(r"(?<=...)(?:ies|y|(?<=ss)es|(?<=x)es|(?<=[cs]h)es|(?<!s)s)$")
+
+
+def tokens_of(folded: str) -> tuple[str, ...]:
+    """Words and Chinese characters, whatever their number and the marks between them."""
+    return tuple(_PLURAL.sub("", token) if token[-1] in "sy" else token for token in _TOKEN.findall(folded))
+
+
+class Phrases:
+    def __init__(self, phrases: Iterable[str]) -> None:
+        self._spellings: dict[tuple[str, ...], set[str]] = defaultdict(set)
+        self._lengths: dict[str, set[int]] = defaultdict(set)
+        for phrase in phrases:
+            if tokens := tokens_of(phrase):
+                self._spellings[tokens].add(phrase)
+                self._lengths[tokens[0]].add(len(tokens))
+
+    def found_in(self, folded: str) -> Iterator[str]:
+        """A phrase comes once for each time that it stands in the text, inside a longer one too."""
+        tokens = tokens_of(folded) if self._lengths else ()
+        for at, token in enumerate(tokens):
+            for length in self._lengths.get(token, ()):
+                if at + length <= len(tokens):
+                    yield from self._spellings.get(tokens[at : at + length], ())
