@@ -75,3 +75,16 @@ def test_tables_for_two_plans_are_no_conflict(desk):
 def test_each_of_the_goods_under_one_chapter_has_its_own_figures(desk):
     blocks = ["# 第三章 采购需求", "## 一、服务器", "到场时间：2小时。", "## 二、打印机", "到场时间：8小时。"]
     assert kinds(checked(desk, *blocks)) == []
+
+
+@pytest.mark.parametrize(
+    ("row", "clause", "found"),
+    [
+        ("Spare Parts|30 days", "The Supplier shall deliver the Spare Parts within 45 days.", ["conflict"]),
+        ("Spare Parts|30 days", "Invoices are sent 45 days ahead for Spare Parts.", []),
+        ("Harbour Bank plc|$10,000", "Harbour Bank plc arranges a facility of $90,000.", []),
+        ("服务费率|5%", "逾期付款的，按服务费率的50%另行计收。", []),
+    ],
+)
+def test_a_clause_must_speak_of_the_rows_item(desk, row, clause, found):
+    assert kinds(checked(desk, "# 1. Terms", clause, "# Schedule 1", table("Item|Value", row))) == found

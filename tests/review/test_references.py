@@ -34,6 +34,7 @@ TENDER = [
         ("Costs under Section 1.1(b) and Article II are due at once.", []),
         ("The shares are exempt under Section 4(a)(2) of the Securities Act.", []),
         ("Terms used in Sections 5.1, 5.2 and 5.3 of the Credit Agreement apply.", []),
+        ("See Paragraph 29, “Termination” of the City's Terms of Bidding.", []),
         ("Data is handled as defined in 45 CFR §160.103.", []),
         ("Payments comply with Section 409A and Section 1542.", []),
         ("Section 12 of the Exchange Act applies. Reports under Section 12 are filed.", []),
@@ -81,12 +82,13 @@ def test_attachments_that_were_not_supplied_are_one_note(desk):
 
 @pytest.mark.parametrize(
     ("reference", "found"),
-    [("附件九", ["dangling_reference"]), ("附表1", []), ("附件一", []), ("附件3《廉洁协议》", [])],
+    [("附件九", ["dangling_reference"]), ("附件二", []), ("附表1", []), ("附件一", []), ("附件3《廉洁协议》", [])],
 )
 def test_an_attachment_among_its_fellows(desk, reference, found):
     blocks = ["# 第一条 交货", f"交货地点见{reference}。", "# 附件1 交货清单", "清单正文。", "# 廉洁协议", "协议正文。"]
     check = checked(desk, *blocks)
-    assert (kinds(check), notes(check, "attachments_not_supplied")) == (found, [])
+    assert kinds(check) == found
+    assert bool(notes(check, "attachments_not_supplied")) is (reference == "附件二")
 
 
 def test_an_attachment_may_be_a_file(desk):

@@ -10,12 +10,14 @@ from pincite.facts.qualifiers import RESCALING, differing_qualifiers
 from pincite.language import lexicon
 from pincite.language.phrases import Phrases
 from pincite.language.quantities import Quantity
+from pincite.language.word_file import WordFile
 from pincite.shards.document import OpenDocument
 
 # A name that takes more values than this is a heading of many items, such as a price in a list of goods.
 MOST_VALUES = 3
 _MOST_WORDINGS = 12
 _FARTHEST_NAME = 60
+_WORDS = WordFile("key_items.toml")
 _Table = tuple[OpenDocument, int]
 
 
@@ -33,7 +35,7 @@ def conflicting_statements(facts: Sequence[Fact], pulse: Callable[[], None]) -> 
         pulse()
         for name in sorted(set(names.found_in(fact.clause))):
             row = rows.get((fact.kind, name))
-            if row and not (name == fact.name and _is_item(fact)) and _speaks_of(fact, row):
+            if row and not (name == fact.name and _is_item(fact)) and _speaks_of(fact, row) and _is_subject(name, fact):
                 named[fact.kind, name].append(fact)
     reported: set[Fact] = set()
     for statements in named.values():
@@ -150,6 +152,15 @@ def _keeps_to(fact: Fact, limit: Fact) -> bool:
     if not (isinstance(fact.value, Quantity) and isinstance(limit.value, Quantity)):
         return False
     return (fact.value.value > limit.value.value) == bool(lexicon.pattern("at_least").search(bound[0]))
+
+
+def _is_subject(name: str, fact: Fact) -> bool:
+    """Is the value said of the name, which is not one of a list, a party, or what the value is reckoned from?"""
+    text, start = fact.wordless, fact.clause_span[0] + fact.clause.find(name)
+    before, between = text[max(0, start - 12) : start], text[start + len(name) : fact.start]
+    is_party = _WORDS["party_name"].search(name)
+    is_aside = _WORDS["not_subject_after"].search(before) or _WORDS["not_subject_before"].search(between)
+    return start < fact.start and not (is_party or is_aside)
 
 
 def _table(fact: Fact) -> _Table:

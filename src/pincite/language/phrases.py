@@ -4,13 +4,15 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
+from pincite.language.folding import expand
+
 _TOKEN = re.compile(r"[a-z]+|\d+|[^\W_]")
 _PLURAL = re.compile(r"(?<=...)(?:ies|y|(?<=ss)es|(?<=x)es|(?<=[cs]h)es|(?<!s)s)$")
 
 
 def tokens_of(folded: str) -> tuple[str, ...]:
     """Words and Chinese characters, whatever their number and the marks between them."""
-    return tuple(_PLURAL.sub("", token) if token[-1] in "sy" else token for token in _TOKEN.findall(folded))
+    return tuple(_PLURAL.sub("", token) if token[-1] in "sy" else token for token in _TOKEN.findall(expand(folded)))
 
 
 class Phrases:

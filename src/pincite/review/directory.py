@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import PurePath
 
+from rapidfuzz import fuzz
+
 from pincite.language.folding import fold
 from pincite.language.labels import Label, find_labels, label_number, leading_label
 from pincite.language.patterns import deferred
@@ -17,10 +19,14 @@ _LOOSE_NUMBER = deferred(
     r"(?:(?:^|(?<=[\n\t]))[ ★▲△*#☑☐■]*(?:section |article |clause |第 ?)?|(?<=[a-z)\"][.;:] )|(?<=[。;:]))"
     r" ?(\d{1,3}(?: ?\. ?\d{1,3}){0,5})"
 )
+# An attachment's heading may lack its word, as in "2-1 中小企业声明函", or have run into the line before it.
+_FORM_NUMBER = deferred(r"(\d{1,2}-\d{1,2}) ?[^\W\d].{1,30}$")
+_LABEL_AT_END = deferred(r"(?:_|agreement|contract) (?:exhibit|schedule|annex|appendix|attachment) (\w{1,2})$")
 _LINE = deferred(r"[^\n]+")
 _RUN_IN_TITLE = deferred(r"[^.:;。\n]{2,80}(?=[.:]|$)")
 _NOT_SPELLING = deferred(r"\b(?:the|and|of|forms?)\b|(?<=[a-z]{3})s\b|[\W_的及与和]")
 _LONGEST_HEADING = 80
+_ALIKE = 75  # of 100: one character in four may differ
 
 
 def spelling(folded: str) -> str:
@@ -56,7 +62,7 @@ class Directory:
         self.highest = 0  # of the clauses
         self.parts: dict[tuple[OpenDocument, str, str], list[Part]] = defaultdict(list)  # by division and number
         self.numbered: set[tuple[str, str]] = set()
-        self.titled: dict[tuple[OpenDocument, str], list[Part]] = defaultdict(list)  # by division
+        self._titled: dict[tuple[OpenDocument, str, str], list[Part]] = defaultdict(list)
         self.headings: set[str] = set()
         self.supplied: set[tuple[str, str]] = set()  # attachments, by family and number
         self.listed: set[tuple[str, str]] = set()
@@ -72,6 +78,17 @@ class Directory:
 
     def bearers(self, document: OpenDocument, label: Label) -> list[Part]:
         return [part for number in readings(label) for part in self.parts.get((document, division(label), number), ())]
+
+    def titled(self, document: OpenDocument, label: Label, title: str) -> list[Part]:
+        """The parts of the label's rank that bear the title. Chinese titles are often quoted loosely."""
+        if title.isascii():
+            return self._titled.get((document, division(label), title), [])
+        return [
+            part
+            for part in self._titled.get((document, division(label), ""), ())
+            if len(part.title) > 3
+            and (title.startswith(part.title) or title in part.title or fuzz.ratio(title, part.title) >= _ALIKE)
+        ]
 
     def has_title(self, folded: str) -> bool:
         """Whether a heading holds these words."""
@@ -97,7 +114,7 @@ class Directory:
             self.numbered.add((kind, section.number))
             self.parts[document, kind, section.number].append(part)
             if title and (is_heading or title.isascii()):
-                self.titled[document, kind].append(part)
+                self._titled[document, kind, title if title.isascii() else ""].append(part)
             if kind == "attachment" and is_heading and _has_content(tree.text[section.end : section.subtree_end][:400]):
                 self.supplied.update(*map(_keys, find_labels(fold(section.label or ""))))
             if kind != "attachment":
@@ -119,9 +136,11 @@ class Directory:
             in_list = label and label.kind in (kinds[at], kinds[at + 2])
             if label and label.kind == "attachment":
                 (self.supplied if is_short and not in_list else self.listed).update(_keys(label))
-            elif label and is_short and not (in_list and division(label) != "clause"):
+            elif label and is_short:  # a chapter that only the contents list is in another volume
                 self.numbered.add((division(label), label.number))
                 self._add_number(label.number)
+            elif found := _FORM_NUMBER.match(line) or _LABEL_AT_END.search(line, max(0, len(line) - 40)):
+                self.supplied.add(("", label_number(found[1])))
             elif not label and len(line) <= _LONGEST_HEADING // 2 and line[-1] not in ".。;,":
                 self.headings.add(spelling(line))
 

@@ -10,6 +10,7 @@ from pincite.shards.document import OpenDocument
 from pincite.shards.sentence import Sentence
 
 _MOST_CITED = 10
+_OPENING = 600  # later, a party's name and a line are a place to sign
 
 
 def unfilled(body: Body) -> Iterator[Finding]:
@@ -17,15 +18,27 @@ def unfilled(body: Body) -> Iterator[Finding]:
         is_tender = role_of(document) == "tender"
         count, firsts = 0, list[Span]()
         for sentence in body.sentences(document):
-            # The searchable copy has spaces where an option is not ticked.
-            text = body.folded(document)[sentence.start : sentence.end]
-            blanks = list(WORDS["blank"].finditer(text)) if text == sentence.folded else []
-            if blanks and not WORDS["form_line"].search(text) and _should_be_filled(document, sentence, is_tender):
+            blanks = _blanks_in(body, document, sentence)
+            if blanks and _should_be_filled(document, sentence, is_tender):
                 count += len(blanks)
-                firsts.append((sentence.start + blanks[0].start(), sentence.start + blanks[0].end()))
+                firsts.append(blanks[0])
         if firsts:
             citations = (cite_words(document, span) for span in firsts[:_MOST_CITED])
             yield body.finding("blank", "blanks" if count > 1 else "blank", citations, count=count)
+
+
+def _blanks_in(body: Body, document: OpenDocument, sentence: Sentence) -> list[Span]:
+    text = sentence.folded
+    # The searchable copy has spaces where an option is not ticked.
+    if text != body.folded(document)[sentence.start : sentence.end] or WORDS["form_line"].search(text):
+        return []
+    is_opening = sentence.start < _OPENING
+    if is_opening and (party := WORDS["party_field"].search(text)):
+        spans = [party.span(1)]
+    else:
+        text = WORDS["filled"].sub(lambda found: "0" * len(found[0]), text)
+        spans = [found.span() for found in WORDS["blank"].finditer(text)]
+    return [(sentence.start + start, sentence.start + end) for start, end in spans]
 
 
 def _should_be_filled(document: OpenDocument, sentence: Sentence, is_tender: bool) -> bool:
@@ -37,7 +50,8 @@ def _should_be_filled(document: OpenDocument, sentence: Sentence, is_tender: boo
     titles = [tree.titles[above] for above in headings if tree.sections[above].start > 0]
     if any(WORDS["form_title"].search(title) for title in titles):
         return False
-    if is_tender:
-        in_attachment = any(tree.sections[above].section_type == "attachment" for above in headings)
-        return not in_attachment and any(WORDS["buyers_part"].search(title) for title in titles)
-    return True
+    # An exhibit is mostly a form, and a schedule holds terms. A filing's first line is its own exhibit number.
+    attached = [tree.sections[above] for above in headings if tree.sections[above].section_type == "attachment"]
+    if any(each.start > _OPENING and (is_tender or "schedule" not in (each.label or "").lower()) for each in attached):
+        return False
+    return not is_tender or any(WORDS["buyers_part"].search(title) for title in titles)

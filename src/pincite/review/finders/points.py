@@ -13,6 +13,7 @@ from pincite.shards.document import OpenDocument
 
 _POINTS_CELL = re.compile(r"\s*(?:\d+ ?[-~] ?)?(\d{1,4}(?:\.\d\d?)?)\s*(?:分|%|points?|pts)?\s*")
 _HEADER_ROWS = 3
+_LEAST_FOR_PRICE = 10
 
 
 @dataclass(frozen=True)
@@ -68,10 +69,10 @@ def _sums_of(folded: str, rows: Sequence[Row]) -> Iterator[tuple[_Points, list[_
     if len(heads) != 1:
         return
     [(at, head)] = heads
-    rows = [row for row in rows[at + 1 :] if not row.header or len(row.cells) == 1]
+    rows = [row for row in rows[at + 1 :] if row.cells and (not row.header or len(row.cells) == 1)]
     while rows and len(rows[-1].cells) == 1 and not _is_total(folded, rows[-1]):  # a remark under the table
         rows.pop()
-    total = _total_of(folded, rows.pop(), head) if rows and _is_total(folded, rows[-1]) else None
+    total = _total_of(folded, rows.pop()) if rows and _is_total(folded, rows[-1]) else None
     cells = [next((c for c in row.cells if _is_under(c, head) and len(row.cells) > 1), None) for row in rows]
     if any(_is_total(folded, row) for row in rows) or not all(_is_readable(folded, cell) for cell in cells):
         return
@@ -82,9 +83,16 @@ def _sums_of(folded: str, rows: Sequence[Row]) -> Iterator[tuple[_Points, list[_
     if total and total.value == sum(part.value for part in every) and len(wrong) > 1:
         return  # rows that a page break gave to the wrong group
     yield from ((stated, parts) for stated, parts in wrong if parts)
-    if total and len(every) > 1 and not wrong and not _has_subtotals(every):
-        # A band may give its points in words alone.
-        yield total, sorted(every + [stated for stated, parts in wrong if not parts], key=lambda each: each.span)
+    if total and len(every) > 1 and not wrong and _is_whole(folded, rows, total, every):
+        yield total, every
+
+
+def _is_whole(folded: str, rows: Sequence[Row], total: _Points, points: Sequence[_Points]) -> bool:
+    """The table may have begun on the page before, and the points for price may stand in prose."""
+    serial = folded[rows[0].cells[0].start : rows[0].cells[0].end].strip(" .")
+    lacking = total.value - sum(each.value for each in points)
+    lacks_price = lacking >= _LEAST_FOR_PRICE and not WORDS["price_points"].search(folded, rows[0].start, rows[-1].end)
+    return not lacks_price and not (serial.isdecimal() and int(serial) > 1)
 
 
 def _groups(
@@ -107,12 +115,6 @@ def _groups(
                     yield each, [part for part in points[at : ends[at]] if part]
 
 
-def _has_subtotals(points: Sequence[_Points]) -> bool:
-    """The first row, or one like it, may be the sum of those under it, and the total then is of such rows."""
-    values = [each.value for each in points]
-    return any(values[0] == sum(values[1:stop]) for stop in range(3, len(values) + 1)) and sum(values) > 120
-
-
 def _stated_in(folded: str, cell: Cell) -> _Points | None:
     found = list(WORDS["points_in_brackets"].finditer(folded, cell.start, cell.end))
     return _Points(Decimal(found[0][1]), found[0].span(1)) if len(found) == 1 and cell.end - cell.start < 60 else None
@@ -122,7 +124,7 @@ def _is_total(folded: str, row: Row) -> bool:
     return any(WORDS["total_row"].match(re.sub(r"\s", "", folded[c.start : c.end])) for c in row.cells[:2])
 
 
-def _total_of(folded: str, row: Row, head: Cell) -> _Points | None:
+def _total_of(folded: str, row: Row) -> _Points | None:
     figures = [points for cell in row.cells[1:] if (points := _points_of(folded, cell))]
     return figures[0] if len(figures) == 1 else None
 

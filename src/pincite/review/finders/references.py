@@ -21,16 +21,19 @@ _MOST_SLIPS = 5
 
 def to_nothing(body: Body) -> Iterator[Finding | Note]:
     limbs: dict[Part, set[str]] = {}
-    amending = {document for document in body.each() if role_of(document) == "amendment"}
+    roles = {document: role_of(document) for document in body.each()}
+    if set(roles.values()) <= {"amendment", "attachment"}:
+        return  # they refer to an agreement that is not here
     missing: dict[tuple[str, ...], list[Mention]] = defaultdict(list)
     found: set[tuple[str, ...]] = set()
     for mention in body.mentions:
         body.pulse()
         label = mention.label
-        if label.kind == "attachment" or mention.opens_line or mention.document in amending:
+        if label.kind == "attachment" or mention.opens_line or roles[mention.document] == "amendment":
             continue
         address = (division(label), label.number, *label.items)
-        if not _is_missing(body, mention) and not _lacks_limb(body, mention, limbs):
+        is_main = len(roles) == 1 or roles[mention.document] in ("agreement", "tender")
+        if not _is_missing(body, mention) and not (is_main and _lacks_limb(body, mention, limbs)):
             found.add(address)
         elif not misnumbered(body, mention):
             missing[address].append(mention)
@@ -65,14 +68,14 @@ def _is_missing(body: Body, mention: Mention) -> bool:
 
 
 def _lacks_limb(body: Body, mention: Mention, limbs: dict[Part, set[str]]) -> bool:
-    """The (d) of 8.2(d), where 8.2 is there and has no (d)."""
+    """The (d) of 8.2(d), where 8.2 has limbs and none is (d)."""
     label = mention.label
     parts = body.directory.bearers(mention.document, label) if label.items else []
     for part in parts:
         if part not in limbs:
             marks = _LIMB.findall(body.folded(part.document), part.section.start, _end_of(part))
             limbs[part] = {*marks, *map(label_number, marks)}
-    if not parts:
+    if not any(limbs[part] & {"a", "1"} for part in parts):
         return False
     return not any(limbs[part].issuperset(label.items) for part in parts)
 

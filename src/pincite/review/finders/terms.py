@@ -33,9 +33,9 @@ def unused(body: Body) -> Iterator[Finding]:
     defined = Counter(tokens_of(name) for each in definitions for name in each.names)
     phrases, uses = Phrases(name for each in definitions for name in each.names), Counter[str]()
     for document in body.each():
-        for line in body.folded(document).split("\n"):
-            body.pulse()
-            uses.update(phrases.found_in(line))
+        # A page's head and foot may stand in the middle of a term.
+        parts = (each for each in document.tree.sections if each.section_type != "furniture")
+        uses.update(phrases.found_in(" ".join(body.folded(document)[each.start : each.end] for each in parts)))
     idle: dict[OpenDocument, dict[str, _Definition]] = defaultdict(dict)
     for each in definitions:
         if all(0 < uses[name] <= defined[tokens_of(name)] for name in each.names) and not _is_inflected(body, each):
@@ -76,7 +76,7 @@ def undefined(body: Body) -> Iterator[Finding]:
     uses: dict[tuple[str, ...], list[tuple[OpenDocument, Span]]] = defaultdict(list)
     for document in body.each():
         folded = body.folded(document)
-        for pattern in (_QUOTED, *(WORDS[f"term_{way}"] for way in ("in_brackets", "as_heading", "before_verb"))):
+        for pattern in (WORDS[f"term_{way}"] for way in ("in_quotes", "in_brackets", "as_heading", "before_verb")):
             known.update(tokens_of(found[1]) for found in pattern.finditer(folded))
         if len(_definitions(body, document)) >= _LEAST_TERMS and not WORDS["borrows_terms"].search(folded):
             for span in _term_like(body, document):
@@ -127,6 +127,6 @@ def _is_inflected(body: Body, definition: _Definition) -> bool:
     name, folded = definition.names[0], body.folded(definition.document)
     if not name.isascii():
         head, tail = re.escape(name[:-2]), re.escape(name[-2:])
-        return bool(head and re.search(f"{head}[、和或及与][^,。;]{{1,20}}{tail}", folded))
+        return bool(head and re.search(f"{head}[、和或及与][^。]{{1,40}}{tail}", folded))
     forms = (f"{name.removesuffix('e')}{ending}" for ending in ("ed", "ing", f"{name[-1]}ed", f"{name[-1]}ing"))
     return any(form in folded for form in forms)

@@ -8,7 +8,7 @@ from pincite.model.answer import Finding
 from pincite.review.body import MOST_CITED, WORDS, Body, Mention, cite_words, printed
 from pincite.review.directory import Part, division, readings, spelling
 
-_ALIKE = 75  # of 100: one character in four may differ
+_RESEMBLING = 60  # of 100
 _REACH = 40
 
 
@@ -45,18 +45,16 @@ def misnumbered(body: Body, mention: Mention) -> Part | None:
     titles = [title for title in map(spelling, titles_given(mention)) if len(title) > 3]
     if not titles or label.items or division(label) == "item" or (mention.opens_line and not _is_listed(mention)):
         return None
-    if division(label) == "clause" and not label.style.isalpha() and not titles[0].isascii():
-        return None  # Chinese quotes a clause's words, and gives it no title
+    # After a number such as 3.2, Chinese quotes the clause's words and gives it no title.
+    has_titles = WORDS["clause_word"].match(label.style) and (label.style.isalpha() or titles[0].isascii())
+    if division(label) == "clause" and not has_titles:
+        return None
     own = directory.bearers(mention.document, label)
     if any(_resembles(title, part.title) for title in titles for part in own):
         return None
     if not own and len(body.documents) > 1 and (division(label), label.number) in directory.numbered:
         return None
-    others = [
-        part
-        for part in directory.titled.get((mention.document, division(label)), ())
-        if any(_is_title(title, part.title) for title in titles)
-    ]
+    others = [part for title in titles for part in directory.titled(mention.document, label, title)]
     numbers = {part.section.number or "" for part in others}
     if len(numbers) != 1 or any(_holds(body, part, title) for title in titles for part in own):
         return None
@@ -74,13 +72,7 @@ def _is_listed(mention: Mention) -> bool:
 
 
 def _resembles(given: str, title: str) -> bool:
-    return not title or fuzz.partial_ratio(given, title) >= _ALIKE - 15
-
-
-def _is_title(given: str, title: str) -> bool:
-    if given.isascii():
-        return given == title
-    return len(title) > 3 and (given.startswith(title) or given in title or fuzz.ratio(given, title) >= _ALIKE)
+    return not title or fuzz.partial_ratio(given, title) >= _RESEMBLING
 
 
 def _holds(body: Body, part: Part, title: str) -> bool:
