@@ -81,7 +81,7 @@ def test_each_of_the_goods_under_one_chapter_has_its_own_figures(desk):
     ("row", "clause", "found"),
     [
         ("Spare Parts|30 days", "The Supplier shall deliver the Spare Parts within 45 days.", ["conflict"]),
-        ("Spare Parts|30 days", "Invoices are sent 45 days ahead for Spare Parts.", []),
+        ("Spare Parts|30 days", "Within 45 days the Supplier lists the Spare Parts.", []),
         ("Harbour Bank plc|$10,000", "Harbour Bank plc arranges a facility of $90,000.", []),
         ("服务费率|5%", "逾期付款的，按服务费率的50%另行计收。", []),
     ],

@@ -36,7 +36,7 @@ def test_the_turns_of_a_conversation_run_in_order(service, api, gate):
 
 
 def test_check_reports_findings(api):
-    document = api.add("a.txt", CONTRACT + "\n3.2 Notices go to the address in Schedule 9.\n")
+    document = api.add("a.txt", CONTRACT + "\n3.2 Notices go to the address in Section 3.9.\n")
     assert [finding["kind"] for finding in api.result(api.submit("check", document))["findings"]] == [
         "dangling_reference"
     ]

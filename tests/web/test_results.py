@@ -34,6 +34,14 @@ def test_findings_open_at_both_places(page, api):
     assert sum(len(list(sheet.annots())) for sheet in pdf) == 4
 
 
+def test_a_check_goes_on_past_an_unreadable_file(page, api):
+    api.add("terms.txt", "SUPPLY AGREEMENT\n\n1. The price is [●] per unit.\n")
+    api.upload("broken.pdf", b"%PDF-1.7 and no more")
+    start(page, "Check")
+    expect(page.locator(".badge", has_text="Left blank")).to_be_visible()
+    expect(page.get_by_text("broken.pdf was left out.")).to_be_visible()
+
+
 def test_a_comparison_is_side_by_side_and_filtered_by_nature(page, api):
     api.add("ours.txt", CONTRACT), api.add("theirs.txt", RETURNED)
     start(page, "Compare")

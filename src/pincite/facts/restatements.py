@@ -158,9 +158,11 @@ def _is_subject(name: str, fact: Fact) -> bool:
     """Is the value said of the name, which is not one of a list, a party, or what the value is reckoned from?"""
     text, start = fact.wordless, fact.clause_span[0] + fact.clause.find(name)
     before, between = text[max(0, start - 12) : start], text[start + len(name) : fact.start]
-    is_party = _WORDS["party_name"].search(name)
-    is_aside = _WORDS["not_subject_after"].search(before) or _WORDS["not_subject_before"].search(between)
-    return start < fact.start and not (is_party or is_aside)
+    if _WORDS["party_name"].search(name) or _WORDS["not_subject_after"].search(before):
+        return False
+    if start > fact.start:
+        return bool(_WORDS["value_for"].fullmatch(text, fact.end, start))
+    return not _WORDS["not_subject_before"].search(between)
 
 
 def _table(fact: Fact) -> _Table:

@@ -139,8 +139,8 @@ class Directory:
             elif label and is_short:  # a chapter that only the contents list is in another volume
                 self.numbered.add((division(label), label.number))
                 self._add_number(label.number)
-            elif found := _FORM_NUMBER.match(line) or _LABEL_AT_END.search(line, max(0, len(line) - 40)):
-                self.supplied.add(("", label_number(found[1])))
+            elif bare := _FORM_NUMBER.match(line) or _LABEL_AT_END.search(line, max(0, len(line) - 40)):
+                self.supplied.add(("", label_number(bare[1])))
             elif not label and len(line) <= _LONGEST_HEADING // 2 and line[-1] not in ".。;,":
                 self.headings.add(spelling(line))
 
