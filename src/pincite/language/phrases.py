@@ -7,12 +7,12 @@ from collections.abc import Iterable, Iterator
 from pincite.language.folding import expand
 
 _TOKEN = re.compile(r"[a-z]+|\d+|[^\W_]")
-_PLURAL = re.compile(r"(?<=...)(?:ies|y|(?<=ss)es|(?<=x)es|(?<=[cs]h)es|(?<!s)s)$")
+_ENDING = re.compile(r"(?<=...)(?:ies|ys?|s*(?:es?)?)$")  # leaves one stem of virus and viruses
 
 
 def tokens_of(folded: str) -> tuple[str, ...]:
     """Words and Chinese characters, whatever their number and the marks between them."""
-    return tuple(_PLURAL.sub("", token) if token[-1] in "sy" else token for token in _TOKEN.findall(expand(folded)))
+    return tuple(_ENDING.sub("", token, 1) if token[-1] in "esy" else token for token in _TOKEN.findall(expand(folded)))
 
 
 class Phrases:

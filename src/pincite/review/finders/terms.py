@@ -108,7 +108,7 @@ def _definitions(body: Body, document: OpenDocument) -> list[_Definition]:
     for match in (match for form in ("means", "in_brackets") for match in WORDS[form].finditer(folded)):
         names = list(_QUOTED.finditer(folded, *match.span("names")))
         start, end = names[0].span(1)
-        if not text[start].islower() and all(tokens_of(name[1]) for name in names):
+        if not text[start].islower() and "(" not in names[0][1] and all(tokens_of(name[1]) for name in names):
             meaning = match.groupdict().get("meaning") or ""
             found.append(_Definition(document, tuple(name[1].strip(" ,.") for name in names), (start, end), meaning))
     return sorted(found, key=lambda each: each.span)
