@@ -101,6 +101,7 @@ TERMS = [
         (["“Site” means the place described in Section 1."], None, None),
         (["# Schedule 1 Support", "“Site” means the Customer’s head office."], None, None),
         (["“Bonus” means a further payment.", "No Bonuses are due."], None, None),
+        (["Sums are held back (the “ Holdback Payments” ).", "Each year the Holdback Payment is due."], None, None),
         (["“Transfer” means a sale or a gift.", "Nothing may be Transferred."], None, None),
         (["Capitalized terms have the meanings given in the Main Agreement.", "Pay on the Closing Date."], None, None),
     ],

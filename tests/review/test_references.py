@@ -35,6 +35,7 @@ TENDER = [
         ("The shares are exempt under Section 4(a)(2) of the Securities Act.", []),
         ("Terms used in Sections 5.1, 5.2 and 5.3 of the Credit Agreement apply.", []),
         ("See Paragraph 29, “Termination” of the City's Terms of Bidding.", []),
+        ("Stock is kept. Section 3.2. Records. The duty in Section 3.2 survives.", []),
         ("Data is handled as defined in 45 CFR §160.103.", []),
         ("Payments comply with Section 409A and Section 1542.", []),
         ("Section 12 of the Exchange Act applies. Reports under Section 12 are filed.", []),

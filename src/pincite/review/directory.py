@@ -16,7 +16,8 @@ from pincite.shards.document import OpenDocument
 
 # At the start of a line or a cell, or run in after a sentence.
 _LOOSE_NUMBER = deferred(
-    r"(?:(?:^|(?<=[\n\t]))[ ★▲△*#☑☐■]*(?:section |article |clause |第 ?)?|(?<=[a-z)\"][.;:] )|(?<=[。;:]))"
+    r"(?:(?:^|(?<=[\n\t]))[ ★▲△*#☑☐■]*(?:section |article |clause |第 ?)?|(?<=[a-z)\"][.;:] )|(?<=[。;:])"
+    r"|(?<=[.;:] )(?:section|clause) (?=\d+\.\d+\. ))"
     r" ?(\d{1,3}(?: ?\. ?\d{1,3}){0,5})"
 )
 # An attachment's heading may lack its word, as in "2-1 中小企业声明函", or have run into the line before it.

@@ -1,5 +1,6 @@
 """Blanks that were left unfilled, as one finding for each document."""
 
+import re
 from collections.abc import Iterator
 
 from pincite.model.answer import Finding
@@ -9,6 +10,7 @@ from pincite.review.grouping import role_of
 from pincite.shards.document import OpenDocument
 from pincite.shards.sentence import Sentence
 
+_RULE = re.compile(r"_+ *[A-Z]")  # a line across the page, or a field before the next one
 _MOST_CITED = 10
 _OPENING = 600  # later, a party's name and a line are a place to sign
 
@@ -37,7 +39,8 @@ def _blanks_in(body: Body, document: OpenDocument, sentence: Sentence) -> list[S
         spans = [party.span(1)]
     else:
         text = WORDS["filled"].sub(lambda found: "0" * len(found[0]), text)
-        spans = [found.span() for found in WORDS["blank"].finditer(text)]
+        printed = document.parse.text[sentence.start : sentence.end]
+        spans = [found.span() for found in WORDS["blank"].finditer(text) if not _RULE.match(printed, found.start())]
     return [(sentence.start + start, sentence.start + end) for start, end in spans]
 
 

@@ -13,8 +13,8 @@ from pincite.review.body import MOST_CITED, WORDS, Body, cite_words, printed
 from pincite.review.grouping import role_of
 from pincite.shards.document import OpenDocument
 
-_QUOTED = re.compile(r'"([^"\n]{1,80})"')
-_CAPITALISED = re.compile(r"\b(?:[Tt]he|any|each|such|an?) ((?:[A-Z][a-z]+(?:-[A-Z][a-z]+)? ){1,3}[A-Z][a-z]+)\b")
+_QUOTED = re.compile(r'" ?([^"\n]{1,80}?)[ ,.]*"')
+_CAPITALISED = re.compile(r"\b(?:[Tt]he|any|each|such|an?) ((?:[A-Z][a-z]+(?:-[A-Z][a-z]+)? ){1,2}[A-Z][a-z]+)\b")
 _LEAST_TERMS = 8  # a document with fewer does not keep to defined terms
 _MOST_UNUSED = 12
 
@@ -97,7 +97,7 @@ def _term_like(body: Body, document: OpenDocument) -> Iterator[Span]:
     for sentence in body.sentences(document):
         for found in _CAPITALISED.finditer(text, sentence.start, sentence.end):
             after = fold(text[found.end() : found.end() + 40])
-            goes_on = re.match(r"[ -][A-Z]| (?:of|and|for|on|to) [A-Z]", text[found.end() : found.end() + 6])
+            goes_on = re.match(r"(?:[ -]|['’]s )[A-Z]| (?:of|and|for|on|to) [A-Z]", text[found.end() : found.end() + 6])
             if WORDS["term_ending"].search(fold(found[1])) and not goes_on and not WORDS["explained"].match(after):
                 yield found.span(1)
 
@@ -110,7 +110,7 @@ def _definitions(body: Body, document: OpenDocument) -> list[_Definition]:
         start, end = names[0].span(1)
         if not text[start].islower() and "(" not in names[0][1] and all(tokens_of(name[1]) for name in names):
             meaning = match.groupdict().get("meaning") or ""
-            found.append(_Definition(document, tuple(name[1].strip(" ,.") for name in names), (start, end), meaning))
+            found.append(_Definition(document, tuple(name[1] for name in names), (start, end), meaning))
     return sorted(found, key=lambda each: each.span)
 
 
