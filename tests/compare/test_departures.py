@@ -1,7 +1,8 @@
 import pytest
 
+from pincite.compare.departures import mark_departures
 from pincite.model.comparison import Grid
-from pincite.pipeline.batches import grid_row, mark_departures
+from pincite.pipeline.operations.grid import grid_row
 from tests.compare.versions import added
 
 QUESTIONS = ("投标有效期是多少天？",)

@@ -8,9 +8,10 @@ import openpyxl
 import pytest
 from lxml import etree
 
+from pincite.compare.departures import mark_departures
 from pincite.model.comparison import ComparedDocument, Comparison, Grid
 from pincite.model.errors import ErrorInfo
-from pincite.pipeline.batches import grid_row, mark_departures
+from pincite.pipeline.operations.grid import grid_row
 from pincite.reports import render_report
 from tests.asking import CONTRACT, document, table
 from tests.compare.versions import CLAUSES, RETURNED, compared

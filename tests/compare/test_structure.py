@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from pincite.model.document import Note, Page
-from pincite.pipeline.batches import compare_one
+from pincite.pipeline.operations.compare import compare_one
 from pincite.store.files.parse_file import encode_parse, parse_key
 from tests.asking import CONTRACT, EXAMPLES, TENDER, document, table
 from tests.compare.versions import CLAUSES, RETURNED, changes, compared, edits, outline

@@ -7,7 +7,7 @@ from pathlib import Path
 from pincite.docparser.reading import read
 from pincite.model.comparison import Change, ComparedDocument
 from pincite.model.document import DocumentRef
-from pincite.pipeline.batches import compare_one
+from pincite.pipeline.operations.compare import compare_one
 from pincite.store.files.parse_file import encode_parse, parse_key
 from tests.asking import EXAMPLES, Desk, document
 
