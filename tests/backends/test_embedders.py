@@ -1,5 +1,6 @@
 import hashlib
 import json
+import threading
 from dataclasses import replace
 
 import numpy as np
@@ -9,6 +10,7 @@ from safetensors.numpy import save_file
 from pincite.backends import embedders
 from pincite.backends.static_table import principal_axes
 from pincite.model.errors import SetupError
+from pincite.model.progress import ignore_progress
 from pincite.model.settings import Settings
 from tests.asking import CONTRACT, Desk
 from tests.servers import scripted_server
@@ -91,3 +93,13 @@ def test_a_cross_encoder_raises_the_passage_that_answers(tmp_path):
         [("Risk passes" in p.text) for p in desk.ask(question, CONTRACT).passages].index(True) for desk in desks
     )
     assert reranked < plain
+
+
+def test_an_upload_is_indexed_while_the_download_waits(tmp_path, hub):
+    resumed, (reply,) = threading.Event(), hub.replies[f"{ON_HUB}/tokenizer.json"]
+    hub.replies[f"{ON_HUB}/tokenizer.json"] = [lambda _: resumed.wait() and reply]
+    desk = Desk(tmp_path, embedder="static", model_dir=tmp_path / "cache")
+    ref = desk.add(CONTRACT)
+    assert desk.questions.shards.index(ref, ignore_progress)
+    resumed.set()
+    assert desk.questions.shards.open([ref])[0].embedder

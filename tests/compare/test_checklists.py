@@ -65,3 +65,9 @@ def test_a_bad_checklist_is_named(tmp_path, content, code):
     with pytest.raises(PinciteError, match=r"list\.csv") as raised:
         questions_of(tmp_path / "list.csv", Settings.load())
     assert raised.value.code == code
+
+
+def test_a_checklist_is_read_under_the_parsers_deadline(tmp_path):
+    (tmp_path / "list.xlsx").write_bytes(workbook([["Question"], [A]]))
+    with pytest.raises(PinciteError, match=r"list\.xlsx made no progress"):
+        questions_of(tmp_path / "list.xlsx", Settings(parse_timeout=0.001))

@@ -6,6 +6,8 @@ import pytest
 
 from pincite.model.answer import Turn
 from pincite.model.errors import NotFoundError
+from pincite.store.files import container
+from pincite.store.files.parse_file import parse_key
 from tests.asking import CONTRACT, TENDER, Desk, document
 
 QUESTIONS = ["质保期多久", "那违约金呢？", "第三章第二节与附件五一致吗"]
@@ -96,6 +98,29 @@ def test_sections_have_unit_fingerprints_of_128_numbers(tmp_path):
     vectors = np.array([section.semantic_fingerprint for section in sections])
     assert vectors.shape == (len(sections), 128)
     assert np.allclose(np.linalg.norm(vectors, axis=1), 1, atol=0.01)
+
+
+@pytest.mark.parametrize("share", [0, 0.2, 0.4, 0.6, 0.8, 0.999])
+def test_an_index_with_zeroed_bytes_is_rebuilt(tmp_path, share):
+    expected = Desk(tmp_path).ask("质保期多久", TENDER).citations
+    (file,) = tmp_path.rglob("*.shard")
+    whole = file.read_bytes()
+    at = int(share * len(whole))
+    file.unlink(), file.write_bytes((whole[:at] + bytes(4096) + whole[at + 4096 :])[: len(whole)])
+    assert Desk(tmp_path).ask("质保期多久", TENDER).citations == expected
+    assert file.read_bytes() == whole
+
+
+def test_more_documents_than_open_files_are_allowed(desk):
+    resource = pytest.importorskip("resource")
+    ref, limits = desk.add(TENDER), resource.getrlimit(resource.RLIMIT_NOFILE)
+    path = desk.blobs.local_path(parse_key(ref.tenant, ref.parse_id))
+    resource.setrlimit(resource.RLIMIT_NOFILE, (256, limits[1]))
+    try:
+        opened = [container.open_mapped(path, "parse") for _ in range(300)]
+    finally:
+        resource.setrlimit(resource.RLIMIT_NOFILE, limits)
+    assert opened[0].raw == opened[-1].raw
 
 
 def test_files_beyond_the_limit_on_maps_are_read_to_the_same_answer(tmp_path, monkeypatch):

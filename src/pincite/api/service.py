@@ -17,8 +17,7 @@ from pincite.pipeline.core import Pipeline
 from pincite.store.rows import audit, jobs, keys
 from pincite.store.rows.counters import Tally
 from pincite.store.rows.keys import Caller
-from pincite.workers import job_views as results
-from pincite.workers import webhooks
+from pincite.workers import job_views, webhooks
 from pincite.workers.housekeeping import Housekeeping
 from pincite.workers.intake import JobIntake
 from pincite.workers.logs import log_failure
@@ -61,7 +60,7 @@ class Service:
 
     def job(self, caller: Caller, job_id: str) -> Job:
         with self.database.read() as connection:
-            return results.with_result(connection, jobs.get(connection, caller.tenant, job_id))
+            return job_views.with_result(connection, jobs.get(connection, caller.tenant, job_id))
 
     def note_reading(self, caller: Caller, action: str, *targets: str) -> None:
         """Audit a read. On a full disk the entry goes to the log instead, and the read goes ahead."""

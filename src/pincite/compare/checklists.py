@@ -12,6 +12,7 @@ from pathlib import Path
 
 from pincite.compare.vocabulary import DATA, PATTERNS
 from pincite.docparser.formats import format_of
+from pincite.docparser.process.isolation import Limits, call
 from pincite.docparser.readers.text.decoding import decode
 from pincite.language.folding import fold
 from pincite.model.errors import InputError, NotFoundError
@@ -50,8 +51,12 @@ def questions_of(checklist: str | os.PathLike[str] | Iterable[str], settings: Se
 
 
 def read_checklist(path: Path, settings: Settings, name: str | None = None) -> tuple[str, ...]:
-    """`name` is the user's name for the file, where `path` is a temporary copy."""
-    name = name or path.name
+    """Read in a child process, as a document is. `name` is the user's name for a file that `path` is a copy of."""
+    name, limits = name or path.name, Limits(settings.parse_timeout, settings.parse_memory_mb)
+    return tuple(call(f"{__name__}:_read_checklist", path, settings, name, name=name, limits=limits))
+
+
+def _read_checklist(path: Path, settings: Settings, name: str) -> tuple[str, ...]:
     try:
         if path.stat().st_size > _LARGEST_MB * 2**20:
             raise InputError("too_large", f"The file is over {_LARGEST_MB} MB, which no checklist is.", _SHAPE)

@@ -4,6 +4,7 @@ import threading
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import fields, replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from pincite.model.document import Document, DocumentInfo, DocumentRef
@@ -11,6 +12,7 @@ from pincite.model.errors import NotFoundError, PinciteError
 from pincite.model.settings import Settings
 from pincite.pipeline.ingest import Ingest
 from pincite.pipeline.pages import Printed, Printer
+from pincite.pipeline.restoring import restore_parse
 from pincite.store import orphans, schema
 from pincite.store.database import Database
 from pincite.store.files.blobs import open_blobs
@@ -43,6 +45,8 @@ class Pipeline:
                 from pincite.pipeline.questions import Questions
 
                 self._questions = Questions(self.settings, self.blobs)
+                restore = partial(restore_parse, self.settings, self.database, self.blobs, self.ingest)
+                self._questions.shards.restore_parse = restore
             return self._questions
 
     def _load_ahead(self) -> None:

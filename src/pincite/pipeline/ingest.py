@@ -19,7 +19,7 @@ from pincite.pipeline.files import origin_of
 from pincite.store import orphans
 from pincite.store.database import Database
 from pincite.store.files.blobs import BlobStore
-from pincite.store.files.parse_file import encode_parse, parse_key
+from pincite.store.files.parse_file import encode_parse, is_whole, parse_key
 from pincite.store.rows import documents
 from pincite.store.rows.documents import DocumentRow, StoredParse, StoredSource
 
@@ -132,7 +132,8 @@ class Ingest:
         report = on_progress if again else self._announcing(source, on_progress)
         made = parser.parse(source, on_progress=report, allow_ocr=allow_ocr, checkpoints=checkpoints)
         # The id covers the outcome too, so neither a redone parse nor a late writer can change cited text.
-        parse = replace(made, parse_id=hashlib.sha256(recipe.encode() + encode_parse(made)).hexdigest()[:32])
+        outcome = encode_parse(made, checksum=False)
+        parse = replace(made, parse_id=hashlib.sha256(recipe.encode() + outcome).hexdigest()[:32])
         self._note(replace(folder, parse_id=parse.parse_id))
         self._blobs.write(parse_key(tenant, parse.parse_id), encode_parse(parse))
         checkpoints.clear()
@@ -174,7 +175,7 @@ class Ingest:
         with self._database.read() as connection:
             known = documents.parses_of(connection, tenant, sha256)
         parse = next((parse for parse in known if parse.recipe == recipe), None)
-        return parse if parse and self._stands(tenant, parse) else None
+        return parse if parse and self._stands(tenant, parse) and is_whole(self._blobs, tenant, parse.id) else None
 
     def _stands(self, tenant: str, parse: StoredParse) -> bool:
         stored = self._blobs.exists(parse_key(tenant, parse.id))

@@ -12,6 +12,7 @@ from pincite.model.geometry import Geometry
 from pincite.model.parse import Parse
 from pincite.model.settings import Settings
 from pincite.store.files.blobs import BlobStore
+from pincite.store.files.container import DamagedFileError
 from pincite.store.files.parse_file import parse_folder
 
 _WORD_FORMATS = ("docx", "doc", "rtf", "odt")
@@ -59,9 +60,11 @@ class Printer:
         with self._guard:
             making = self._making.setdefault(key, threading.Semaphore())
         with making:  # a viewer asks for many pages at once, and LibreOffice should run once
-            if not self._blobs.exists(key):
-                self._blobs.write(key, encode_rendition(make_rendition(files[0], parse, self._settings)))
-        rendition = decode_rendition(self._blobs.local_path(key).read_bytes())
+            try:
+                rendition = decode_rendition(self._blobs.local_path(key).read_bytes())
+            except (FileNotFoundError, DamagedFileError):
+                rendition = make_rendition(files[0], parse, self._settings)
+                self._blobs.write(key, encode_rendition(rendition))
         # Named by content, so that the PDF always fits the map even if two machines made one each.
         pdf_key = f"{folder}/{hashlib.sha256(rendition.pdf).hexdigest()[:16]}.pdf"
         if not self._blobs.exists(pdf_key):

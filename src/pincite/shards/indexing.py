@@ -1,5 +1,7 @@
 """From a parse to the bytes of its `.shard` file."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from pincite.backends.embedders import Embedder
@@ -14,14 +16,18 @@ from pincite.shards.tree import Tree
 from pincite.store.files import container
 
 
-def build_shard_file(parse: Parse, embedder: Embedder | None) -> bytes:
+def build_shard_file(parse: Parse, embedder: Embedder | None, pulse: Callable[[], None] = lambda: None) -> bytes:
+    """`pulse` is called between the phases, and may raise to stop the work."""
     tree = Tree(parse)
     passages = split_passages(tree)
+    pulse()
     texts = [passage.text for passage in passages]
     arrays = build_postings(texts, [passage.context for passage in passages])
+    pulse()
     if embedder:
         arrays["fitted"] = embedder.fit(texts)
         arrays["fingerprints"] = embedder.embed(texts, arrays["fitted"])
+    pulse()
     shards = group_shards(tree, passages, arrays.get("fingerprints"))
     sentences = [(*span, number) for number, passage in enumerate(passages) for span in passage.sentences]
     archive = [

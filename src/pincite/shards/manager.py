@@ -2,7 +2,8 @@
 
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from importlib import import_module
@@ -14,7 +15,7 @@ from pincite.backends.static_table import DIMENSIONS
 from pincite.language.folding import fold
 from pincite.model.answer import REMEMBERED_TURNS, Turn
 from pincite.model.document import DocumentRef, Note, Section
-from pincite.model.errors import NotFoundError, UnavailableError
+from pincite.model.errors import NotFoundError, PinciteError, UnavailableError
 from pincite.model.parse import Parse
 from pincite.model.progress import OnProgress, Progress, ignore_progress
 from pincite.model.settings import Settings
@@ -23,10 +24,12 @@ from pincite.shards.document import OpenDocument
 from pincite.shards.lifecycle import Clock, Lifecycle
 from pincite.shards.shard_file import VERSION, ShardFile
 from pincite.store.files.blobs import BlobStore
+from pincite.store.files.container import DamagedFileError
 from pincite.store.files.parse_file import parse_folder, parse_key, read_parse
 
 _DOWNLOAD_RETRY_SECONDS = 600
 _SWEEP_SECONDS = 60
+_TICK_SECONDS = 0.5
 
 
 class ShardManager:
@@ -36,6 +39,7 @@ class ShardManager:
         self._loading = threading.Lock()
         self._loaded: LoadedEmbedder | None = None
         self._loaded_at = self._swept_at = clock()
+        self.restore_parse: Callable[[DocumentRef, OnProgress], None] | None = None  # set by whoever has the sources
 
     def prepare(self) -> None:
         import_module("pincite.shards.indexing")
@@ -43,30 +47,26 @@ class ShardManager:
             self._embedder(ignore_progress)
             import_module("faiss")
 
-    def index(self, ref: DocumentRef, on_progress: OnProgress = ignore_progress) -> None:
-        self.open([ref], on_progress)
+    def index(self, ref: DocumentRef, on_progress: OnProgress = ignore_progress) -> tuple[Shard, ...]:
+        """An upload waits for no download: it starts it, and is indexed on keywords until the model is there."""
+        if self._settings.embedder_folder or model_is_ready(self._settings):
+            embedder = self._embedder(on_progress).embedder
+        else:
+            embedder = None
+            if not self._loading.locked():
+                threading.Thread(target=self._download, name="download", daemon=True).start()
+        return _shards_of(self._opened([ref], embedder, on_progress)[0])
 
     def open(self, refs: Sequence[DocumentRef], on_progress: OnProgress = ignore_progress) -> list[OpenDocument]:
         if self._clock() - self._swept_at >= _SWEEP_SECONDS:
             self.sweep()
-        embedder = self._embedder(on_progress).embedder
-        name = f"v{VERSION}-{embedder.name if embedder else 'keywords'}.shard"
-        documents = []
-        for done, ref in enumerate(refs):
-            blob = f"{parse_folder(ref.tenant, ref.parse_id)}/{name}"
-            if not self._blobs.exists(blob):
-                on_progress(Progress("index", done, len(refs)))
-                self._build(ref, blob, embedder)
-            readers = partial(self._read_file, ref, blob, embedder), partial(self._read_parse, ref)
-            documents.append(OpenDocument(ref, embedder, (ref.tenant, ref.parse_id, name), self._lifecycle, *readers))
-        return documents
+        return self._opened(refs, self._embedder(on_progress).embedder, on_progress)
 
     def notes(self) -> tuple[Note, ...]:
         return (self._loaded.failure,) if self._loaded and self._loaded.failure else ()
 
     def describe(self, ref: DocumentRef) -> tuple[Shard, ...]:
-        (document,) = self.open([ref])
-        return tuple(map(document.shard, range(len(document.index.shard_tokens))))
+        return _shards_of(self.open([ref])[0])
 
     def shard(self, ref: DocumentRef, shard_id: str) -> Shard:
         """An id names its span, so the ids in stored answers outlive a change of splitter or embedder."""
@@ -113,30 +113,65 @@ class ShardManager:
     def stats(self) -> dict[str, dict[str, int]]:
         return self._lifecycle.stats()
 
+    def _opened(
+        self, refs: Sequence[DocumentRef], embedder: Embedder | None, on_progress: OnProgress
+    ) -> list[OpenDocument]:
+        name = f"v{VERSION}-{embedder.name if embedder else 'keywords'}.shard"
+        documents = []
+        for done, ref in enumerate(refs):
+            blob = f"{parse_folder(ref.tenant, ref.parse_id)}/{name}"
+            if not self._blobs.exists(blob):
+                self._build(ref, blob, embedder, on_progress, Progress("index", done, len(refs)))
+            read_file = partial(self._read_file, ref, blob, embedder, on_progress)
+            key, read_text = (ref.tenant, ref.parse_id, name), partial(self._read_parse, ref, on_progress)
+            documents.append(OpenDocument(ref, embedder, key, self._lifecycle, read_file, read_text))
+        return documents
+
     def _embedder(self, on_progress: OnProgress) -> LoadedEmbedder:
-        with self._loading:
+        while not self._loading.acquire(timeout=_TICK_SECONDS):
+            on_progress(Progress("download"))  # another thread has the download; this one can still be cancelled
+        try:
             overdue = self._clock() - self._loaded_at > _DOWNLOAD_RETRY_SECONDS
             if self._loaded is None or (self._loaded.failure and overdue):
                 self._loaded, self._loaded_at = load_embedder(self._settings, on_progress), self._clock()
             return self._loaded
+        finally:
+            self._loading.release()
 
-    def _build(self, ref: DocumentRef, blob: str, embedder: Embedder | None) -> None:
+    def _download(self) -> None:
+        with suppress(PinciteError):  # a question will meet it too, and report it
+            self._embedder(ignore_progress)
+
+    def _build(
+        self, ref: DocumentRef, blob: str, embedder: Embedder | None, on_progress: OnProgress, progress: Progress
+    ) -> None:
         from pincite.shards.indexing import build_shard_file
 
-        self._blobs.write(blob, build_shard_file(self._read_parse(ref), embedder))
+        on_progress(progress)
+        parse = self._read_parse(ref, on_progress)
+        self._blobs.write(blob, build_shard_file(parse, embedder, partial(on_progress, progress)))
         # The index holds the document's words, so it may not outlive a delete that ran meanwhile.
         if not self._blobs.exists(parse_key(ref.tenant, ref.parse_id)):
             self._blobs.delete_folder(parse_folder(ref.tenant, ref.parse_id))
 
-    def _read_file(self, ref: DocumentRef, blob: str, embedder: Embedder | None) -> ShardFile:
-        try:
+    def _read_file(self, ref: DocumentRef, blob: str, embedder: Embedder | None, on_progress: OnProgress) -> ShardFile:
+        with suppress(FileNotFoundError, UnavailableError):
             return ShardFile(self._blobs.local_path(blob))
-        except (FileNotFoundError, UnavailableError):
-            self._build(ref, blob, embedder)
-            return ShardFile(self._blobs.local_path(blob))
+        self._build(ref, blob, embedder, on_progress, Progress("index"))
+        return ShardFile(self._blobs.local_path(blob))
 
-    def _read_parse(self, ref: DocumentRef) -> Parse:
+    def _read_parse(self, ref: DocumentRef, on_progress: OnProgress) -> Parse:
+        key = parse_key(ref.tenant, ref.parse_id)
         try:
-            return read_parse(self._blobs.local_path(parse_key(ref.tenant, ref.parse_id)))
+            return read_parse(self._blobs.local_path(key))
         except FileNotFoundError as error:
             raise NotFoundError("document_not_found", f"{ref.name} is no longer stored.", "Add it again.") from error
+        except DamagedFileError:
+            if self.restore_parse is None:
+                raise
+        self.restore_parse(ref, on_progress)
+        return read_parse(self._blobs.local_path(key))
+
+
+def _shards_of(document: OpenDocument) -> tuple[Shard, ...]:
+    return tuple(map(document.shard, range(len(document.index.shard_tokens))))

@@ -19,7 +19,7 @@ _UNTICKED_OPTION = re.compile("☐[^☑☐\t\n]*")
 
 
 class ShardFile:
-    """Reads the file in place: only the pages that a question touches come into memory."""
+    """Reads the file in place: only the pages that questions touch need to stay in memory."""
 
     def __init__(self, path: Path) -> None:
         self._arrays = arrays = container.open_mapped(path, "shard").arrays

@@ -36,7 +36,7 @@ class LeasedJob:
         self.streamed_text = False
         self._progress = self._stored_progress = job.progress
         self._text: list[str] = []
-        self._written_at = time.monotonic()
+        self.started_at = self._written_at = time.monotonic()
 
     def on_progress(self, progress: Progress) -> None:
         known = self._progress

@@ -51,7 +51,7 @@ class Runner:
             return False
         if job is None:
             return False
-        leased, started = LeasedJob(self._database, job), time.monotonic()
+        leased = LeasedJob(self._database, job)
         facts = {"job_id": job.id, "batch_id": job.parent_id, "tenant": job.tenant, "step": job.step}
         log("step_started", attempt=job.attempts, **facts)
         self._running.add(leased)
@@ -65,7 +65,7 @@ class Runner:
             outcome = "abandoned"
         finally:
             self._running.discard(leased)
-        seconds = time.monotonic() - started
+        seconds = time.monotonic() - leased.started_at
         log("step_ended", outcome=outcome, seconds=round(seconds, 3), **facts)
         self._tally.add("steps", job.step, outcome)
         if outcome == "succeeded":
@@ -138,6 +138,7 @@ class Runner:
                 if running and now - renewed_at > lease / 4:
                     self._renew(running, lease)
                     renewed_at = now
+                self._end_overdue(running, now)
                 self._notice_losses(running)
             except Exception as error:
                 log_failure("lease_not_renewed", error, job_ids=[leased.job.id for leased in running])
@@ -146,6 +147,23 @@ class Runner:
         for leased in running:
             with self._database.write() as connection:
                 leases.renew(connection, leased.job, seconds)
+
+    def _end_overdue(self, running: list[LeasedJob], now: float) -> None:
+        """From this thread, so that the job ends even if its step is stuck. The step stops as if cancelled."""
+        for leased in running:
+            job = leased.job
+            setting = "reading_step_timeout" if job.step in ("parse", "ocr") else "step_timeout"
+            if leased.lost.is_set() or now - leased.started_at < (seconds := getattr(self._settings, setting)):
+                continue
+            message = f"The {job.step} step of this job took more than {seconds:g} seconds."
+            error = ErrorInfo(
+                "step_timeout", message, f"Submit less at once, or have PINCITE_{setting.upper()} raised."
+            )
+            with self._database.write(job.tenant) as connection:
+                if leases.holds(connection, job):
+                    jobs.end(connection, job, "failed", error=error)
+            log("step_timed_out", job_id=job.id, step=job.step)
+            self._wake_dependents(job)
 
     def _notice_losses(self, running: list[LeasedJob]) -> None:
         if running:

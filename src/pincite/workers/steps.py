@@ -72,8 +72,7 @@ class Steps:
     def _index(self, leased: LeasedJob) -> None:
         [ref] = self._refs(leased)
         manager, info = self._pipeline.questions.shards, self._pipeline.info(ref)
-        manager.index(ref, on_progress=leased.on_progress)
-        shards = manager.describe(ref)
+        shards = manager.index(ref, leased.on_progress)
         leased.set_progress(_all_pages("index", info))
         _succeed(leased, info, lambda connection: documents.save_shards(connection, ref, shards))
 

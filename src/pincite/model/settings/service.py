@@ -26,6 +26,8 @@ class ServiceSettings:
     ocr_threads: _Count = setting(2, "Scans that one process reads at once, so that a long one holds up no other.")
     batch_threads: _Count = setting(1, "Rows of comparisons and grids that one process works on at once.")
     lease_seconds: _Span = setting(30.0, "How long a silent worker keeps a job before another takes it over.")
+    step_timeout: _Span = setting(3600.0, "Most seconds for one step of a job, such as a question or a batch's row.")
+    reading_step_timeout: _Span = setting(86400.0, "The same for parsing or OCR, which have limits for each page too.")
     retry_seconds: _Span = setting(5.0, "The wait before a job or webhook is tried again. Later waits are longer.")
 
     max_upload_mb: _Count = setting(500, "Most megabytes in one upload.")
