@@ -36,6 +36,7 @@ TENDER = [
         ("Terms used in Sections 5.1, 5.2 and 5.3 of the Credit Agreement apply.", []),
         ("See Paragraph 29, “Termination” of the City's Terms of Bidding.", []),
         ("Stock is kept. Section 3.2. Records. The duty in Section 3.2 survives.", []),
+        ("Licences 3.1.1 Grants are made. The grant in Section 3.1.1 survives.", []),
         ("Data is handled as defined in 45 CFR §160.103.", []),
         ("Payments comply with Section 409A and Section 1542.", []),
         ("Section 12 of the Exchange Act applies. Reports under Section 12 are filed.", []),

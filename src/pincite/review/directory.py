@@ -23,6 +23,13 @@ _LOOSE_NUMBER = deferred(
 # An attachment's heading may lack its word, as in "2-1 中小企业声明函", or have run into the line before it.
 _FORM_NUMBER = deferred(r"(\d{1,2}-\d{1,2}) ?[^\W\d].{1,30}$")
 _LABEL_AT_END = deferred(r"(?:_|agreement|contract) (?:exhibit|schedule|annex|appendix|attachment) (\w{1,2})$")
+# Anywhere else, a dotted number that nothing cites is taken for a label too.
+_DOTTED = deferred(r"(?<![\d.])\d{1,2}(?:\.\d{1,2})+(?!\d)")
+_CITING = deferred(
+    r"(?:(?:section|clause|article|paragraph)s?|[§第见按照据合章知同议]"
+    r"|[\d)] ?[,、和及或至]|\b(?:and|or|through|to|see|under))\s*$"
+)
+_CITING_REACH = 40
 _LINE = deferred(r"[^\n]+")
 _RUN_IN_TITLE = deferred(r"[^.:;。\n]{2,80}(?=[.:]|$)")
 _NOT_SPELLING = deferred(r"\b(?:the|and|of|forms?)\b|(?<=[a-z]{3})s\b|[\W_的及与和]")
@@ -130,6 +137,9 @@ class Directory:
         """The outline may have missed a label, or taken it for part of a sentence."""
         for found in _LOOSE_NUMBER.finditer(folded):
             self._add_number(label_number(found[1].replace(" ", "")))
+        for found in _DOTTED.finditer(folded):
+            if not _CITING.search(folded, max(0, found.start() - _CITING_REACH), found.start()):
+                self._add_number(label_number(found[0]))
         lines = [(line, leading_label(line.lstrip(" (【"))) for line in _LINE.findall(folded)]
         kinds = [None, *(label and label.kind for _, label in lines), None]
         for at, (line, label) in enumerate(lines):

@@ -71,13 +71,13 @@ def _lacks_limb(body: Body, mention: Mention, limbs: dict[Part, set[str]]) -> bo
     """The (d) of 8.2(d), where 8.2 has limbs and none is (d)."""
     label = mention.label
     parts = body.directory.bearers(mention.document, label) if label.items else []
-    for part in parts:
-        if part not in limbs:
-            marks = _LIMB.findall(body.folded(part.document), part.section.start, _end_of(part))
-            limbs[part] = {*marks, *map(label_number, marks)}
-    if not any(limbs[part] & {"a", "1"} for part in parts):
-        return False
-    return not any(limbs[part].issuperset(label.items) for part in parts)
+    if len(parts) != 1 or "." not in label.number:
+        return False  # a plain number, or one that repeats, may be any list's
+    (part,) = parts
+    if part not in limbs:
+        marks = _LIMB.findall(body.folded(part.document), part.section.start, _end_of(part))
+        limbs[part] = {*marks, *map(label_number, marks)}
+    return bool(limbs[part] & {"a", "1"}) and not limbs[part].issuperset(label.items)
 
 
 def _end_of(part: Part) -> int:

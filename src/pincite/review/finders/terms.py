@@ -15,6 +15,7 @@ from pincite.shards.document import OpenDocument
 
 _QUOTED = re.compile(r'" ?([^"\n]{1,80}?)[ ,.]*"')
 _CAPITALISED = re.compile(r"\b(?:[Tt]he|any|each|such|an?) ((?:[A-Z][a-z]+(?:-[A-Z][a-z]+)? ){1,2}[A-Z][a-z]+)\b")
+_TWO_NAMES = re.compile(r"[(/]| or ")  # "Loss or Losses" is never used as it is written
 _LEAST_TERMS = 8  # a document with fewer does not keep to defined terms
 _MOST_UNUSED = 12
 
@@ -79,8 +80,15 @@ def undefined(body: Body) -> Iterator[Finding]:
         for pattern in (WORDS[f"term_{way}"] for way in ("in_quotes", "in_brackets", "as_heading", "before_verb")):
             known.update(tokens_of(found[1]) for found in pattern.finditer(folded))
         if len(_definitions(body, document)) >= _LEAST_TERMS and not WORDS["borrows_terms"].search(folded):
-            for span in _term_like(body, document):
-                uses[tokens_of(folded[slice(*span)])].append((document, span))
+            for start, end in _term_like(body, document):
+                uses[term := tokens_of(folded[start:end])].append((document, (start, end)))
+                named = WORDS["naming"].search(folded, max(0, start - 40), start)
+                if (
+                    named
+                    or WORDS["explained"].match(folded, end)
+                    or WORDS["plain_phrase"].fullmatch(folded, start, end)
+                ):
+                    known.add(term)
     endings = {term[start:] for term in known for start in range(len(term))}
     for term, places in uses.items():
         # "Second Closing Date" is a Closing Date, and "Maturity Date" may be short for "Term Loan Maturity Date".
@@ -96,9 +104,8 @@ def _term_like(body: Body, document: OpenDocument) -> Iterator[Span]:
     text = document.parse.text
     for sentence in body.sentences(document):
         for found in _CAPITALISED.finditer(text, sentence.start, sentence.end):
-            after = fold(text[found.end() : found.end() + 40])
             goes_on = re.match(r"(?:[ -]|['’]s )[A-Z]| (?:of|and|for|on|to) [A-Z]", text[found.end() : found.end() + 6])
-            if WORDS["term_ending"].search(fold(found[1])) and not goes_on and not WORDS["explained"].match(after):
+            if WORDS["term_ending"].search(fold(found[1])) and not goes_on:
                 yield found.span(1)
 
 
@@ -108,7 +115,11 @@ def _definitions(body: Body, document: OpenDocument) -> list[_Definition]:
     for match in (match for form in ("means", "in_brackets") for match in WORDS[form].finditer(folded)):
         names = list(_QUOTED.finditer(folded, *match.span("names")))
         start, end = names[0].span(1)
-        if not text[start].islower() and "(" not in names[0][1] and all(tokens_of(name[1]) for name in names):
+        if (
+            not text[start].islower()
+            and not _TWO_NAMES.search(names[0][1])
+            and all(tokens_of(name[1]) for name in names)
+        ):
             meaning = match.groupdict().get("meaning") or ""
             found.append(_Definition(document, tuple(name[1] for name in names), (start, end), meaning))
     return sorted(found, key=lambda each: each.span)
