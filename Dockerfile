@@ -3,7 +3,8 @@ FROM python:3.12-slim-bookworm AS base
 ENV PYTHONUNBUFFERED=1 PIP_NO_CACHE_DIR=1 PINCITE_HOME=/data PINCITE_MODEL_DIR=/models
 # OpenCV needs libgl1 and libglib; LibreOffice needs the fonts to draw Chinese pages.
 RUN apt-get update \
-    && apt-get install -y --no-install-recommends fonts-liberation fonts-noto-cjk libgl1 libglib2.0-0 libgomp1 libreoffice-writer \
+    && apt-get install -y --no-install-recommends fonts-liberation fonts-noto-cjk libgl1 libglib2.0-0 libgomp1 \
+       libreoffice-calc libreoffice-writer \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --create-home --uid 1000 pincite \
     && install -d -o pincite -g pincite /data /models

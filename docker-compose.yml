@@ -2,8 +2,7 @@
 name: pincite
 
 x-pincite: &pincite
-  build: {context: ., target: cpu}
-  image: pincite
+  build: {context: ., target: cpu} # no `image`: services that build one tag at once collide, and layers are shared anyway
   init: true
   restart: unless-stopped
   stop_grace_period: 40s
@@ -72,7 +71,6 @@ services:
     <<: *pincite
     profiles: [gpu]
     build: {context: ., target: gpu}
-    image: pincite-gpu
     command: [worker]
     environment:
       <<: *addresses

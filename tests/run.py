@@ -15,6 +15,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 PINNED = ["--constraint", "constraints.txt"]
+TYPE_CHECKS = [["mypy", "--platform", platform] for platform in ("linux", "darwin", "win32")]
 LEFT_OUT = """
 Left out: the tests of the `paddle` extra (run with --paddle), of the `neural` extra (--neural), and, unless
 PINCITE_TEST_LLM_URL names a server, of real vLLM. Any line above that starts with SKIPPED names a missing program."""
@@ -58,7 +59,7 @@ def main(arguments: list[str]) -> None:
         environment = Environment("test")
         environment.install("--editable", ".[ocr,server]", "--group", "test", "--group", "lint", *PINNED)
         if mode == "--lint":
-            for command in (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"]):
+            for command in (["ruff", "check"], ["ruff", "format", "--check"], *TYPE_CHECKS, ["lint-imports"]):
                 environment.run(*command)
             return
         marks = "not paddle and not neural" + ("" if os.environ.get("PINCITE_TEST_LLM_URL") else " and not vllm")

@@ -103,3 +103,19 @@ def test_an_upload_is_indexed_while_the_download_waits(tmp_path, hub):
     assert desk.questions.shards.index(ref, ignore_progress)
     resumed.set()
     assert desk.questions.shards.open([ref])[0].embedder
+
+
+@pytest.mark.neural
+def test_a_reranker_without_its_last_layer_is_refused(tmp_path):
+    import transformers
+
+    from pincite.backends.neural import CrossEncoder
+
+    sizes = {"hidden_size": 8, "num_hidden_layers": 1, "num_attention_heads": 1, "intermediate_size": 8}
+    config = transformers.BertConfig(vocab_size=5, num_labels=1, **sizes)
+    (tmp_path / "vocab.txt").write_text("[PAD]\n[UNK]\n[CLS]\n[SEP]\n[MASK]")
+    transformers.BertForSequenceClassification(config).save_pretrained(tmp_path)
+    assert len(CrossEncoder(str(tmp_path), tmp_path).scores("a", ["b"])) == 1
+    transformers.BertModel(config).save_pretrained(tmp_path)
+    with pytest.raises(SetupError, match="no weights for classifier"):
+        CrossEncoder(str(tmp_path), tmp_path).scores("a", ["b"])

@@ -15,6 +15,7 @@ from pincite.pipeline.operations.grid import grid_row
 from pincite.reports import render_report
 from tests.asking import CONTRACT, document, table
 from tests.compare.versions import CLAUSES, RETURNED, compared
+from tests.office_rules import office_faults
 
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 FORMULA, MARKUP = '=HYPERLINK("http://example.invalid","x")', "<script>alert(1)</script>"
@@ -113,6 +114,7 @@ def test_a_grid_marks_what_departs_from_the_base_but_not_rewording(desk):
     sheet, quotes = openpyxl.load_workbook(io.BytesIO(render_report(grid, "grid.xlsx"))).worksheets
     assert sheet["C3"].value.startswith("≠") and "forty-five (45) days" in sheet["C3"].value
     assert "3.3 Invoices" in sheet["C3"].value and quotes["D2"].value == rows[0].answers[0].citations[0].cited_text
+    assert office_faults(render_report(grid, "grid.xlsx")) == []
     assert len(lxml.html.fromstring(render_report(grid, "grid.html")).find_class("departs")) == 2
 
 
@@ -123,3 +125,16 @@ def test_libreoffice_sees_real_tracked_changes(awkward, tmp_path):
     subprocess.run(["soffice", profile, "--headless", "--convert-to", "fodt", "report.docx"], cwd=tmp_path, check=True)
     converted = (tmp_path / "report.fodt").read_text(encoding="utf-8")
     assert converted.count("<text:deletion>") == 1 and "pincite (substantive)" in converted
+
+
+@pytest.mark.parametrize("suffix", ["xlsx", "docx"])
+def test_office_would_open_a_comparison(desk, awkward, suffix):
+    old = document("1. Fees", "The Buyer pays the fee monthly, in arrears.", table("Item|Share", "Pump|5%"))
+    new = document(
+        "1. Fees", "The Seller  refunds  the 2 fees monthly , in arrears.", table("Item|Share", "Pump|6%", "A|")
+    )
+    spaced = compared(desk, old, new)
+    report = render_report(
+        comparison(spaced), f"a.{suffix}", lambda _: desk.questions.shards.open([desk.add(old)])[0].parse
+    )
+    assert office_faults(report) == office_faults(render_report(awkward, f"a.{suffix}")) == []

@@ -44,3 +44,7 @@ def share(failure: str | None) -> list[tuple[int, int]]:
 def litter() -> Iterator[str]:
     yield tempfile.mkdtemp()
     time.sleep(600)
+
+
+def standard_input() -> bytes:
+    return os.read(0, 1)

@@ -90,3 +90,7 @@ def test_a_killed_child_leaves_no_temporary_files() -> None:
     with closing(stream(f"{WORK}:litter", name="a.doc", limits=PATIENT)) as folders:
         assert (folder := Path(next(folders))).is_dir()
     assert not folder.exists()
+
+
+def test_no_read_waits_on_the_childs_standard_input() -> None:
+    assert call(f"{WORK}:standard_input", name="a.pdf", limits=PATIENT) == b""

@@ -44,8 +44,7 @@ class Peer:
                     self.end_headers()
                     self.wfile.write(content)
 
-            def do_GET(self) -> None:
-                self.do_POST()
+            do_GET = do_DELETE = do_POST  # noqa: N815
 
             def log_message(self, *_: object) -> None:
                 pass

@@ -24,6 +24,8 @@ def test_the_file_is_valid_and_publishes_only_the_api_on_loopback():
     assert services.keys() - services_of().keys() == {"gpu-worker", "vllm"}
     published = {name: port["host_ip"] for name, service in services.items() for port in service.get("ports", ())}
     assert published == {"api": "127.0.0.1"}
+    tags = [service["image"] for service in services.values() if {"build", "image"} <= service.keys()]
+    assert len(tags) == len(set(tags))
     for target in {service["build"]["target"] for service in services.values() if "build" in service}:
         assert f" AS {target}\n" in (ROOT / "Dockerfile").read_text()
 

@@ -1,9 +1,12 @@
+from contextlib import closing
+
 import pytest
 
 from pincite.model.errors import UnavailableError
 from pincite.model.settings import Settings
-from pincite.store.files.blobs import open_blobs
+from pincite.store.files.opening import open_blobs
 from tests.service import samples
+from tests.service.peers import Peer
 from tests.service.processes import SeaweedS3, eventually
 
 
@@ -60,3 +63,32 @@ def test_machines_that_share_no_disk_serve_one_document_and_all_forget_it(celery
     api.delete(f"/v1/documents/{document}")
     assert s3.keys() == []
     eventually(lambda: not [path for path in tmp_path.glob("*/copies/**/*") if path.is_file()])
+
+
+@pytest.mark.services
+def test_a_refused_delete_is_an_error(tmp_path, monkeypatch):
+    listing = b"<ListBucketResult><Contents><Key>t/a/one</Key><Size>1</Size></Contents></ListBucketResult>"
+    denial = b"<Error><Key>t/a/one</Key><Code>AccessDenied</Code><Message>Object is locked</Message></Error>"
+
+    def locked_bucket(call):
+        if call.path.endswith("?delete"):  # S3 answers a bulk delete with 200, whatever became of each key
+            return 200, {}, b"<DeleteResult>" + denial + b"</DeleteResult>"
+        return (200, {}, listing) if "list-type" in call.path else (403, {}, denial)
+
+    with closing(Peer(locked_bucket)) as peer:
+        keys = {"ACCESS_KEY_ID": "a", "SECRET_ACCESS_KEY": "b", "DEFAULT_REGION": "us-east-1"}
+        for name, value in (keys | {"ENDPOINT_URL": peer.url, "EC2_METADATA_DISABLED": "true"}).items():
+            monkeypatch.setenv(f"AWS_{name}", value)
+        with pytest.raises(UnavailableError, match="locked"):
+            open_blobs(Settings(home=tmp_path, blob_url="s3://bucket")).delete_folder("t/a")
+
+
+def test_an_open_file_that_cannot_be_replaced_may_only_be_written_with_its_own_content(tmp_path, monkeypatch):
+    def as_on_windows(*_):
+        raise PermissionError(13, "Access is denied")
+
+    (blobs := open_blobs(Settings(home=tmp_path))).write("t/one", b"1")
+    monkeypatch.setattr("pathlib.Path.replace", as_on_windows)
+    blobs.write("t/one", b"1")
+    with pytest.raises(UnavailableError, match="Access is denied"):
+        blobs.write("t/one", b"2")

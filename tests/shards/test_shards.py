@@ -1,3 +1,4 @@
+import sys
 from dataclasses import replace
 from itertools import pairwise
 
@@ -6,6 +7,7 @@ import pytest
 
 from pincite.model.answer import Turn
 from pincite.model.errors import NotFoundError
+from pincite.shards import vectors
 from pincite.store.files import container
 from pincite.store.files.parse_file import parse_key
 from tests.asking import CONTRACT, TENDER, Desk, document
@@ -128,3 +130,11 @@ def test_files_beyond_the_limit_on_maps_are_read_to_the_same_answer(tmp_path, mo
     monkeypatch.setattr("pincite.store.files.container._MOST_MAPS", 0)
     read = Desk(tmp_path).ask("质保期多久", TENDER)
     assert read.citations and (read.citations, read.passages) == (mapped.citations, mapped.passages)
+
+
+def test_fingerprints_are_searched_alike_without_faiss(monkeypatch):
+    rows = np.random.default_rng(3).normal(size=(20, 128)).astype(np.float32)
+    expected = vectors.VectorIndex(rows).cosines(rows[4])
+    monkeypatch.setattr(vectors, "USES_FAISS", False)
+    monkeypatch.setitem(sys.modules, "faiss", None)
+    assert np.allclose(vectors.VectorIndex(rows).cosines(rows[4]), expected, atol=1e-3)

@@ -1,6 +1,5 @@
 """What every request passes before its body is read: origin, key, rate and size. It also writes the request log."""
 
-import ipaddress
 import logging
 import math
 import time
@@ -13,6 +12,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from pincite.api.problems import problem_for
 from pincite.api.service import Service
+from pincite.backends.http import is_loopback
 from pincite.model.document import DEFAULT_TENANT
 from pincite.model.errors import InputError, UnavailableError
 from pincite.store.rows import keys
@@ -102,13 +102,6 @@ class Guard:
             error.retry_after = math.ceil((1 - left) * 60 / limit)
             raise error
         self._buckets[key_id] = (left - 1, now)
-
-
-def is_loopback(host: str) -> bool:
-    try:
-        return host.lower() == "localhost" or ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return False
 
 
 def _is_foreign(headers: Headers, is_api: bool) -> bool:

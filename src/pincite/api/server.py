@@ -7,8 +7,8 @@ from collections.abc import Callable
 import uvicorn
 
 from pincite.api.app import create_app
-from pincite.api.guard import is_loopback
 from pincite.api.service import Service
+from pincite.backends.http import is_loopback
 from pincite.model.errors import InputError
 from pincite.model.settings import Settings
 

@@ -2,7 +2,7 @@
 
 import hashlib
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -54,14 +54,23 @@ class _Model:
             options = {"cache_dir": self._cache / "hub", "local_files_only": offline}
             try:
                 tokenizer = transformers.AutoTokenizer.from_pretrained(self._source, **options)
-                model = getattr(transformers, self._loader).from_pretrained(
-                    self._source, use_safetensors=True, **options
+                model, loading = getattr(transformers, self._loader).from_pretrained(
+                    self._source, use_safetensors=True, output_loading_info=True, **options
                 )
+                self._refuse_gaps(loading["missing_keys"])
                 return tokenizer, model.to("cuda" if torch.cuda.is_available() else "cpu").eval()
             except (OSError, ValueError) as error:
                 cause = str(error).partition("\n")[0]
         remedy = "Check its name, or name a folder that holds it."
         raise SetupError("model_unavailable", f"The model {self._source} cannot be loaded: {cause}", remedy)
+
+    def _refuse_gaps(self, missing: Iterable[str]) -> None:
+        """transformers fills missing weights at random, with only a warning. An embedder does not use its pooler."""
+        if needed := sorted(name for name in missing if not (self._loader == "AutoModel" and "pooler." in name)):
+            message = (
+                f"The model {self._source} has no weights for {', '.join(needed[:3])}, so it would rank at random."
+            )
+            raise SetupError("model_damaged", message, "Name a complete model; a reranker must be a cross-encoder.")
 
 
 class NeuralEmbedder:

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 import httpx
 
+from pincite.backends.http import http_client
 from pincite.language.tokens import most_tokens
 from pincite.model.answer import Usage
 from pincite.model.errors import InputError, SetupError, UnavailableError
@@ -61,7 +62,7 @@ class VllmClient:
             raise InputError("bad_setting", f"There is no sampling profile named {settings.llm_profile}.", remedy)
         self._sampling = profiles[settings.llm_profile]
         headers = {"Authorization": f"Bearer {settings.llm_api_key}"} if settings.llm_api_key else {}
-        self._http = httpx.Client(headers=headers, timeout=httpx.Timeout(settings.llm_timeout, connect=5))
+        self._http = http_client(self._url, headers=headers, timeout=httpx.Timeout(settings.llm_timeout, connect=5))
         self._shown_url = str(httpx.URL(self._url).copy_with(userinfo=b""))
         self._model: ServedModel | None = None
         self._can_tokenize = True

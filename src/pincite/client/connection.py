@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 import httpx
 import msgspec
 
+from pincite.backends.http import http_client
 from pincite.model.errors import InputError, NotFoundError, PinciteError, SetupError, UnavailableError
 
 T = TypeVar("T")
@@ -38,9 +39,7 @@ class Connection:
         if base.scheme not in ("http", "https") or not base.host:
             raise InputError("bad_url", f"{url!r} is not a server's address.", "Write it as http://HOST:PORT.")
         headers = {"authorization": f"Bearer {key}"} if key else {}
-        # A proxy named in the environment cannot reach this machine's own server, and should not see its documents.
-        is_local = base.host in ("localhost", "127.0.0.1", "::1")
-        self._http = httpx.Client(base_url=base, headers=headers, timeout=_TIMEOUT, trust_env=not is_local)
+        self._http = http_client(base, base_url=base, headers=headers, timeout=_TIMEOUT)
         self._address = f"{base.scheme}://{base.netloc.decode()}"
         self._retry_seconds, self._has_answered = retry_seconds, False
 

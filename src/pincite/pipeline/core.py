@@ -15,7 +15,7 @@ from pincite.pipeline.pages import Printed, Printer
 from pincite.pipeline.restoring import restore_parse
 from pincite.store import orphans, schema
 from pincite.store.database import Database
-from pincite.store.files.blobs import open_blobs
+from pincite.store.files.opening import open_blobs
 from pincite.store.rows import audit, conversations, documents, jobs
 from pincite.store.rows.documents import DocumentRow
 from pincite.store.rows.keys import Caller

@@ -1,30 +1,14 @@
 """Comparisons and review grids as files: a workbook, a Word redline or one web page."""
 
 import secrets
-from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path, PurePath
+from pathlib import Path
 
-from pincite.model.comparison import ComparedDocument, Comparison, Grid
+from pincite.model.comparison import Comparison, Grid
 from pincite.model.errors import InputError
-from pincite.model.parse import Parse
+from pincite.reports.formats import MEDIA_TYPES, POLICY, BaseOf, report_format
 
-MEDIA_TYPES = {
-    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
-    "docx": "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
-    "html": "text/html; charset=utf-8",
-}
-BaseOf = Callable[[ComparedDocument], Parse | None]
-
-
-def report_format(name: str, *, of_grid: bool) -> str:
-    """The format that a file name asks for."""
-    formats = ["xlsx", "html"] if of_grid else ["xlsx", "docx", "html"]
-    suffix = PurePath(name).suffix.lower().lstrip(".")
-    if (suffix := "html" if suffix == "htm" else suffix) not in formats:
-        remedy = f"End the name in {' or '.join('.' + each for each in formats)}."
-        raise InputError("bad_report_format", f"No such report can be written as {name}.", remedy)
-    return suffix
+__all__ = ["MEDIA_TYPES", "POLICY", "render_report", "report_format", "save_report"]
 
 
 def save_report(content: bytes, path: Path) -> None:

@@ -14,8 +14,8 @@ from docx.shared import Pt, RGBColor
 
 from pincite.model.comparison import Comparison
 from pincite.model.parse import Parse
-from pincite.reports import BaseOf
 from pincite.reports.blocks import Line, TableRow, blocks_of
+from pincite.reports.formats import BaseOf
 from pincite.reports.redline import Piece, excerpt, redline
 from pincite.reports.text import Words, quantities_of, remarks_of, writable
 

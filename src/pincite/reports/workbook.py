@@ -33,6 +33,15 @@ _HEAD_FONT = Font(name="Calibri", bold=True, color="FFFFFF")
 Value = str | CellRichText
 
 
+class _Run(TextBlock):
+    """openpyxl leaves `xml:space` off a run of only white space, and Excel then calls the file damaged."""
+
+    def to_tree(self) -> Any:
+        run: Any = super().to_tree()
+        run[-1].set("{http://www.w3.org/XML/1998/namespace}space", "preserve")
+        return run
+
+
 class _Sheet:
     def __init__(self, book: Workbook, title: str, columns: Sequence[tuple[str, int]], frozen: str = "B2") -> None:
         self._sheet: Any = book.create_sheet(title)
@@ -81,11 +90,11 @@ def _marked(change: Change, *, new: bool) -> Value:
     if not any(nature for _, nature in runs) or 2 * sum(len(text) for text, _ in runs) > _LONGEST_CELL:
         return "".join(text for text, _ in runs)
     colour = Color("FF0B6B2F" if new else "FFB3261E")
-    plain, parts = InlineFont(rFont="Calibri", sz=11), []
+    plain, parts = InlineFont(rFont="Calibri", sz=11), list[TextBlock]()
     for text, nature in runs:
         bold = nature == "substantive" and bool(change.old and change.new)
         font = InlineFont(rFont="Calibri", sz=11, color=colour, b=bold, strike=not new, u="single" if new else None)
-        parts.append(TextBlock(font if nature else plain, _stored(text)))
+        parts.append(_Run(font if nature else plain, _stored(text)))
     return CellRichText(parts)
 
 

@@ -23,6 +23,7 @@ from pincite.model.shard import Shard
 from pincite.shards.document import OpenDocument
 from pincite.shards.lifecycle import Clock, Lifecycle
 from pincite.shards.shard_file import VERSION, ShardFile
+from pincite.shards.vectors import USES_FAISS
 from pincite.store.files.blobs import BlobStore
 from pincite.store.files.container import DamagedFileError
 from pincite.store.files.parse_file import parse_folder, parse_key, read_parse
@@ -45,7 +46,8 @@ class ShardManager:
         import_module("pincite.shards.indexing")
         if self._settings.embedder == "static" and model_is_ready(self._settings):
             self._embedder(ignore_progress)
-            import_module("faiss")
+            if USES_FAISS:
+                import_module("faiss")
 
     def index(self, ref: DocumentRef, on_progress: OnProgress = ignore_progress) -> tuple[Shard, ...]:
         """An upload waits for no download: it starts it, and is indexed on keywords until the model is there."""

@@ -3,6 +3,7 @@
 A search is scoped by which documents' indexes it opens, since a GPU index ignores an `IDSelector` without an error.
 """
 
+import sys
 import threading
 from contextlib import nullcontext
 from functools import cache
@@ -12,6 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 _MOST_RESULTS_ON_GPU = 2048  # FAISS's own limit
+# On macOS, FAISS and torch each bring an OpenMP, and crash in one process. There is no GPU for FAISS there either.
+USES_FAISS = sys.platform != "darwin"
 _GPU_LOCK = threading.Lock()  # its GPU resources serve one thread at a time
 
 
@@ -24,9 +27,11 @@ def _gpu_resources() -> Any:
 
 class VectorIndex:
     def __init__(self, fingerprints: NDArray[np.float32]) -> None:
+        self._fingerprints, self._count = fingerprints, len(fingerprints)
+        if not USES_FAISS:
+            return
         import faiss
 
-        self._count = len(fingerprints)
         self._index: Any = faiss.IndexFlatIP(fingerprints.shape[1])
         self._index.add(np.ascontiguousarray(fingerprints))
         self._on_gpu = self._count <= _MOST_RESULTS_ON_GPU and _gpu_resources() is not None
@@ -36,6 +41,8 @@ class VectorIndex:
 
     def cosines(self, fingerprint: NDArray[np.float32]) -> NDArray[np.float64]:
         """Of every passage, since fusion standardises them."""
+        if not USES_FAISS:
+            return (self._fingerprints @ fingerprint.ravel()).astype(np.float64)
         import faiss
 
         # One query is too little work to share out, and threads do not survive a fork. The setting is per thread.

@@ -34,7 +34,7 @@ def celery_app(settings: Settings) -> Any:
     if not (settings.broker_url or "").startswith(("redis://", "rediss://", "redis+socket://")):
         remedy = "Set it to redis://host:6379/0. Without a broker, `pincite serve` runs the jobs itself."
         raise InputError("bad_setting", "PINCITE_BROKER_URL does not name a Redis server.", remedy)
-    app = Celery("pincite", broker=settings.broker_url, set_as_current=False)
+    app = Celery("pincite", broker=_verified(settings.broker_url or ""), set_as_current=False)
     app.conf.update(
         task_ignore_result=True,
         task_publish_retry=False,
@@ -49,6 +49,13 @@ def celery_app(settings: Settings) -> Any:
         broker_transport_options={"socket_connect_timeout": 3, "socket_timeout": 10, "socket_keepalive": True},
     )
     return app
+
+
+def _verified(url: str) -> str:
+    """Kombu checks no certificate of a `rediss://` address unless it is told to."""
+    if not url.startswith("rediss://") or "ssl_cert_reqs=" in url:
+        return url
+    return f"{url}{'&' if '?' in url else '?'}ssl_cert_reqs=required"
 
 
 class CeleryWaker:

@@ -1,6 +1,5 @@
 """Runs one worker process for each queue, so that no queue's work can hold up another's, and restarts any that dies."""
 
-import os
 import signal
 import subprocess
 import sys
@@ -8,6 +7,7 @@ import threading
 import time
 from collections.abc import Sequence
 
+from pincite.docparser.process.lifeline import when_parent_ends
 from pincite.workers.logs import log
 from pincite.workers.runner import QUESTION_GRACE_SECONDS
 
@@ -37,13 +37,7 @@ def supervise(queues: Sequence[str]) -> int:
 
 
 def end_with_supervisor() -> None:
-    """The supervisor holds the other end of standard input, which closes however it dies."""
-
-    def watch() -> None:
-        os.read(0, 1)
-        signal.raise_signal(signal.SIGTERM)
-
-    threading.Thread(target=watch, name="supervisor", daemon=True).start()
+    when_parent_ends(lambda: signal.raise_signal(signal.SIGTERM))
 
 
 def _start(queue: str) -> "subprocess.Popen[bytes]":

@@ -6,6 +6,7 @@ import time
 
 import httpx
 
+from pincite.backends.http import http_client
 from pincite.model.errors import InputError, SetupError
 from pincite.model.settings import Settings
 from pincite.store.database import Database
@@ -83,7 +84,10 @@ class WebhookSender:
         try:
             check_address(self._settings, delivery.url)  # the list may have changed since the job was accepted
             # The reply's body is never read, and a redirect is never followed.
-            with httpx.stream("POST", delivery.url, content=body, headers=headers, timeout=_TIMEOUT_SECONDS) as reply:
+            with (
+                http_client(delivery.url, timeout=_TIMEOUT_SECONDS) as http,
+                http.stream("POST", delivery.url, content=body, headers=headers) as reply,
+            ):
                 return "delivered" if reply.is_success else f"status_{reply.status_code}"
         except InputError:
             return "not_allowed"

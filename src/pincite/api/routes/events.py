@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from fastapi import APIRouter, Header, Response
-from fastapi.responses import StreamingResponse
+from fastapi.sse import KEEPALIVE_COMMENT, EventSourceResponse, format_sse_event
 from starlette.concurrency import run_in_threadpool
 
 from pincite.api.problems import documented
@@ -22,22 +22,18 @@ _KEEP_ALIVE_SECONDS = 15
 _EXAMPLE = 'id: 1\nevent: text\ndata: {"text":"30 days [1]"}\n\n'
 
 
-class EventStream(StreamingResponse):
-    media_type = "text/event-stream"
-
-
 @dataclass(frozen=True, slots=True)
 class _News:
-    text: str
+    text: bytes
     last_event: int
     ended: bool
 
 
 @router.get(
     "/{job_id}/events",
-    response_class=EventStream,
+    response_class=EventSourceResponse,
     responses={
-        200: {"content": {EventStream.media_type: {"schema": {"type": "string"}, "example": _EXAMPLE}}},
+        200: {"content": {EventSourceResponse.media_type: {"schema": {"type": "string"}, "example": _EXAMPLE}}},
         204: {"description": "The job has ended, and the client has had every event."},
     },
 )
@@ -52,19 +48,19 @@ async def follow_job(
     if first.ended and not first.text:
         return Response(status_code=204)  # the one reply after which a browser does not reconnect
 
-    async def stream(news: _News) -> AsyncIterator[str]:
-        yield "retry: 1000\n\n" + news.text
+    async def stream(news: _News) -> AsyncIterator[bytes]:
+        yield format_sse_event(retry=1000) + news.text
         while not news.ended:
             await service.watcher.wait(job_id, _KEEP_ALIVE_SECONDS, news.last_event)
             try:
                 news = await run_in_threadpool(_news, service, caller, job_id, news.last_event)
             except PinciteError:  # the client reconnects, and is then told why
                 return
-            yield news.text or ": still working\n\n"
+            yield news.text or KEEPALIVE_COMMENT
             if service.closing.is_set():
                 return
 
-    return EventStream(stream(first), headers={"x-accel-buffering": "no"})
+    return EventSourceResponse(stream(first), headers={"x-accel-buffering": "no"})
 
 
 def _news(service: Service, caller: Caller, job_id: str, seen: int) -> _News:
@@ -79,5 +75,6 @@ def _news(service: Service, caller: Caller, job_id: str, seen: int) -> _News:
         events += [(number, *event) for number, event in enumerate(closing, row.last_event + 1) if number > seen]
         if events and job.result:
             service.note_reading(caller, "job.read", job.id)
-    text = "".join(f"id: {number}\nevent: {kind}\ndata: {data}\n\n" for number, kind, data in events)
+    # FastAPI would put the id last. It has always come first, and a client may act as soon as it has read `data`.
+    text = b"".join(b"id: %d\n" % number + format_sse_event(event=kind, data_str=data) for number, kind, data in events)
     return _News(text, max(seen, row.last_event), row.ended)

@@ -11,8 +11,7 @@ from pincite.api.uploads import receiving
 from pincite.compare.checklists import read_checklist, shipped_checklist, shipped_names
 from pincite.model.comparison import Comparison, Grid
 from pincite.model.errors import InputError
-from pincite.reports import MEDIA_TYPES
-from pincite.reports.page import POLICY
+from pincite.reports import MEDIA_TYPES, POLICY
 
 router = APIRouter(prefix="/v1", responses=documented(401, 404, 422, 429, 503))
 _FILE_FIELD = {"type": "object", "required": ["file"], "properties": {"file": {"type": "string", "format": "binary"}}}

@@ -61,7 +61,8 @@ def _database(settings: Settings) -> tuple[State, str]:
 
 
 def _files(settings: Settings) -> tuple[State, str]:
-    from pincite.store.files.blobs import disk_errors, open_blobs
+    from pincite.store.files.blobs import disk_errors
+    from pincite.store.files.opening import open_blobs
 
     blobs, folder = open_blobs(settings), f".doctor-{uuid.uuid4().hex}"
     blobs.write(f"{folder}/probe", b"probe")

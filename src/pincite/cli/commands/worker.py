@@ -13,8 +13,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     from pincite.pipeline.core import Pipeline
-    from pincite.workers import logs, supervisor, webhooks
-    from pincite.workers import on_celery as broker
+    from pincite.workers import logs, on_celery, supervisor, webhooks
 
     settings, queues = Settings.load(), list(dict.fromkeys(arguments.queue or QUEUES))
     logs.configure(settings.log_level)
@@ -22,8 +21,8 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.supervised:
         supervisor.end_with_supervisor()
     if len(queues) == 1:
-        return broker.run_worker(settings, queues[0])
+        return on_celery.run_worker(settings, queues[0])
     # A wrong setting is told once, here, instead of by children that restart for ever.
-    broker.celery_app(settings)
+    on_celery.celery_app(settings)
     Pipeline(settings).close()
     return supervisor.supervise(queues)

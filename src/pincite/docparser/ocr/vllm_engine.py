@@ -8,6 +8,7 @@ from typing import Any
 import httpx
 from PIL import Image
 
+from pincite.backends.http import http_client
 from pincite.docparser.layout import PageLayout
 from pincite.docparser.ocr.vllm_output import read_output
 from pincite.model.document import Note, Page
@@ -25,7 +26,7 @@ class VllmEngine:
         self._url = (settings.ocr_url or "").rstrip("/")
         headers = {"Authorization": f"Bearer {settings.ocr_api_key}"} if settings.ocr_api_key else {}
         # The page's deadline is kept by the parent process.
-        self._client = httpx.Client(headers=headers, timeout=httpx.Timeout(None, connect=10))
+        self._client = http_client(self._url, headers=headers, timeout=httpx.Timeout(None, connect=10))
         self._model = settings.ocr_model or self._request("models", None, "data", 0, "id")
 
     def read(self, picture: Image.Image) -> PageLayout:

@@ -30,7 +30,7 @@ def shared_out(start: Callable[[], Callable[[int], T]], count: int, processes: i
     """
     with ExitStack() as stack:
         pipes: dict[int, IO[bytes]] = {}
-        for turn in range(1, processes if sys.platform == "linux" else 1):
+        for turn in range(1, processes):
             with suppress(OSError):
                 pipes[turn] = _fork(start, range(turn, count, processes), stack)
         work = start()
@@ -47,6 +47,8 @@ def shared_out(start: Callable[[], Callable[[int], T]], count: int, processes: i
 
 
 def _fork(start: Callable[[], Callable[[int], T]], share: range, stack: ExitStack) -> IO[bytes]:
+    if sys.platform != "linux":
+        raise OSError("forking a process that has loaded its libraries is safe only on Linux")
     import fcntl
 
     reading, writing = os.pipe()

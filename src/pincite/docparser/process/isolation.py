@@ -10,7 +10,6 @@ import importlib
 import os
 import pickle
 import queue
-import signal
 import subprocess
 import sys
 import tempfile
@@ -22,6 +21,7 @@ from dataclasses import dataclass
 from typing import IO, Any
 
 from pincite.docparser.process.forks import die_with_parent
+from pincite.docparser.process.lifeline import kill_with_children, when_parent_ends
 from pincite.model.errors import InputError, PinciteError, UnavailableError
 
 _TICK_SECONDS = 0.4
@@ -42,7 +42,12 @@ class _Child:
             folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="pincite-", ignore_cleanup_errors=True))
             self.log = stack.enter_context(tempfile.TemporaryFile())
             command, pipe = [sys.executable, "-P", "-m", __name__, *modules], subprocess.PIPE
-            own = {"PYTHONPATH": os.pathsep.join(filter(None, sys.path)), "TMPDIR": folder}
+            own = {
+                "PYTHONPATH": os.pathsep.join(filter(None, sys.path)),
+                "TMPDIR": folder,
+                "TMP": folder,
+                "TEMP": folder,
+            }
             # A group, not a session: Linux gives a session its own share of the CPU, whatever its niceness.
             self.process = subprocess.Popen(
                 command,
@@ -56,7 +61,7 @@ class _Child:
 
     def close(self) -> None:
         with self._files, contextlib.suppress(OSError), self.process:
-            _kill(self.process)
+            kill_with_children(self.process)
 
 
 @contextlib.contextmanager
@@ -89,7 +94,7 @@ def stream(
             if message[0] != "done":
                 raise _failure(*message, name, log)
         finally:
-            _kill(child)
+            kill_with_children(child)
             while courier.is_alive():
                 with contextlib.suppress(queue.Empty):
                     inbox.get_nowait()
@@ -148,23 +153,9 @@ def _failure(kind: str, detail: Any, name: str, log: IO[bytes]) -> PinciteError:
     return error
 
 
-def _kill(child: "subprocess.Popen[bytes]") -> None:
-    if sys.platform == "win32":
-        child.kill()
-    else:
-        # The whole group, since the child may have started LibreOffice.
-        with contextlib.suppress(ProcessLookupError, PermissionError):
-            os.killpg(child.pid, signal.SIGKILL)
-
-
 def _end_with_parent() -> None:
-    die_with_parent()  # works even while native code holds the GIL, which the thread below needs
-
-    def wait_for_closed_pipe() -> None:
-        os.read(0, 1)
-        os._exit(1)
-
-    threading.Thread(target=wait_for_closed_pipe, daemon=True).start()
+    die_with_parent()  # works even while native code holds the GIL, which a watching thread needs
+    when_parent_ends(lambda: os._exit(1))
 
 
 def _cap_memory(megabytes: int | None) -> None:

@@ -1,6 +1,7 @@
 """Files by key. A write is atomic: a reader sees the whole file or none."""
 
 import errno
+import filecmp
 import os
 import shutil
 import uuid
@@ -9,8 +10,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO, Protocol
 
-from pincite.model.errors import InputError, UnavailableError
-from pincite.model.settings import Settings
+from pincite.model.errors import UnavailableError
 
 
 class BlobStore(Protocol):
@@ -55,7 +55,11 @@ class FolderBlobs:
                     yield file
                     file.flush()
                     os.fsync(file.fileno())
-                partial.replace(path)
+                try:
+                    partial.replace(path)
+                except PermissionError:  # Windows replaces no open file; most writes of a key repeat its content
+                    if not (path.is_file() and filecmp.cmp(partial, path, shallow=False)):
+                        raise
         finally:
             with suppress(OSError):
                 partial.unlink()
@@ -71,19 +75,6 @@ class FolderBlobs:
 
     def drop_copies(self, prefix: str) -> None:
         return None
-
-
-def open_blobs(settings: Settings) -> BlobStore:
-    url = settings.blob_url
-    if not url:
-        return FolderBlobs(settings.home / "files")
-    if url.startswith("s3://"):
-        from pincite.store.files.s3 import S3Blobs
-
-        return S3Blobs(url, FolderBlobs(settings.home / "copies"))
-    if "://" in url.removeprefix("file://"):
-        raise InputError("bad_setting", "PINCITE_BLOB_URL is not valid.", "Name a folder or s3://bucket/prefix.")
-    return FolderBlobs(Path(url.removeprefix("file://")).expanduser().absolute())
 
 
 def disk_full(place: object) -> UnavailableError:

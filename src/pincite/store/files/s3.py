@@ -53,8 +53,8 @@ class S3Blobs:
 
     def delete_folder(self, prefix: str) -> None:
         with suppress(FileNotFoundError), self._errors():
-            if keys := self._s3.find(self._address(prefix)):
-                self._s3.rm(keys)
+            for key in self._s3.find(self._address(prefix)):
+                self._s3.rm_file(key)  # `rm` deletes in bulk, and ignores the keys that were refused
         self.drop_copies(prefix)
 
     def drop_copies(self, prefix: str) -> None:

@@ -48,6 +48,10 @@ class PaddleModels:
         self._folder = Path(settings.ocr_model).expanduser() if settings.ocr_model else None
         self._runtime: dict[str, Any] = {"cpu_threads": threads}
         if not find_spec("paddle"):
+            import onnxruntime
+
+            if "CUDAExecutionProvider" in onnxruntime.get_available_providers():
+                onnxruntime.preload_dlls()  # CUDA and cuDNN from pip are on no library path
             self._runtime = {"engine": "onnxruntime", "engine_config": {"intra_op_num_threads": threads}}
         try:
             self._detector = self._load(paddleocr.TextDetection, "det")
