@@ -2,12 +2,10 @@
 
 import base64
 import subprocess
-import zipfile
 
 import openpyxl
 import pytest
 
-from pincite.model.errors import InputError
 from tests.docparser.documents import Pdf, cells, parse_file, parse_text
 from tests.docparser.word.files import paragraph, run, write_docx
 
@@ -37,7 +35,7 @@ def test_a_web_page_reads_as_shown_in_any_wrapping(tmp_path, source):
 def test_hidden_and_struck_text_of_a_page_is_reported(tmp_path):
     hidden = "<div style='display: none'><div>a</div>b</div>"
     parse = parse_text(tmp_path, f"<html>{hidden}<nav>Home</nav><p>Pay in <del>30</del> 45 days.")
-    assert (parse.text, codes(parse)) == ("Home\nPay in 30 45 days.", ["hidden_text", "struck_text"])
+    assert (parse.text, codes(parse)) == ("Home\nPay in 45 days.", ["hidden_text", "struck_text"])
 
 
 def test_markdown_keeps_products_and_headings_after_a_hard_space(tmp_path):
@@ -72,14 +70,7 @@ def test_a_pdf_reports_attached_files_and_struck_text_and_bears_bytes_before_it(
     pdf.document.embfile_add("prices.csv", b"Pump,700")
     (tmp_path / "stored").write_bytes(b"junk" + pdf.document.tobytes())
     parse = parse_file(tmp_path / "stored")
-    assert parse.text == "The warranty is two years." and {"struck_text", "part_not_read"} <= set(codes(parse))
-
-
-def test_an_ofd_file_is_refused_by_name(tmp_path):
-    with zipfile.ZipFile(tmp_path / "stored", "w") as file:
-        file.writestr("OFD.xml", "<OFD/>")
-    with pytest.raises(InputError, match="OFD"):
-        parse_file(tmp_path / "stored")
+    assert parse.text == "The warranty is." and {"struck_text", "part_not_read"} <= set(codes(parse))
 
 
 @pytest.mark.libreoffice

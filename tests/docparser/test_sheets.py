@@ -4,8 +4,9 @@ import openpyxl
 import pytest
 
 from pincite.docparser.layout import Table
+from pincite.docparser.readers.sheets.cell_formats import shown_value
 from pincite.docparser.readers.sheets.delimited import looks_like_csv, read_csv
-from pincite.docparser.readers.sheets.xlsx import read_xlsx, shown_value
+from pincite.docparser.readers.sheets.xlsx import read_xlsx
 from pincite.model.errors import InputError
 from pincite.model.settings import Settings
 
@@ -67,7 +68,7 @@ def test_workbook(tmp_path):
 )
 def test_csv_however_it_was_saved(text):
     assert looks_like_csv(text)
-    assert shown(read_csv(text))[-1] == [["Item", "Price"], ["Pump", "1,5"], ["Valve", "2,0"]]
+    assert shown(read_csv(text))[-1] == [["Item", "Price"], ["Pump", "1.5"], ["Valve", "2.0"]]
 
 
 @pytest.mark.parametrize(

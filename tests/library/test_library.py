@@ -106,11 +106,11 @@ def test_tenants_share_nothing(library, write):
 
 
 def test_a_folder_stands_for_its_documents_and_says_what_it_left_out(library, write):
-    for name in ("v10.txt", "v2.txt", "old/v2.txt", "~$v2.docx", ".DS_Store", "notes.zip"):
+    for name in ("v10.txt", "v2.txt", "old/v2.txt", "~$v2.docx", ".DS_Store", "notes.dwg"):
         folder = write(name).parents[name.count("/")]
     taken, _ = files_in(folder)
     assert distinct_names(taken) == ["old/v2.txt", "files/v2.txt", "v10.txt"]
-    assert "notes.zip" in {note.code: note.message for note in library.ask(PAYMENT, folder).notes}["files_left_out"]
+    assert "notes.dwg" in {note.code: note.message for note in library.ask(PAYMENT, folder).notes}["files_left_out"]
 
 
 @pytest.mark.libreoffice

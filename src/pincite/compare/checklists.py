@@ -13,6 +13,7 @@ from pathlib import Path
 from pincite.compare.vocabulary import DATA, PATTERNS
 from pincite.docparser.formats import format_of
 from pincite.docparser.process.isolation import Limits, call
+from pincite.docparser.readers.sheets.delimited import delimiter_of
 from pincite.docparser.readers.text.decoding import decode
 from pincite.language.folding import fold
 from pincite.model.errors import InputError, NotFoundError
@@ -79,16 +80,17 @@ def _read_checklist(path: Path, settings: Settings, name: str) -> tuple[str, ...
 
 
 def _from_text(text: str, tabular: bool) -> tuple[str, ...]:
-    text = re.sub(r"\Asep=.\s*[\r\n]", "", _UNSEEN.sub("", text), flags=re.IGNORECASE)
-    tables = [_records(text, delimiter) for delimiter in "\t,;|，"]
-    for rows in tables:
-        if (head := _head(rows)) and len(rows[head[0]]) > 1:
-            return _from_rows(rows)
-    for rows in tables[: 3 if tabular else 1]:
-        # Without a head, commas part columns only if each line has as many: a question may hold some of its own.
-        widths = [len(row) for row in rows if any(row)]
-        if widths and widths[-1] > 1 and widths.count(widths[-1]) >= 0.8 * len(widths) and not _runs_on(rows):
-            return _from_rows(rows)
+    text = _UNSEEN.sub("", text)
+    delimiter = delimiter_of(text, "\t,;|，")
+    text = re.sub(r"\Asep=.\s*[\r\n]", "", text, flags=re.IGNORECASE)
+    rows = _records(text, delimiter)
+    if (head := _head(rows)) and len(rows[head[0]]) > 1:
+        return _from_rows(rows)
+    # Without a head, commas part columns only if each line has as many: a question may hold some of its own.
+    widths = [len(row) for row in rows if any(row)]
+    is_even = bool(widths) and widths[-1] > 1 and widths.count(widths[-1]) >= 0.8 * len(widths)
+    if is_even and delimiter in ("\t,;" if tabular else "\t") and not _runs_on(rows):
+        return _from_rows(rows)
     quoted = tabular or all(line.startswith('"') for line in text.splitlines() if line.strip())
     return _from_rows(_records(text, "\0") if quoted else [[line] for line in text.splitlines()])
 

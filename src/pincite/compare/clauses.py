@@ -12,6 +12,7 @@ from pincite.language.labels import Label, label_number, leading_label
 from pincite.language.quantities import find_quantities
 from pincite.model.document import Row, Section, Span
 from pincite.model.parse import Parse
+from pincite.shards.furniture import telling_furniture
 
 Address = tuple[str, ...]  # Section 8.2(a) is ("8.2", "a"), and Schedule 2 is ("schedule 2",)
 IN_A_LIST = ""  # heads the address of an item or a row that stands under no number
@@ -41,13 +42,18 @@ def squeezed(text: str) -> str:
 
 
 class Reading:
-    """Footnotes come after the body, since where they fall among the paragraphs depends on the page."""
+    """Footnotes and running lines come last, since where they fall among the paragraphs depends on the page."""
 
     def __init__(self, parse: Parse) -> None:
         self.parse, self.text = parse, parse.text
         self.folded = re.sub(r"[^\S ]", " ", fold(parse.text))
         self._addresses: dict[str | None, Address] = {}
-        self.clauses = sorted(self._read(), key=lambda clause: clause.footnote)
+        running = (
+            self._keyed(Clause(start, end, (start, start), "", position, footnote=True))
+            for position, spans in telling_furniture(parse.text, parse.sections).items()
+            for start, end in spans
+        )
+        self.clauses = sorted([*self._read(), *running], key=lambda clause: clause.footnote)
         furniture = (self.folded[s.start : s.end] for s in parse.sections if s.section_type == "furniture")
         self.furniture = {squeezed(text) for text in furniture}
 

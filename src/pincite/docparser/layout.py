@@ -4,6 +4,7 @@ Readers of pages (PDF, OCR) give a `PageLayout` for each page, which shared code
 Readers of flowing text (Word, spreadsheets, Markdown, plain text) give the blocks themselves.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -28,6 +29,8 @@ class Line:
     ocr: bool = False
     role: Role | None = None  # set only by a reader that knows, such as a layout model
     upright_x: NDArray[np.float32] | None = None  # (len(text), 2) in the frame of `bbox`, if `boxes` is not
+    faint: bool = False  # pale or translucent, as a watermark is
+    struck: NDArray[np.bool_] | None = None  # for each character, if any is struck through
 
 
 @dataclass(slots=True)
@@ -66,9 +69,28 @@ class PageLayout:
     tables: list[Table] = field(default_factory=list)  # from a reader that finds tables itself
     warnings: list[Note] = field(default_factory=list)
     upright_size: tuple[float, float] | None = None  # of the frame of `Line.bbox`, if the page is turned
+    insets: "list[Inset]" = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class Inset:
+    """A part of a page that is turned against the rest, and so has a frame of its own."""
+
+    layout: PageLayout
+    bbox: Rect  # in the frame of the page that holds it
 
 
 @dataclass(slots=True)
 class Flow:
     blocks: list[Block]
     warnings: list[Note] = field(default_factory=list)
+
+
+def paragraphs_in(blocks: Sequence[Block]) -> list[Paragraph]:
+    found: list[Paragraph] = []
+    for block in blocks:
+        if isinstance(block, Paragraph):
+            found.append(block)
+        else:
+            found += [paragraph for row in block.rows for cell in row for paragraph in cell.paragraphs]
+    return found

@@ -10,19 +10,22 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
-from pincite.docparser.layout import Flow, PageLayout, Paragraph
+from pincite.docparser.formats import MAIL_FORMATS, PDF_FORMATS
+from pincite.docparser.layout import Block, Flow, PageLayout, Paragraph
 from pincite.docparser.outline.assembly import assemble, check_length
 from pincite.docparser.pages.flow import flow_of
 from pincite.docparser.process.forks import shared_out
 from pincite.docparser.readers.text.decoding import decode
 from pincite.docparser.unread import OcrOrder, Unread, mark_unread, with_recognised
 from pincite.docparser.wrapping import joined
+from pincite.language.patterns import deferred
 from pincite.model.document import Note, Page
 from pincite.model.errors import InputError, missing_extra
 from pincite.model.parse import Parse
 from pincite.model.progress import Progress
 from pincite.model.settings import Settings
 
+_CONTROLS = deferred("[\x00-\x08\x0e-\x1f]")
 _REPORT_SECONDS = 0.2
 _MOST_PROCESSES, _LEAST_PAGES_A_PROCESS = 4, 20
 
@@ -33,6 +36,7 @@ class _Pages:
     layouts: list[PageLayout] = field(default_factory=list)
     unread: list[Unread] = field(default_factory=list)
     bookmarks: list[tuple[str, int]] = field(default_factory=list)
+    form: list[Block] = field(default_factory=list)
 
 
 def read(
@@ -41,7 +45,7 @@ def read(
     # This process is short-lived, and collecting would walk over millions of live objects.
     gc.disable()
     pages = _Pages(file_format)
-    if file_format == "pdf":
+    if file_format in PDF_FORMATS:
         yield from _read_pdf(paths[0], pages, settings, cores)
     elif file_format == "image":
         from pincite.docparser.readers.images import image_pages
@@ -89,8 +93,9 @@ def _engine_available(settings: Settings) -> bool:
 def _read_pdf(path: Path, pages: _Pages, settings: Settings, cores: int) -> Iterator[Progress]:
     from pincite.docparser.readers.pdf.opening import damaged, open_pdf
     from pincite.docparser.readers.pdf.page import read_page_of
+    from pincite.docparser.readers.pdf.xfa import form_blocks
 
-    pdf = open_pdf(path)
+    pdf = open_pdf(path, settings)
     total, characters, reported = pdf.page_count, 0, time.monotonic()
     if total > settings.max_pages:
         message = f"The file has {total:,} pages, and the limit is {settings.max_pages:,}."
@@ -99,7 +104,7 @@ def _read_pdf(path: Path, pages: _Pages, settings: Settings, cores: int) -> Iter
 
     def start() -> Callable[[int], tuple[PageLayout, Unread | None, bool]]:
         # A fork would share the open file's position.
-        return partial(read_page_of, pdf if os.getpid() == reader else open_pdf(path), settings.redo_ocr)
+        return partial(read_page_of, pdf if os.getpid() == reader else open_pdf(path, settings), settings.redo_ocr)
 
     yield Progress("parse", 0, total)
     processes = max(1, min(cores, _MOST_PROCESSES, total // _LEAST_PAGES_A_PROCESS))
@@ -120,6 +125,10 @@ def _read_pdf(path: Path, pages: _Pages, settings: Settings, cores: int) -> Iter
     if names := pdf.embfile_names():
         message = f"Files attached inside the PDF ({len(names)}) were not read. Save them, and give them as documents."
         pages.layouts[0].warnings.append(Note("part_not_read", message))
+    if (form := form_blocks(pdf)) is not None:
+        message = "The PDF is a dynamic XFA form: its fields were read without their layout. Print it to PDF for that."
+        pages.layouts[0].warnings.append(Note("part_not_read", message))
+        pages.form = form
     pages.bookmarks = [(title, page) for _, title, page in pdf.get_toc()]
     pdf.close()
     yield Progress("parse", total, total)
@@ -134,6 +143,7 @@ def _finished(pages: _Pages, settings: Settings) -> Parse:
     for block in flow.blocks:
         if isinstance(block, Paragraph) and (page := block.lines[0].page or 0) in titles:
             block.bookmarked = joined(block.lines).replace(" ", "") in titles[page]
+    flow.blocks += pages.form
     return assemble(flow, pages.format, settings, numbered)
 
 
@@ -165,6 +175,17 @@ def _read_flow(path: Path, file_format: str, settings: Settings) -> tuple[Flow, 
         from pincite.docparser.readers.sheets.xlsx import read_xlsx
 
         return read_xlsx(path, settings), file_format
+    if file_format == "pptx":
+        from pincite.docparser.readers.slides import read_pptx
+
+        return read_pptx(path, settings), file_format
+    if file_format in MAIL_FORMATS:
+        from pincite.docparser.readers.mail import read_mail
+
+        return read_mail(path, file_format), file_format
+    if file_format == "zip":
+        message = "The file is a ZIP archive, which stands for several documents."
+        raise InputError("unsupported_format", message, "Name it where a folder may be named, or unpack it first.")
     if file_format != "text":
         from pincite.docparser.readers.word.libreoffice import read_legacy
 
@@ -173,7 +194,7 @@ def _read_flow(path: Path, file_format: str, settings: Settings) -> tuple[Flow, 
     check_length(path.stat().st_size // 4, settings)
     text, lossy = decode(path.read_bytes())
     check_length(len(text), settings)
-    flow, file_format = _read_text(text)
+    flow, file_format = _read_text(_CONTROLS.sub(" ", text))
     if lossy:
         flow.warnings.append(Note("bad_encoding", "Some bytes fit no character, and are shown as \ufffd."))
     return flow, file_format

@@ -6,12 +6,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from pincite.model.document import Note
+from pincite.model.document import Note, Page
 from pincite.model.errors import InputError
 from pincite.model.settings import Settings
 
 # Raise this with every change that moves an offset or a section id.
-PARSER_VERSION = 1
+PARSER_VERSION = 2
+VERSION_MARK = f"{PARSER_VERSION:08x}"  # ends the recipes of this version
 _NO_ENGINE_CODES = ("page_not_read", "picture_not_read")
 _SETTINGS_THAT_MATTER = ("label_patterns", "refuse_many_signatures", "redo_ocr", "ocr_engine", "ocr_model")
 
@@ -30,7 +31,22 @@ def recipe_of(sha256: str, settings: Settings) -> str:
     chosen = [getattr(settings, name) for name in _SETTINGS_THAT_MATTER]
     # Naming a server changes the default engine, but moving that server changes nothing.
     chosen.append(bool(settings.ocr_url))
-    return hashlib.sha256(repr((sha256, PARSER_VERSION, chosen)).encode()).hexdigest()[:32]
+    # All but the end is the same in every version, including the first, whose recipes end in no such mark.
+    return hashlib.sha256(repr((sha256, 1, chosen)).encode()).hexdigest()[:24] + VERSION_MARK
+
+
+def same_settings(recipe: str, other: str) -> bool:
+    """Were the same bytes read with the same settings, by whichever version?"""
+    return recipe[: -len(VERSION_MARK)] == other[: -len(VERSION_MARK)]
+
+
+def can_replace(pages: Iterable[Page], settings: Settings) -> bool:
+    """Could an older parse with these pages be made again here, without losing what OCR read?"""
+    if all(page.source in ("text", "failed") for page in pages):
+        return True
+    from pincite.docparser.ocr.pages import engine_available
+
+    return engine_available(settings)
 
 
 def can_improve(warnings: Iterable[Note], settings: Settings) -> bool:

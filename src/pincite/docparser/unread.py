@@ -3,6 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
+import numpy as np
+
 from pincite.docparser.layout import Line, PageLayout
 from pincite.model.document import Note, Page, Rect
 
@@ -10,6 +12,7 @@ _WITHOUT_ENGINE = {
     "scan": "is a picture, and was not read",
     "garbled": "has garbled text, and was not read",
     "picture": "has a picture whose text, if any, was not read",
+    "gaps": "has characters that its fonts do not name, shown as \ufffd",
 }
 
 
@@ -22,7 +25,7 @@ class PackedPicture:
 @dataclass(frozen=True, slots=True)
 class Unread:
     page: Page
-    reason: Literal["scan", "garbled", "picture"]
+    reason: Literal["scan", "garbled", "picture", "gaps"]
     regions: tuple[Rect, ...] = ()  # of the pictures, on the page as displayed
     packed: PackedPicture | None = None  # what stands in for the page
 
@@ -54,6 +57,13 @@ def with_recognised(native: PageLayout, unread: Unread, recognised: PageLayout) 
         recognised.lines += [line for line in native.lines if line.role == "footnote"]
         return recognised
     else:
+        filled = [_fill_gaps(line, recognised.lines) for line in native.lines if "\ufffd" in line.text]
+        if unread.reason == "gaps":
+            if not all(filled):
+                number = native.page.number
+                native.warnings.append(Note("bad_encoding", f"Page {number} {_WITHOUT_ENGINE['gaps']}.", number))
+            native.page = replace(native.page, source="mixed")
+            return native
         added = [line for line in recognised.lines if not any(_overlap(line, other) for other in native.lines)]
         native.lines += added
         native.rules += recognised.rules
@@ -62,6 +72,33 @@ def with_recognised(native: PageLayout, unread: Unread, recognised: PageLayout) 
         if added or recognised.tables:
             native.page = replace(native.page, source="mixed")
     return native
+
+
+def _fill_gaps(line: Line, recognised: list[Line]) -> bool:
+    """Puts what OCR read in place of each U+FFFD, keeps the rest, and says whether none is left."""
+    from rapidfuzz.distance import Indel
+
+    assert line.boxes is not None
+    (x0, y0), (x1, y1) = line.boxes[:, :2].min(axis=0), line.boxes[:, 2:].max(axis=0)
+    read = ""
+    for other in sorted(recognised, key=lambda other: other.bbox[0]):
+        if other.boxes is not None:
+            centres = (other.boxes[:, :2] + other.boxes[:, 2:]) / 2
+            inside = np.asarray(((centres > (x0, y0)) & (centres < (x1, y1))).all(axis=1))
+            read += "".join(char for char, taken in zip(other.text, inside, strict=True) if taken and char != " ")
+    places = [at for at, char in enumerate(line.text) if char != " "]
+    parts, own_end, read_end = list(line.text), 0, 0
+    for block in Indel.editops(line.text.replace(" ", ""), read).as_matching_blocks():
+        gap, found = places[own_end : block.a], read[read_end : block.b]
+        if gap and all(parts[at] == "\ufffd" for at in gap) and len(gap) <= len(found) <= 3 * len(gap):
+            for at, piece in zip(gap, [*found[: len(gap) - 1], found[len(gap) - 1 :]], strict=True):
+                parts[at] = piece
+        own_end, read_end = block.a + block.size, block.b + block.size
+    counts = list(map(len, parts))
+    line.text, line.bold, line.boxes = "".join(parts), sum(counts[: line.bold]), line.boxes.repeat(counts, axis=0)
+    line.upright_x = None if line.upright_x is None else line.upright_x.repeat(counts, axis=0)
+    line.struck = None if line.struck is None else line.struck.repeat(counts)
+    return "\ufffd" not in line.text
 
 
 def _overlap(recognised: Line, printed: Line) -> bool:

@@ -24,7 +24,7 @@ def expand(
         documents = [documents]
     for document in documents:
         if isinstance(given := id_or_path(document), Path):
-            taken, others = files_in(given)
+            taken, others = files_in(given, attachments=True)
             found += taken
             left_out += others
         else:

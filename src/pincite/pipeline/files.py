@@ -4,33 +4,59 @@ import hashlib
 import os
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from pincite.model.errors import InputError
+from pincite.pipeline.containers import CONTAINER_SUFFIXES, MAIL_SUFFIXES, source_path, unpacked
 
 _DOCUMENT_SUFFIXES = frozenset(
-    {".pdf", ".docx", ".docm", ".dotx", ".doc", ".wps", ".rtf", ".odt"}
+    {".pdf", ".docx", ".docm", ".dotx", ".doc", ".wps", ".rtf", ".odt", ".ofd", ".pptx", *MAIL_SUFFIXES}
     | {".xls", ".xlsx", ".xlsm", ".csv", ".tsv"}
     | {".txt", ".md", ".markdown", ".html", ".htm", ".mht"}
-    | {".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".webp", ".gif"}
+    | {".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".webp", ".gif", ".heic", ".heif"}
 )
+_DEEPEST, _MOST_INNER_CONTAINERS = 2, 20  # archives may hold copies of themselves
 _SYSTEM_FILES = ("thumbs.db", "desktop.ini", "__macosx")
 
 
-def files_in(path: Path) -> tuple[list[Path], list[Path]]:
-    """The documents under a folder, page2 before page10, and the files left out. A file stands for itself."""
-    if not path.is_dir():
+def files_in(path: Path, attachments: bool = False) -> tuple[list[Path], list[Path]]:
+    """The documents in a folder or ZIP archive, page2 before page10, and the files left out.
+
+    Any other file stands for itself. With `attachments`, those of each e-mail follow it.
+    """
+    is_packed = path.is_file() and path.suffix.lower() in (CONTAINER_SUFFIXES if attachments else (".zip",))
+    if not (path.is_dir() or is_packed):
         return [path], []
-    found = []
-    for folder, subfolders, names in os.walk(path, onerror=_unreadable):
-        subfolders[:] = filter(_is_users, subfolders)
-        found += [Path(folder, name) for name in filter(_is_users, names)]
-    found.sort(key=_natural_order)
+    found = list(_opened(path, attachments, 0) if is_packed else _walked(path, attachments, 0))
     taken = [file for file in found if file.suffix.lower() in _DOCUMENT_SUFFIXES]
     if not taken:
-        raise InputError("empty_folder", f"The folder {path} holds no documents.", "Name PDF, Word or text files.")
+        message = f"The {'archive' if is_packed else 'folder'} {path} holds no documents."
+        raise InputError("empty_folder", message, "Name PDF, Word or text files.")
     return taken, [file for file in found if file.suffix.lower() not in _DOCUMENT_SUFFIXES]
+
+
+def _walked(top: Path, attachments: bool, depth: int) -> Iterator[Path]:
+    found = []
+    for folder, subfolders, names in os.walk(top, onerror=_unreadable):
+        subfolders[:] = filter(_is_users, subfolders)
+        found += [Path(folder, name) for name in filter(_is_users, names)]
+    room = _MOST_INNER_CONTAINERS if depth else len(found)
+    for file in sorted(found, key=_natural_order):
+        is_packed = file.suffix.lower() in (CONTAINER_SUFFIXES if attachments else (".zip",))
+        room -= is_packed
+        try:
+            yield from (
+                list(_opened(file, attachments, depth)) if is_packed and room >= 0 and depth < _DEEPEST else [file]
+            )
+        except InputError:  # it is reported as left out, or as unreadable
+            yield file
+
+
+def _opened(path: Path, attachments: bool, depth: int) -> Iterator[Path]:
+    if path.suffix.lower() in MAIL_SUFFIXES:
+        yield path
+    yield from _walked(unpacked(path), attachments, depth + 1)
 
 
 def distinct_names(paths: Sequence[Path]) -> list[str]:
@@ -44,7 +70,8 @@ def distinct_names(paths: Sequence[Path]) -> list[str]:
 
 
 def origin_of(paths: tuple[Path, ...]) -> str:
-    return hashlib.sha256(b"\0".join(bytes(path.resolve()) for path in paths)).hexdigest()
+    """The members of an archive or e-mail share its origin, so its path stands for them all."""
+    return hashlib.sha256(b"\0".join(bytes(source_path(path)) for path in paths)).hexdigest()
 
 
 def _is_users(name: str) -> bool:

@@ -9,9 +9,9 @@ from sqlalchemy import Connection
 
 from pincite.docparser.parser import DocParser
 from pincite.docparser.process.forks import usable_cores
-from pincite.docparser.source import Source, can_improve, recipe_of
+from pincite.docparser.source import VERSION_MARK, Source, can_improve, can_replace, recipe_of, same_settings
 from pincite.model.document import DocumentInfo, DocumentRef
-from pincite.model.errors import UnavailableError
+from pincite.model.errors import InputError, SetupError, UnavailableError
 from pincite.model.parse import Parse
 from pincite.model.progress import OnProgress, Progress
 from pincite.model.settings import Settings
@@ -71,11 +71,19 @@ class Ingest:
         return DocumentRef(document_id, source.name, parse.id, tenant)
 
     def refresh(self, document: DocumentRow, *, again: bool, on_progress: OnProgress) -> DocumentRef:
-        """Read a stored document anew if asked to, or if what it lacked is now installed."""
+        """Read a stored document anew if asked to, if an older parser read it, or if what it lacked is installed."""
         if not again and not self.can_improve(document) and not (self._settings.redo_ocr and document.parse_id):
             return document.ref
-        source = self.source(document)
-        parse = self.parse(document.tenant, source, again=again, cores=usable_cores(), on_progress=on_progress)
+        try:
+            source, redo_ocr = self.source(document), not again and self._had_ocr_redone(document)
+            parse = self.parse(
+                document.tenant, source, again=again, redo_ocr=redo_ocr, cores=usable_cores(), on_progress=on_progress
+            )
+        except (InputError, SetupError, UnavailableError):
+            known = self._current(document)
+            if again or self._settings.redo_ocr or not (known and self._stands(document.tenant, known)):
+                raise
+            return document.ref  # the older parse still answers
         with self._database.write(document.tenant) as connection:
             self.attach(connection, documents.get(connection, document.tenant, document.id), parse)
             documents.change(connection, document.id, status="ready", error=None)
@@ -86,7 +94,7 @@ class Ingest:
         if not ids or self._settings.redo_ocr:
             return {}
         with self._database.read() as connection:
-            refs = documents.read_without_warnings(connection, tenant, ids)
+            refs = documents.read_without_warnings(connection, tenant, ids, VERSION_MARK)
         return {ref.document_id: ref for ref in refs if self._blobs.exists(parse_key(tenant, ref.parse_id))}
 
     def keep_source(self, tenant: str, source: Source) -> StoredSource:
@@ -146,7 +154,10 @@ class Ingest:
 
     def can_improve(self, document: DocumentRow) -> bool:
         parse = self._current(document)
-        return parse is not None and not self._stands(document.tenant, parse)
+        if parse is None:
+            return False
+        is_older = not parse.recipe.endswith(VERSION_MARK) and can_replace(parse.summary.pages, self._settings)
+        return is_older or not self._stands(document.tenant, parse)
 
     def _announcing(self, source: Source, on_progress: OnProgress) -> OnProgress:
         """Calls `on_parse` once a core is free: a PDF's pages keep them all busy."""
@@ -164,7 +175,7 @@ class Ingest:
     def _had_ocr_redone(self, document: DocumentRow) -> bool:
         """Then its hidden text layer stays distrusted, until a plain reparse."""
         recipe = recipe_of(document.source.sha256, replace(self._settings, redo_ocr=True))
-        return (parse := self._current(document)) is not None and parse.recipe == recipe
+        return (parse := self._current(document)) is not None and same_settings(parse.recipe, recipe)
 
     def _current(self, document: DocumentRow) -> StoredParse | None:
         with self._database.read() as connection:

@@ -14,7 +14,7 @@ from pincite.shards.vectors import VectorIndex
 from pincite.store.files import container
 
 # Part of the file's name. Raise it with any change to splitting, grouping, terms or this layout.
-VERSION = 1
+VERSION = 3
 _UNTICKED_OPTION = re.compile("☐[^☑☐\t\n]*")
 
 

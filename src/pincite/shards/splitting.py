@@ -7,6 +7,7 @@ from typing import NamedTuple
 from pincite.language.folding import fold, is_chinese
 from pincite.language.sentences import split_sentences
 from pincite.model.document import Row, Section
+from pincite.shards.furniture import telling_furniture
 from pincite.shards.options import has_empty_box, is_unticked_option, unticked_sentences
 from pincite.shards.tree import Tree
 
@@ -35,8 +36,11 @@ def split_passages(tree: Tree) -> list[PassageDraft]:
     chinese = is_chinese(tree.text)
     longest = _LONGEST_CHINESE if chinese else _LONGEST_ENGLISH
     joinable, label_start = False, None
+    telling = telling_furniture(tree.text, tree.sections)
     for position, section in enumerate(tree.sections):
         if section.section_type == "furniture" or not section.text_content.strip():
+            for span in telling.get(position, ()):
+                passages.append(PassageDraft([SentenceSpan(*span, position)], span[0], ""))
             joinable = False
         elif section.rows:
             passages += _table_passages(tree, position, longest)

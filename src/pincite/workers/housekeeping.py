@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Collection
 from contextlib import suppress
 
+from pincite.docparser.source import VERSION_MARK
 from pincite.model.errors import NotFoundError, PinciteError
 from pincite.pipeline.core import Pipeline
 from pincite.store import orphans
@@ -109,7 +110,7 @@ class Housekeeping:
 
     def _reread_what_is_now_readable(self) -> None:
         with self._database.read() as connection:
-            candidates = documents.with_warnings(connection)
+            candidates = documents.with_warnings(connection, VERSION_MARK)
         for candidate in filter(self._pipeline.ingest.can_improve, candidates):
             with suppress(NotFoundError), self._database.write(candidate.tenant) as connection:
                 document = documents.get(connection, candidate.tenant, candidate.id)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from pincite.docparser.formats import format_of
+from pincite.docparser.formats import PDF_FORMATS, format_of
 from pincite.docparser.process.isolation import Limits, call
 from pincite.model.document import Box, Page, Span
 from pincite.model.errors import InputError, PinciteError
@@ -78,7 +78,9 @@ def _highlighted(document: Marked) -> Any:
 
             pdf, placed = typeset(document.text, [highlight.span for highlight in document.highlights])
         else:
-            pdf = open_pdf(document.files[0]) if format_of(document.files[0]) == "pdf" else _from_pictures(document)
+            pdf = (
+                open_pdf(document.files[0]) if format_of(document.files[0]) in PDF_FORMATS else _from_pictures(document)
+            )
         for highlight, boxes in zip(document.highlights, placed, strict=True):
             for number in sorted({box.page for box in boxes}):  # an annotation cannot leave its page
                 _annotate(pdf[number - 1], [box for box in boxes if box.page == number], highlight)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pincite.docparser.formats import format_of
+from pincite.docparser.formats import PDF_FORMATS, format_of
 from pincite.docparser.process.isolation import Limits, call
 from pincite.model.document import Box
 from pincite.model.errors import NotFoundError
@@ -30,9 +30,9 @@ def _render(paths: Sequence[Path], page: int, boxes: Sequence[Box], dpi: int) ->
     from PIL import Image, ImageChops, ImageDraw
 
     file_format = format_of(paths[0])
-    if file_format not in ("pdf", "image"):
+    if file_format not in (*PDF_FORMATS, "image"):
         raise NotFoundError("page_not_found", "This kind of document has no pages of its own.")
-    picture, scale = (_pdf_page if file_format == "pdf" else _image_page)(paths, page, dpi)
+    picture, scale = (_pdf_page if file_format in PDF_FORMATS else _image_page)(paths, page, dpi)
     if boxes:
         ink = Image.new("RGB", picture.size, "white")
         for box in boxes:

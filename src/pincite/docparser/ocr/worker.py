@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
+from pincite.docparser.formats import format_of
 from pincite.docparser.layout import PageLayout
 from pincite.docparser.ocr.engines import Engine, load_engine
 from pincite.docparser.ocr.pages import PageRequest
@@ -16,7 +17,6 @@ from pincite.model.settings import Settings
 
 _PIXELS_PER_POINT = 200 / 72
 _SMALLEST_SIDE = 8  # pixels
-_IMAGE_MAGIC = (b"\xff\xd8\xff", b"\x89PNG", b"II*", b"MM\0", b"II+", b"RIFF", b"BM", b"GIF8")
 
 
 def read_requests(
@@ -47,16 +47,16 @@ def read_request(engine: Engine, paths: Sequence[Path], request: PageRequest) ->
 
 
 def _picture(paths: Sequence[Path], request: PageRequest, region: Rect) -> Image.Image:
-    with paths[0].open("rb") as file:
-        is_image = file.read(4).startswith(_IMAGE_MAGIC)
-    if is_image:
+    if format_of(paths[0]) == "image":
         picture = page_image(paths, request.page.number)
         x0, y0, x1, y1 = (side * picture.width / request.page.width for side in region)
         return picture.crop((x0, y0, x1, y1)) if request.regions else picture
     import pymupdf
 
+    from pincite.docparser.readers.pdf.opening import open_pdf
+
     zoom = min(_PIXELS_PER_POINT, (MOST_PIXELS_READ / ((region[2] - region[0]) * (region[3] - region[1]))) ** 0.5)
-    with pymupdf.open(paths[0], filetype="pdf") as document:
+    with open_pdf(paths[0]) as document:
         pixels = document[request.page.number - 1].get_pixmap(matrix=pymupdf.Matrix(zoom, zoom), clip=region)
     # MuPDF would keep every decoded scan.
     pymupdf.TOOLS.store_shrink(100)

@@ -7,6 +7,7 @@ from pincite.docparser.outline.contents import mark_contents
 from pincite.docparser.outline.entries import entry_of
 from pincite.docparser.outline.false_labels import drop_false_labels
 from pincite.docparser.outline.headings import align_siblings, join_split_headings, mark_headings
+from pincite.docparser.outline.marks import tick_filled_boxes
 from pincite.docparser.outline.nesting import nest
 from pincite.docparser.outline.profile import profile_of
 from pincite.docparser.outline.sections import sections_of, write_entries
@@ -20,6 +21,7 @@ from pincite.model.settings import Settings
 
 def assemble(flow: Flow, file_format: str, settings: Settings, pages: Sequence[Page] = ()) -> Parse:
     """The parse has no id yet."""
+    tick_filled_boxes(flow.blocks)
     entries = [entry for block in _unframed(flow.blocks) if (entry := entry_of(block, settings.label_patterns))]
     if not entries:
         raise InputError("no_text", "The file holds no text that could be read.", "Check that it is the right file.")

@@ -11,7 +11,7 @@ from pincite.docparser.outline.words import pattern
 from pincite.docparser.outline.writer import cell_text
 from pincite.language.labels import leading_label
 
-_HEADING = pattern("contents_heading")
+_HEADING, _SENTENCE = pattern("contents_heading"), pattern("sentence")
 _LEADER = re.compile(r"(?:[.·．_-] ?){4,}\s*[-(]? ?(?:\d{1,4}|[ivx]{1,5}|[A-Z]-\d+) ?[-)]?$|[…⋯]{2,}[. ]*\d{1,4}$")
 _PAGE_NUMBER = re.compile(r"(?<=\D)\s(?:\d{1,3}|[ivx]{1,5})$")
 _END_OF_NAME = re.compile(r"\. |(?<=\w\w) ?（")
@@ -26,6 +26,9 @@ def mark_contents(entries: Sequence[Entry]) -> None:
     while at < len(body):
         titled = len(body[at].text) < 24 and _HEADING.fullmatch(body[at].text.strip(" :："))
         end = _end_of_contents(body, at + bool(titled), last_seen, bool(titled))
+        if end and not titled and not _are_named_later(body[at:end], end, last_seen):
+            at = end
+            continue
         start = at
         while end and not titled and start > max(0, at - 3) and _leads_contents(body[start - 1], body[at]):
             start -= 1
@@ -33,6 +36,16 @@ def mark_contents(entries: Sequence[Entry]) -> None:
             entry.type, entry.label = "furniture", None
         at = max(end, at + 1)
     _unlabel_lists([entry for entry in body if not entry.is_aside])
+
+
+def _are_named_later(run: Sequence[Entry], end: int, last_seen: dict[str, int]) -> bool:
+    """A price list has leaders and numbers too."""
+    keys = [_key(entry.words) for entry in run if entry.type == "paragraph"]
+    return len(keys) < len(run) or 4 * sum(last_seen[key] >= end for key in keys if key) >= len(keys)
+
+
+def _is_sentence(entry: Entry) -> bool:
+    return entry.text[-1] in "。；" or (entry.text[-1] in ".;" and bool(_SENTENCE.search(entry.text)))
 
 
 def _leads_contents(entry: Entry, first: Entry) -> bool:
@@ -56,9 +69,15 @@ def _has_page_numbers(table: Table) -> bool:
     return len(numbers) > len(ends) / 2 and sum(a > b for a, b in pairwise(numbers)) <= 1
 
 
+def _keeps_its_number(entry: Entry, last: Entry) -> bool:
+    """`last` is the last paragraph with the same words. Where it ends in a number too, that is no page's."""
+    return bool(entry.label and _PAGE_NUMBER.search(entry.words) and _PAGE_NUMBER.search(last.words))
+
+
 def _end_of_contents(body: Sequence[Entry], start: int, last_seen: dict[str, int], titled: bool) -> int:
     """Entries end in a page number, or, under a contents heading, come again later."""
     end, count, listed = 0, 0, set[str]()
+    led = set[str]()  # the entries with leaders, without their page numbers
     for at in range(start, len(body)):
         entry = body[at]
         if isinstance(entry.block, Table):
@@ -70,7 +89,17 @@ def _end_of_contents(body: Sequence[Entry], start: int, last_seen: dict[str, int
         if _LEADER.search(entry.text[-30:]):
             end, count = at + 1, count + 1
             listed.add(_key(entry.words))
+            led.add(entry.text.rstrip("0123456789").rstrip(" .·…"))
             continue
+        if entry.text in led and _PAGE_NUMBER.search(entry.words):
+            break
+        # "Milestone 1" ends in a number too, but has its text under it, and is not the last entry of a contents page.
+        following = body[at + 1] if at + 1 < len(body) else None
+        heads_text = following and (
+            following.type == "table" or _is_sentence(following) or width(following.text) > _LONGEST_ENTRY
+        )
+        if _is_sentence(entry) or (heads_text and _keeps_its_number(entry, body[last_seen[_key(entry.words)]])):
+            break
         is_paged = entry.label and _PAGE_NUMBER.search(entry.words) and last_seen.get(_key(entry.words), 0) > at + 3
         if not (titled or count or is_paged) or width(entry.text) > _LONGEST_ENTRY or at - max(end, start) > 3:
             break

@@ -4,22 +4,36 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Sequence
 from statistics import median
 
-from pincite.docparser.layout import Block, Flow, Line, PageLayout, Paragraph, Table, TableCell
+from pincite.docparser.layout import Block, Flow, Inset, Line, PageLayout, Paragraph, Table, TableCell, paragraphs_in
 from pincite.docparser.pages import continued
 from pincite.docparser.pages.columns import regions_of
-from pincite.docparser.pages.furniture import frame_of, is_page_number, mark_footnotes, mark_furniture
+from pincite.docparser.pages.furniture import (
+    frame_of,
+    is_page_number,
+    mark_faint_watermarks,
+    mark_footnotes,
+    mark_furniture,
+)
 from pincite.docparser.pages.grid import Grid, GridCell, find_grids
+from pincite.docparser.pages.line_numbers import drop_line_numbers
 from pincite.docparser.pages.paragraphs import USUAL_LEADING, continues, leading_of, paragraph_of, paragraphs_of
 from pincite.docparser.pages.rows import Row, em, is_block, rows_of
+from pincite.docparser.pages.sides import take_sides
+from pincite.docparser.pages.struck import drop_struck
 from pincite.docparser.pages.unruled import with_unruled_tables
 from pincite.docparser.wrapping import ends_sentence
+from pincite.model.document import Note
 
-Item = Row | Grid | Table
+Item = Row | Grid | Table | Inset
 _ASIDE = ("furniture", "footnote")
 
 
 def flow_of(layouts: Sequence[PageLayout]) -> Flow:
+    struck = [layout.page.number for layout in layouts if any(line.struck is not None for line in layout.lines)]
+    mark_faint_watermarks(layouts)
     grids = [_take_grids(layout) for layout in layouts]
+    for layout in layouts:
+        drop_line_numbers(layout)
     mark_furniture(layouts)
     sizes: Counter[float] = Counter()
     for line in (line for layout in layouts for line in layout.lines):
@@ -28,9 +42,15 @@ def flow_of(layouts: Sequence[PageLayout]) -> Flow:
     composer = _Composer()
     for layout, found, margins in zip(layouts, grids, _margins(layouts), strict=True):
         mark_footnotes(layout, body_size)
-        composer.add_page(layout, _items(layout, [*found, *layout.tables], *margins), margins)
+        composer.add_page(layout, _items(layout, [*found, *layout.tables, *layout.insets], *margins), margins)
     composer.close()
-    return Flow(composer.blocks, [note for layout in layouts for note in layout.warnings])
+    warnings = [note for layout in layouts for note in layout.warnings]
+    if struck:
+        for paragraph in paragraphs_in(composer.blocks):
+            drop_struck(paragraph)
+        pages = ", ".join(map(str, struck[:12])) + (", …" if len(struck) > 12 else "")
+        warnings.append(Note("struck_text", f"Text that is struck through was left out (pages: {pages}).", struck[0]))
+    return Flow(composer.blocks, warnings)
 
 
 def _take_grids(layout: PageLayout) -> list[Grid]:
@@ -87,12 +107,12 @@ def _own_margins(layout: PageLayout) -> tuple[float, float] | None:
     return min(line.bbox[0] for line in body), edge
 
 
-def _items(layout: PageLayout, tables: list[Grid | Table], left: float, right: float) -> list[Item]:
+def _items(layout: PageLayout, tables: list[Grid | Table | Inset], left: float, right: float) -> list[Item]:
     """The rows and tables of a page in reading order."""
-    lines = [line for line in layout.lines if line.role not in _ASIDE]
+    sides, lines = take_sides([line for line in layout.lines if line.role not in _ASIDE], left, right)
     regions = [(rows_of(*region), region[1], region[2]) for region in regions_of(lines, left, right)]
     placed: list[list[Item]] = [list(with_unruled_tables(rows)) for rows, _, _ in regions]
-    for table in tables:
+    for table in [*tables, *sides]:
         x0, y0, x1, _ = table.bbox or (left, 0.0, right, 0.0)
         # The last region that starts above the table and reaches across it.
         above = [at for at, (rows, a, b) in enumerate(regions) if rows and rows[0].middle < y0 and a < x1 and x0 < b]
@@ -152,6 +172,8 @@ class _Composer:
             self._rows = [item]
         elif isinstance(item, Grid):
             self._grid = item
+        elif isinstance(item, Inset):
+            self.blocks += flow_of([item.layout]).blocks
         else:
             self.blocks.append(item)
 

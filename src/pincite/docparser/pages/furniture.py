@@ -15,7 +15,7 @@ _NUMBER = r"(?:\d{1,4}|[ivxIVX]{1,6}|[A-Z]-\d{1,3})"
 _PAGE_NUMBER = re.compile(
     rf"[-—–·]?{_NUMBER}[-—–·]?|(?:[Pp]age\|?)?{_NUMBER}(?:(?:of|/)\d{{1,4}})?|第\d+页(?:[,，/]?共\d+页)?|共\d+页[,，]?第\d+页"
 )
-_FOOTNOTE_MARK = re.compile(r"[①-⑳*†]|\[?\d{1,3}(?![\d.,])")
+_FOOTNOTE_MARK = re.compile(r"[①-⑳*†‡¹²³⁴-⁹]|\[?\d{1,3}(?![\d.,])")
 
 
 def frame_of(layout: PageLayout) -> tuple[float, float]:
@@ -136,8 +136,34 @@ def _mark_watermarks(layouts: Sequence[PageLayout]) -> None:
                 line.role = "furniture"
 
 
+def mark_faint_watermarks(layouts: Sequence[PageLayout]) -> None:
+    """Pale words that lie across other text, or recur in one place. Call it before tables take their lines."""
+    stamped: set[str] = set()
+    places: dict[tuple[str, int, int], set[int]] = defaultdict(set)
+    faint = [(layout, line) for layout in layouts for line in layout.lines if line.faint and not line.role]
+    for layout, line in faint:
+        pages = places[line.text, round(line.bbox[0] / 10), round(middle(line) / 10)]
+        pages.add(layout.page.number)
+        recurs = len(pages) >= max(2, len(layouts) / 2) and _MARGIN < middle(line) / frame_of(layout)[1] < 1 - _MARGIN
+        if line.text not in stamped and (recurs or any(_lies_across(line, other) for other in layout.lines)):
+            stamped.add(line.text)
+    for _, line in faint:
+        line.role = "furniture" if line.text in stamped else None
+
+
+def _lies_across(line: Line, other: Line) -> bool:
+    shared = min(line.bbox[2], other.bbox[2]) - max(line.bbox[0], other.bbox[0])
+    close = abs(middle(line) - middle(other)) < 0.45 * (em(line) + em(other))
+    return close and shared > 1.5 * em(line) and not other.faint and not other.role and other.text.strip("_. ") != ""
+
+
 def mark_footnotes(layout: PageLayout, body_size: float) -> None:
-    """Small print at the foot of the page, under a short rule and led by a mark."""
+    """Small print at the foot of the page that is led by a mark, under a short rule or set off by space."""
+    for line in _under_rule(layout, body_size) or _at_foot(layout, body_size):
+        line.role = "footnote"
+
+
+def _under_rule(layout: PageLayout, body_size: float) -> list[Line]:
     width, height = frame_of(layout)
     for x0, y, x1, _ in layout.rules:
         if y > height / 2 and x0 < width / 4 and 0.08 * width < x1 - x0 < 0.4 * width:
@@ -146,6 +172,17 @@ def mark_footnotes(layout: PageLayout, body_size: float) -> None:
                 continue
             first = side_by_side(below)[0][0]
             if _FOOTNOTE_MARK.match(first.text) and first.bbox[1] - y < 2 * body_size:
-                for line in below:
-                    line.role = "footnote"
-                return
+                return below
+    return []
+
+
+def _at_foot(layout: PageLayout, body_size: float) -> list[Line]:
+    lines, height = [line for line in layout.lines if not line.role], frame_of(layout)[1]
+    end = max((line.bbox[3] for line in lines if em(line) > 0.92 * body_size), default=height)
+    below = [line for line in lines if middle(line) > end]
+    if not below or end < height / 2 or max(line.bbox[3] for line in below) < 0.8 * height:
+        return []
+    rows = side_by_side(below)
+    words = " ".join(line.text for line in rows[0])
+    is_note = _FOOTNOTE_MARK.match(words) and sum(map(str.isalpha, words)) > 3 and all(len(row) < 3 for row in rows)
+    return below if is_note and not rows[0][0].ocr and rows[0][0].bbox[1] - end > 0.4 * body_size else []

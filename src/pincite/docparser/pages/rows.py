@@ -101,6 +101,7 @@ def merged(lines: Sequence[Line]) -> Line:
     if len(lines) == 1:
         return lines[0]
     text, bold, boxes, edges = "", 0, [], []
+    struck: list[int] = []
     for before, line in zip([None, *lines], lines, strict=False):
         assert line.boxes is not None
         all_bold = bold == len(text)
@@ -111,6 +112,7 @@ def merged(lines: Sequence[Line]) -> Line:
             boxes.append(line.boxes[:1])
             edges.append(extents(line)[:1])
         bold = len(text) + line.bold if all_bold else bold
+        struck += [] if line.struck is None else (len(text) + np.flatnonzero(line.struck)).tolist()
         text += line.text
         boxes.append(line.boxes)
         edges.append(extents(line))
@@ -118,7 +120,9 @@ def merged(lines: Sequence[Line]) -> Line:
     bbox = (lines[0].bbox[0], longest.bbox[1], max(line.bbox[2] for line in lines), longest.bbox[3])
     turned = np.concatenate(edges) if any(line.upright_x is not None for line in lines) else None
     ocr = any(line.ocr for line in lines)
-    return Line(text, longest.page, np.concatenate(boxes), bbox, longest.size, bold, ocr, longest.role, turned)
+    whole = Line(text, longest.page, np.concatenate(boxes), bbox, longest.size, bold, ocr, longest.role, turned)
+    whole.struck = np.isin(np.arange(len(text)), struck) if struck else None
+    return whole
 
 
 def sliced(line: Line, start: int, end: int) -> Line | None:
@@ -136,6 +140,7 @@ def sliced(line: Line, start: int, end: int) -> Line | None:
         bbox=(float(edges[0, 0]), line.bbox[1], float(edges[-1, 1]), line.bbox[3]),
         bold=min(max(0, line.bold - start), end - start),
         upright_x=None if line.upright_x is None else edges,
+        struck=None if line.struck is None else line.struck[start:end],
     )
 
 

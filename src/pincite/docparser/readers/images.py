@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
+import pi_heif
 from PIL import ExifTags, Image, ImageOps
 
 from pincite.docparser.unread import PackedPicture
@@ -54,7 +55,7 @@ def page_image(paths: Sequence[Path], number: int) -> Image.Image:
 
 def packed_image(path: Path, picture: PackedPicture, settings: Settings) -> Image.Image:
     """A picture of a Word file, without what is cropped away."""
-    from pincite.docparser.readers.word.package import Package
+    from pincite.docparser.readers.package import Package
 
     with Package(path, settings) as package, _opened(io.BytesIO(package.read(picture.part)), 1) as image:
         if image.width * image.height > settings.max_pixels:
@@ -69,8 +70,9 @@ def packed_image(path: Path, picture: PackedPicture, settings: Settings) -> Imag
 def _opened(path: Path | io.BytesIO, page: int) -> Iterator[Image.Image]:
     # Pillow's own limit is a global, and below what a phone takes; `image_pages` applies ours.
     Image.MAX_IMAGE_PIXELS = None
+    pi_heif.register_heif_opener()
     try:
-        with Image.open(path, formats=("JPEG", "PNG", "TIFF", "WEBP", "BMP", "GIF")) as image:
+        with Image.open(path, formats=("JPEG", "PNG", "TIFF", "WEBP", "BMP", "GIF", "HEIF")) as image:
             yield image
     except FileNotFoundError:
         raise

@@ -149,14 +149,18 @@ def unused_for(connection: Connection, seconds: float, limit: int) -> list[Docum
     return [_document(row) for row in connection.execute(query.limit(limit))]
 
 
-def with_warnings(connection: Connection) -> list[DocumentRow]:
+def with_warnings(connection: Connection, version_mark: str) -> list[DocumentRow]:
+    """Also those whose recipe does not end in `version_mark`."""
     query = select(documents).join(parses, _CURRENT_PARSE)
-    query = query.where(parses.c.has_warnings, documents.c.status == "ready")
+    query = query.where(parses.c.has_warnings | ~parses.c.recipe.endswith(version_mark), documents.c.status == "ready")
     return [_document(row) for row in connection.execute(query)]
 
 
-def read_without_warnings(connection: Connection, tenant: str, ids: Iterable[str]) -> list[DocumentRef]:
+def read_without_warnings(
+    connection: Connection, tenant: str, ids: Iterable[str], version_mark: str
+) -> list[DocumentRef]:
     query = select(documents.c.id, documents.c.name, documents.c.parse_id).join(parses, _CURRENT_PARSE)
+    query = query.where(parses.c.recipe.endswith(version_mark))
     query = query.where(documents.c.tenant == tenant, documents.c.status == "ready", ~parses.c.has_warnings, _NAMED)
     return [
         DocumentRef(row.id, row.name, row.parse_id, tenant) for row in connection.execute(query, {"ids": list(ids)})

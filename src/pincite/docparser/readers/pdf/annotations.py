@@ -6,7 +6,7 @@ import numpy as np
 import pymupdf
 
 from pincite.docparser.layout import Line, Role
-from pincite.language.folding import has_han
+from pincite.docparser.readers.remarks import as_comment
 
 OWN_AUTHOR = "pincite"  # of the highlights that we write, whose comments hold questions and answers
 _TICKABLE = (pymupdf.PDF_WIDGET_TYPE_CHECKBOX, pymupdf.PDF_WIDGET_TYPE_RADIOBUTTON)
@@ -25,9 +25,7 @@ def annotation_lines(page: Any, lines: list[Line], to_upright: Any) -> list[Line
     for annotation in page.annots():
         comment = " ".join(annotation.info["content"].split())
         if comment and annotation.type[0] not in _ALREADY_READ and annotation.info["title"] != OWN_AUTHOR:
-            # Marked, so that no quote passes a reader's remark off as the contract's words.
-            comment = f"[批注] {comment}" if has_han(comment) else f"[Comment] {comment}"
-            lines.append(_line(page, comment, annotation.rect, to_upright, "footnote"))
+            lines.append(_line(page, as_comment(comment), annotation.rect, to_upright, "footnote"))
     return lines
 
 

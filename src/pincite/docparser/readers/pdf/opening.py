@@ -5,11 +5,18 @@ from typing import Any
 
 import pymupdf
 
+from pincite.docparser.formats import format_of
 from pincite.model.errors import InputError
+from pincite.model.settings import Settings
 
 
-def open_pdf(path: Path) -> Any:
+def open_pdf(path: Path, settings: Settings | None = None) -> Any:
+    """Also opens an OFD file, as the PDF that it is redrawn into."""
     pymupdf.TOOLS.mupdf_display_errors(False)
+    if format_of(path) == "ofd":
+        from pincite.docparser.readers.pdf.ofd import ofd_as_pdf
+
+        return ofd_as_pdf(path, settings or Settings.load())
     try:
         pdf = pymupdf.open(path, filetype="pdf")
         locked = pdf.needs_pass

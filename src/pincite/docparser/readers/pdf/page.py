@@ -1,32 +1,25 @@
 """One PDF page: its text, rules and annotations, and what of it only OCR can read."""
 
-from dataclasses import dataclass
-from typing import Any, Literal
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pymupdf
 
 from pincite.docparser.layout import Line, PageLayout
 from pincite.docparser.readers.pdf.annotations import annotation_lines
-from pincite.docparser.readers.pdf.text import TextLayer, read_text, transformed, upright_matrix
+from pincite.docparser.readers.pdf.directions import set_seals_aside, turn_vertical_text
+from pincite.docparser.readers.pdf.drawings import Drawings, drawings_of
+from pincite.docparser.readers.pdf.glyphs import Glyphs, glyphs_of, transformed
+from pincite.docparser.readers.pdf.insets import split_off_inset
+from pincite.docparser.readers.pdf.legibility import blank_wrong_fonts, has_gaps, is_garbled
+from pincite.docparser.readers.pdf.text import TextLayer, read_text, upright_matrix
+from pincite.docparser.readers.pdf.ticks import with_ticks
+from pincite.docparser.readers.pdf.unseen import PaintLog, unseen
 from pincite.docparser.unread import Unread
-from pincite.language.patterns import deferred
 from pincite.model.document import Note, Page, Rect
 
-_THIN = 3.0  # points: a filled rectangle thinner than this is a rule
-_UNREADABLE = deferred("[\ufffd\ue000-\uf8ff]")
-# A wrong character map scatters text over many rare blocks. These are the blocks that real documents use.
-_UNUSUAL = deferred(
-    "[^\x20-\u024f\u0370-\u052f\u1e00-\u1eff\u2000-\u27bf\u3000-\u30ff\u3200-\u33ff\u4e00-\u9fff\uac00-\ud7af"
-    "\ufb00-\ufb06\ufe30-\ufe6f\uff00-\uffef\U00020000-\U000323af]"
-)
 _SMALLEST_PICTURE = (150.0, 36.0)  # points; logos, seals, codes and rules are smaller in one direction
-
-
-@dataclass(slots=True)
-class _Drawings:
-    rules: list[Rect]
-    curved: int  # filled shapes with curves: text that was turned into outlines has hundreds
 
 
 def read_page_of(pdf: Any, redo_ocr: bool, index: int) -> tuple[PageLayout, Unread | None, bool]:
@@ -43,78 +36,61 @@ def read_page_of(pdf: Any, redo_ocr: bool, index: int) -> tuple[PageLayout, Unre
 
 def read_page(page: Any, redo_ocr: bool) -> tuple[PageLayout, Unread | None]:
     number, (width, height) = page.number + 1, page.rect[2:]
-    layer, drawings = read_text(page), _drawings(page)
-    layout = PageLayout(Page(number, round(width, 2), round(height, 2)), layer.lines, drawings.rules)
+    layout = PageLayout(Page(number, round(width, 2), round(height, 2)), [])
+    glyphs, drawings = glyphs_of(page), drawings_of(page)
+    # The resource list is free to read, but leaves out inline images.
+    log = page.get_bboxlog() if len(glyphs.text) <= 100 or page.get_images() else None
+    pictures = [box for kind, box in log or () if kind in ("fill-image", "fill-imgmask")]
+    glyphs = _on_show(page, glyphs, drawings, log, layout)
+    wrong_font = bool(glyphs.text) and blank_wrong_fonts(glyphs)
+    glyphs, inset = split_off_inset(page, glyphs, drawings)
+    layer = read_text(page, glyphs, drawings.dashes)
     to_upright = upright_matrix(page, layer.angle) if layer.angle else pymupdf.Identity
+    layout.lines = with_ticks(page, glyphs, [*drawings.marks, *pictures], layer.lines, to_upright)
+    layout.rules, layout.insets = drawings.rules, [inset] if inset else []
     if layer.angle or page.rotation:
         layout.upright_size = tuple((page.rect * page.derotation_matrix * to_upright)[2:])
         layout.rules = [tuple(pymupdf.Rect(rule) * to_upright) for rule in layout.rules]
-    hidden_layer = layer.hidden > layer.characters / 2
-    reason = _reason_for_ocr(layer, drawings, hidden_layer and redo_ocr)
-    unread = Unread(layout.page, reason) if reason else None
-    if hidden_layer and not unread:
-        layout.page = Page(number, layout.page.width, layout.page.height, "ocr")
-    elif not unread:
-        unread = _unread_pictures(page, layout, layer)
+    hidden_layer, unread = layer.hidden > layer.characters / 2, None
+    if (hidden_layer and redo_ocr) or (drawings.curved > 40 and layer.characters < 40):
+        unread = Unread(layout.page, "scan")
+    elif wrong_font or is_garbled(layer.lines):
+        unread = Unread(layout.page, "garbled")
+    elif hidden_layer:
+        layout.page = replace(layout.page, source="ocr")
+    else:
+        unread = _with_gaps(_unread_pictures(page, pictures, layout, layer), layout)
     if page.first_annot or page.first_widget:
         layout.lines = annotation_lines(page, layout.lines, to_upright)
-        if next(page.annots([pymupdf.PDF_ANNOT_STRIKE_OUT]), None):
-            message = f"Text on page {number} is struck through with a comment tool, and is read like any other."
-            layout.warnings.append(Note("struck_text", message, number))
     return layout, unread
 
 
-def _drawings(page: Any) -> _Drawings:
-    found = _Drawings([], 0)
-    paths = page.get_cdrawings()
-    # Narrow cells of a shaded row look like rules, but have the colour of the shading.
-    shades = {
-        path.get("fill")
-        for path in paths
-        if min(path["rect"][2] - path["rect"][0], path["rect"][3] - path["rect"][1]) > 6
-    }
-    for path in paths:
-        stroked = "s" in path["type"]
-        colour = path.get("color" if stroked else "fill") or (0,)
-        if min(colour) > 0.97 or (min(colour) > 0.6 and colour in shades):
-            continue
-        x0, y0, x1, y1 = path["rect"]
-        if min(x1 - x0, y1 - y0) <= _THIN:
-            found.rules.append((x0, y0, x1, y1))
-            continue
-        found.curved += not stroked and sum(item[0] == "c" for item in path["items"]) // 8
-        for kind, *points in path["items"]:
-            if kind == "re" or kind == "qu":
-                x0, y0, x1, y1 = points[0] if kind == "re" else pymupdf.Quad(points[0]).rect
-                if min(abs(x1 - x0), abs(y1 - y0)) <= _THIN:
-                    found.rules.append((min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1)))
-                elif stroked:
-                    found.rules += [(x0, y0, x1, y0), (x0, y1, x1, y1), (x0, y0, x0, y1), (x1, y0, x1, y1)]
-            elif kind == "l" and stroked:
-                (x0, y0), (x1, y1) = points
-                if min(abs(x1 - x0), abs(y1 - y0)) <= 1:
-                    found.rules.append((min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1)))
-    return found
+def _on_show(page: Any, glyphs: Glyphs, drawings: Drawings, log: PaintLog | None, layout: PageLayout) -> Glyphs:
+    if glyphs.text and (dropped := unseen(page, glyphs, drawings.fills, log)).any():
+        # A stray white dot or underscore is how people make room.
+        if sum(glyphs.text[at].isalnum() for at in np.flatnonzero(dropped).tolist()):
+            number = layout.page.number
+            message = f"Text on page {number} that is invisible or painted over was left out."
+            layout.warnings.append(Note("hidden_text", message, number))
+        glyphs = glyphs.without(dropped)
+    if glyphs.text:
+        set_seals_aside(glyphs, drawings.rings)
+        turn_vertical_text(glyphs)
+    return glyphs
 
 
-def _reason_for_ocr(layer: TextLayer, drawings: _Drawings, redo: bool) -> Literal["scan", "garbled"] | None:
-    if redo or (drawings.curved > 40 and layer.characters < 40):
-        return "scan"
-    text = "".join(line.text for line in layer.lines).replace(" ", "")
-    if text.isascii():
-        return None
-    odd = _UNUSUAL.findall(text)
-    lost = len(_UNREADABLE.findall(text))
-    # Arabic or Thai text is unusual here too, but keeps to one block.
-    scattered = len({ord(char) >> 8 for char in odd}) >= 4
-    return "garbled" if (len(odd) if scattered else lost) > max(5, 0.1 * len(text)) else None
+def _with_gaps(unread: Unread | None, layout: PageLayout) -> Unread | None:
+    """Adds the lines in which a font leaves a few characters unmapped, for OCR to fill in."""
+    gapped = [line.boxes for line in layout.lines if has_gaps(line) and line.boxes is not None and not line.role]
+    if not gapped or (unread and not unread.regions):
+        return unread
+    corners = np.concatenate(gapped)
+    (x0, y0), (x1, y1) = corners[:, :2].min(axis=0).tolist(), corners[:, 2:].max(axis=0).tolist()
+    region = (x0 - 12, y0 - 4, x1 + 12, y1 + 4)
+    return replace(unread, regions=(*unread.regions, region)) if unread else Unread(layout.page, "gaps", (region,))
 
 
-def _unread_pictures(page: Any, layout: PageLayout, layer: TextLayer) -> Unread | None:
-    # The resource list is free to read, but leaves out inline images.
-    if layer.characters > 100 and not page.get_images():
-        return None
-    placed = [box for kind, box in page.get_bboxlog() if kind in ("fill-image", "fill-imgmask")]
+def _unread_pictures(page: Any, placed: list[Rect], layout: PageLayout, layer: TextLayer) -> Unread | None:
     if not placed:
         return None
     width, height = layout.page.width, layout.page.height

@@ -3,8 +3,6 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field
-from itertools import chain
-from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -12,21 +10,14 @@ import pymupdf
 from numpy.typing import NDArray
 
 from pincite.docparser.layout import Line
-from pincite.docparser.readers.pdf.symbols import symbol_table
-from pincite.docparser.superscripts import superscript
+from pincite.docparser.readers.pdf.glyphs import ANGLE, BOLD, FAINT, HIDDEN, RUN, SIZE, Boxes, Glyphs, Mask, transformed
+from pincite.docparser.readers.pdf.strikes import struck
 from pincite.docparser.wrapping import WIDE
+from pincite.model.document import Rect
 
-Boxes = NDArray[np.float32]
-
-# Without TEXT_CID_FOR_UNKNOWN_UNICODE, a font that lacks a character map shows as U+FFFD instead of as nonsense.
-_FLAGS = pymupdf.TEXT_MEDIABOX_CLIP
-_RAISED, _BOLD_FONT, _BOLD_CHAR, _FILLED, _STROKED = 1, 16, 8, 16, 32
 _GAP_EMS = 0.95  # a wider gap ends a line
-_BLANKS = re.compile("[\x00-\x1f\x7f-\xa0\u2000-\u200a\u2028\u2029\u202f\u3000\ufffe\uffff]")
-_SURROGATES = re.compile("[\ud800-\udfff]")
 _SPACE_BY_WIDE = re.compile(f"(?<=[{WIDE}]) | (?=[{WIDE}])")
-_DIRECTIONS = {(1, 0): 0, (0, 1): 90, (-1, 0): 180, (0, -1): 270}
-_character, _corners = itemgetter("c"), itemgetter("bbox")
+_UPRIGHT_FORMS = str.maketrans("︐︑︒︓︔︕︖︵︶︽︾﹁﹂﹃﹄︻︼", "，、。：；！？（）《》「」『』【】")
 
 
 @dataclass(slots=True)
@@ -37,24 +28,6 @@ class TextLayer:
     hidden: int = 0  # characters drawn invisibly, as an OCR layer is
 
 
-@dataclass(slots=True)
-class _Glyphs:
-    """The characters of a page in drawing order, with what is known of each span."""
-
-    text: str
-    chars: list[dict[str, Any]]
-    spans: NDArray[np.float32]  # one row a character: run, size, bold, hidden, angle (-1 for a watermark)
-
-
-def transformed(boxes: Boxes, matrix: Any) -> Boxes:
-    """Boxes under a quarter-turn matrix."""
-    a, b, c, d, e, f = matrix
-    if (a, d, e, f) == (1, 1, 0, 0):
-        return boxes
-    points = boxes.reshape(-1, 2, 2) @ np.array([[a, b], [c, d]], np.float32) + np.array([e, f], np.float32)
-    return np.hstack([points.min(axis=1), points.max(axis=1)])
-
-
 def upright_matrix(page: Any, angle: int) -> Any:
     """From the unrotated page to the frame in which text at `angle` reads left to right."""
     turn = pymupdf.Matrix(-angle)
@@ -62,48 +35,19 @@ def upright_matrix(page: Any, angle: int) -> Any:
     return turn * pymupdf.Matrix(1, 0, 0, 1, -frame.x0, -frame.y0)
 
 
-def read_text(page: Any) -> TextLayer:
-    glyphs = _glyphs(page)
+def read_text(page: Any, glyphs: Glyphs, dashes: list[Rect]) -> TextLayer:
     if not glyphs.text.strip():
         return TextLayer()
-    boxes = np.fromiter(chain.from_iterable(map(_corners, glyphs.chars)), np.float32).reshape(-1, 4)
-    codes = np.frombuffer(glyphs.text.encode("utf-32-le"), np.uint32)
-    angles = glyphs.spans[:, 4]
+    angles = glyphs.spans[:, ANGLE]
     angle = 0 if not angles.any() else max((0, 90, 180, 270), key=lambda turn: int((angles == turn).sum()))
     to_upright = upright_matrix(page, angle) if angle else pymupdf.Identity
-    upright = _tightened(transformed(boxes, to_upright), glyphs.spans[:, 1], angles == angle)
-    kept = _kept(glyphs, codes, upright)
-    codes, upright, spans = codes[kept], upright[kept], glyphs.spans[kept]
+    upright = _tightened(transformed(glyphs.boxes, to_upright).copy(), glyphs.spans[:, SIZE], angles == angle)
+    deleted = struck(glyphs, upright, dashes, to_upright, angle)
+    kept = _kept(glyphs, glyphs.codes, upright)
+    codes, upright, spans = glyphs.codes[kept], upright[kept], glyphs.spans[kept]
     shown = transformed(upright, ~to_upright * page.rotation_matrix) if angle or page.rotation else upright
-    lines = _lines(page.number + 1, codes, upright, shown, spans, angle)
-    return TextLayer(lines, angle, len(codes), int(spans[:, 3].sum()))
-
-
-def _glyphs(page: Any) -> _Glyphs:
-    texts: list[str] = []
-    chars: list[dict[str, Any]] = []
-    spans: list[tuple[int, float, bool, bool, int]] = []
-    counts = []
-    blocks = page.get_textpage(flags=_FLAGS).extractRAWDICT()["blocks"]
-    for run, line in enumerate(line for block in blocks for line in block.get("lines", ())):
-        x, y = line["dir"]
-        angle = _DIRECTIONS.get((round(x), round(y)), -1) if abs(x * y) < 0.15 else -1
-        for span in line["spans"]:
-            text = "".join(map(_character, span["chars"]))
-            font, paint, size = span["font"], span["char_flags"], span["size"]
-            if not text.isascii() or "ding" in font.lower():
-                text = text.translate(symbol_table(font))
-            if span["flags"] & _RAISED and spans and spans[-1][0] == run and size < 0.85 * spans[-1][1]:
-                text = superscript(text, "".join(texts[-2:]))
-            bold = span["flags"] & _BOLD_FONT or paint & _BOLD_CHAR or paint & _STROKED
-            hidden = not span["alpha"] or not paint & (_FILLED | _STROKED)
-            faint = size > 24 and not hidden and (span["alpha"] < 140 or span["color"] & 0x808080 == 0x808080)
-            spans.append((run, size, bool(bold), hidden, -1 if faint and span["color"] != 0xFFFFFF else angle))
-            counts.append(len(text))
-            texts.append(text)
-            chars += span["chars"]
-    text = _SURROGATES.sub("\ufffd", _BLANKS.sub(" ", "".join(texts)))
-    return _Glyphs(text, chars, np.repeat(np.array(spans, np.float32).reshape(-1, 5), counts, axis=0))
+    lines = _lines(page.number + 1, codes, upright, shown, spans, angle, deleted[kept] if deleted.any() else None)
+    return TextLayer(lines, angle, len(codes), int(spans[:, HIDDEN].sum()))
 
 
 def _tightened(boxes: Boxes, sizes: NDArray[np.float32], level: NDArray[np.bool_]) -> Boxes:
@@ -114,7 +58,7 @@ def _tightened(boxes: Boxes, sizes: NDArray[np.float32], level: NDArray[np.bool_
     return boxes
 
 
-def _kept(glyphs: _Glyphs, codes: NDArray[np.uint32], boxes: Boxes) -> NDArray[np.bool_]:
+def _kept(glyphs: Glyphs, codes: NDArray[np.uint32], boxes: Boxes) -> NDArray[np.bool_]:
     """Leaves out overprinted copies, doubled spaces, and the spaces that MuPDF invents inside Chinese text."""
     space = codes == 32
     kept = np.ones(len(codes), bool)
@@ -123,11 +67,11 @@ def _kept(glyphs: _Glyphs, codes: NDArray[np.uint32], boxes: Boxes) -> NDArray[n
         for match in _SPACE_BY_WIDE.finditer(glyphs.text):
             at = match.start()
             char = glyphs.chars[at]
-            if char["synthetic"] and char["bbox"][2] - char["bbox"][0] < 0.48 * glyphs.spans[at, 1]:
+            if char["synthetic"] and char["bbox"][2] - char["bbox"][0] < 0.48 * glyphs.spans[at, SIZE]:
                 kept[at] = False
     copies, originals = _overprinted(codes, boxes)
     kept[copies] = False
-    glyphs.spans[originals, 2] = 1
+    glyphs.spans[originals, BOLD] = 1
     return kept
 
 
@@ -149,11 +93,18 @@ def _overprinted(codes: NDArray[np.uint32], boxes: Boxes) -> tuple[NDArray[np.in
 
 
 def _lines(
-    number: int, codes: NDArray[np.uint32], upright: Boxes, shown: Boxes, spans: NDArray[np.float32], angle: int
+    number: int,
+    codes: NDArray[np.uint32],
+    upright: Boxes,
+    shown: Boxes,
+    spans: NDArray[np.float32],
+    angle: int,
+    deleted: Mask | None,
 ) -> list[Line]:
     text = codes.tobytes().decode("utf-32-le")
+    text = text.translate(_UPRIGHT_FORMS) if angle == 90 else text
     inked = np.flatnonzero(codes != 32)
-    corners, runs, sizes, level = upright[inked], spans[inked, 0], spans[inked, 1], spans[inked, 4] == angle
+    corners, runs, sizes, level = upright[inked], spans[inked, RUN], spans[inked, SIZE], spans[inked, ANGLE] == angle
     gaps = (corners[1:, 0] - corners[:-1, 2]) / np.maximum(np.maximum(sizes[1:], sizes[:-1]), 0.1) * level[1:]
     apart = gaps > _GAP_EMS
     # MuPDF adds no space after a Chinese character. Cut at a lone gap there, and joining the parts will add one.
@@ -163,13 +114,18 @@ def _lines(
     ends = np.append(firsts[1:], len(inked))
     bounds = np.hstack([np.minimum.reduceat(corners[:, :2], firsts), np.maximum.reduceat(corners[:, 2:], firsts)])
     mean_sizes = np.add.reduceat(sizes, firsts) / (ends - firsts)
-    plain = np.append(inked[spans[inked, 2] == 0], len(codes))
+    plain = np.append(inked[spans[inked, BOLD] == 0], len(codes))
     starts, stops = inked[firsts], inked[ends - 1] + 1
     bolds = np.minimum(plain[np.searchsorted(plain, starts)], stops) - starts
-    columns = (starts, stops, bounds, mean_sizes, bolds, spans[starts, 3], spans[starts, 4])
+    faints = np.minimum.reduceat(spans[inked, FAINT], firsts) > 0
+    columns = (starts, stops, bounds, mean_sizes, bolds, spans[starts, HIDDEN], spans[starts, ANGLE], faints)
     lines = []
-    for start, stop, bbox, size, bold, hidden, turn in zip(*(column.tolist() for column in columns), strict=True):
-        line = Line(text[start:stop], number, shown[start:stop], tuple(bbox), size, bold, bool(hidden))
+    for start, stop, bbox, size, bold, hidden, turn, faint in zip(
+        *(column.tolist() for column in columns), strict=True
+    ):
+        line = Line(text[start:stop], number, shown[start:stop], tuple(bbox), size, bold, bool(hidden), faint=faint)
+        if deleted is not None and deleted[start:stop].any():
+            line.struck = deleted[start:stop]
         if shown is not upright:
             line.upright_x = upright[start:stop, ::2]
         if turn < 0:

@@ -4,12 +4,14 @@ import re
 from bisect import bisect
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from pincite.docparser.layout import Block, Line, Paragraph, Table, TableCell
 
 Rows = dict[int, dict[int, str]]  # the cells that hold something, by row and column
 Merges = dict[tuple[int, int], tuple[int, int]]  # from the first row and column to the last
+_FIGURE = re.compile(r"\W*\d[\d\W]*")
+_MOST_ROWS_ABOVE = 8
 
 
 @dataclass(slots=True)
@@ -30,19 +32,47 @@ def blocks_of(rows: Rows, merges: Merges) -> list[Block]:
         first, last = (tied[0], tied[-1] + 1) if tied else (len(numbers), len(numbers))
         while last < len(numbers) and min(rows[numbers[last]]) > min(rows[numbers[first]]):
             last += 1
-        blocks += _paragraphs(text for number in numbers[:first] for text in rows[number].values())
-        blocks += [_table(numbers[first:last], rows, merges)] if tied else []
+        header = first + _rows_above_header(numbers[first:last], rows, merges)
+        # Of the rows above the column names, the last may name groups of them. The others describe the file.
+        grouped = header > first and not re.search(r"[\d:：#]", "".join(rows[numbers[header - 1]].values()))
+        first = header - grouped
+        blocks += _paragraphs(" ".join(rows[number].values()) for number in numbers[:first])
+        if grouped:
+            blocks.append(
+                _table(numbers[first:last], rows, merges | _groups(numbers[first], rows, rows[numbers[header]]), 2)
+            )
+        elif tied:
+            blocks.append(_table(numbers[first:last], rows, merges, None))
         blocks += _paragraphs(text for number in numbers[last:] for text in rows[number].values())
     return blocks
+
+
+def _rows_above_header(numbers: list[int], rows: Rows, merges: Merges) -> int:
+    """Exports have no merged cells, so rows with gaps may stand above the first that names a column of figures."""
+    for at, number in enumerate(numbers[: min(_MOST_ROWS_ABOVE, len(numbers) - 1)]):
+        row, below = rows[number], rows[numbers[at + 1]]
+        if any((number, column) in merges for column in row):
+            break
+        if len(row) > 2 and row.keys() >= below.keys() and not any(map(_FIGURE.fullmatch, row.values())):
+            is_fuller = all(len(rows[above]) < len(row) for above in numbers[:at])
+            return at if is_fuller and any(re.search(r"\d", text) for text in below.values()) else 0
+    return 0
+
+
+def _groups(number: int, rows: Rows, names: dict[int, str]) -> Merges:
+    """Each name in row `number` reaches up to the next."""
+    return {(number, start): (number, end - 1) for start, end in pairwise([*rows[number], max(names) + 1])}
 
 
 def _runs(rows: Rows) -> list[list[int]]:
     """Empty rows part tables, unless what follows them is more figures in the same columns."""
     runs: list[_Run] = []
     for _, group in groupby(enumerate(rows), key=lambda item: item[1] - item[0]):
-        numbers = [number for _, number in group]
+        numbers = [number for _, number in group if rows[number]]
+        if not numbers:
+            continue
         first = rows[numbers[0]]
-        has_figure = any(re.fullmatch(r"\W*\d[\d\W]*", text) for text in first.values())
+        has_figure = any(_FIGURE.fullmatch(text) for text in first.values())
         if not (runs and len(first) > 1 and has_figure and first.keys() <= runs[-1].columns):
             runs.append(_Run())
         runs[-1].rows += numbers
@@ -50,10 +80,10 @@ def _runs(rows: Rows) -> list[list[int]]:
     return [run.rows for run in runs]
 
 
-def _table(numbers: list[int], rows: Rows, merges: Merges) -> Table:
+def _table(numbers: list[int], rows: Rows, merges: Merges, header_rows: int | None) -> Table:
     columns = sorted({column for number in numbers for column in rows[number]})
     covered: set[tuple[int, int]] = set()
-    table = Table([])
+    table = Table([], header_rows)
     for index, number in enumerate(numbers):
         table.rows.append([])
         for place, column in enumerate(columns):

@@ -9,16 +9,19 @@ from itertools import islice
 
 from pincite.docparser.layout import Flow
 from pincite.docparser.readers.sheets.cells import blocks_of
+from pincite.docparser.readers.sheets.decimal_commas import write_with_points
+from pincite.model.document import Note
 
 _DELIMITERS = ",;\t"
 
 
 def looks_like_csv(text: str) -> bool:
     """Strict, because prose is full of commas: nearly all rows must have the same number of cells."""
-    delimiter, rows = _best_dialect(text)
+    delimiter = delimiter_of(text)
     if text[:4].lower() == "sep=":
         return True
-    rows = [row for row in rows if any(cell.strip() for cell in row)]
+    records = islice(_records(text[:200_000], delimiter), 200)
+    rows = [row for row in records if any(cell.strip() for cell in row) and not row[0].startswith("# ")]
     width, count = _usual_width(rows)
     # A title may stand above the header, and a note below the last row.
     if count < 2 or count < 0.9 * (len(rows) - min(3, count - 1)):
@@ -41,7 +44,7 @@ def _sentences(cells: list[str]) -> bool:
 
 def read_csv(text: str) -> Flow:
     text = text.removeprefix("\ufeff")
-    delimiter, _ = _best_dialect(text)
+    delimiter = delimiter_of(text)
     text = re.sub(r"\Asep=.[\r\n]+", "", text, flags=re.IGNORECASE)
     records = list(_records(text, delimiter))
     # Some programs put an empty line after every row.
@@ -51,7 +54,9 @@ def read_csv(text: str) -> Flow:
         for number, record in enumerate(records[::2] if spaced_out else records)
         if (filled := {column: cell for column, cell in enumerate(record) if cell.strip()})
     }
-    return Flow(blocks_of(rows, {}))
+    message = "Numbers with a decimal comma are written with a decimal point: 46.000,50 as 46,000.50."
+    warnings = [Note("decimal_comma", message)] if write_with_points(rows) else []
+    return Flow(blocks_of(rows, {}), warnings)
 
 
 def _records(text: str, delimiter: str) -> Iterator[list[str]]:
@@ -59,12 +64,13 @@ def _records(text: str, delimiter: str) -> Iterator[list[str]]:
     return csv.reader(io.StringIO(text, newline=""), delimiter=delimiter)
 
 
-def _best_dialect(text: str) -> tuple[str, list[list[str]]]:
+def delimiter_of(text: str, delimiters: str = _DELIMITERS) -> str:
+    import clevercsv
+
     if stated := re.match(r"\ufeff?sep=([^\r\n\"])[\r\n]", text, re.IGNORECASE):
-        return stated[1], []
-    samples = {delimiter: list(islice(_records(text[:200_000], delimiter), 200)) for delimiter in _DELIMITERS}
-    # Decimal commas can be as regular as the semicolons between them, but the header has none.
-    return max(samples.items(), key=lambda sample: _usual_width(sample[1])[::-1])
+        return stated[1]
+    dialect = clevercsv.Detector().detect(text[:4000].replace("\0", " "), delimiters=list(delimiters))
+    return str((dialect and dialect.delimiter) or delimiters[0])
 
 
 def _usual_width(rows: list[list[str]]) -> tuple[int, int]:

@@ -5,29 +5,22 @@ from collections import Counter
 from itertools import takewhile
 from pathlib import Path
 
-from pincite.docparser.layout import Block, Flow, Line, Paragraph, Role
-from pincite.docparser.readers.word.figures import Figure, paragraphs_in
+from pincite.docparser.layout import Block, Flow, Line, Paragraph, Role, paragraphs_in
+from pincite.docparser.readers.package import Element, Package, R, W, damaged, switch, value
+from pincite.docparser.readers.remarks import comment_paragraphs, warnings_of
+from pincite.docparser.readers.word.figures import Figure
 from pincite.docparser.readers.word.inline import MC, Content, InlineReader, checkbox_control, chosen_alternative
 from pincite.docparser.readers.word.number_formats import format_number
 from pincite.docparser.readers.word.numbering import Numbering
-from pincite.docparser.readers.word.package import Element, Package, R, W, damaged, switch, value
 from pincite.docparser.readers.word.revisions import accept_changes
 from pincite.docparser.readers.word.styles import ParagraphFormat, RunFormat, Styles
 from pincite.docparser.readers.word.tables import framed_cells, read_table
 from pincite.docparser.unread import PackedPicture
-from pincite.model.document import Note
 from pincite.model.settings import Settings
 
-_WARNINGS = {
-    "tracked_changes": "Tracked changes ({}) were accepted: the text is the document as it would stand after them.",
-    "comments_not_read": "Comments in the margin ({}) are not part of the text.",
-    "hidden_text": "Text formatted as hidden ({} characters) was left out, as it is in print.",
-    "struck_text": "Text that is struck through but not deleted ({} characters) is read like any other.",
-    "figure_not_read": "Large pictures or embedded objects ({}) were not read. To read them, save the file as PDF.",
-    "part_not_read": "Embedded documents ({}) were not read. Open the file in Word and save it again.",
-}
 _LEAST_WIDTH, _LEAST_HEIGHT, _LEAST_AREA = 150, 36, 15_000  # points; logos, seals and signatures are smaller
 _BITMAP = re.compile(r"\.(?:png|jpe?g|tiff?|bmp|gif|webp)$", re.IGNORECASE)
+_AROUND_PAGE_NUMBER = re.compile(r"(?:\W|\d{1,4}(?!\d)|page|of|[第共页頁])*+|\W*[ivx]+\W*", re.IGNORECASE)
 _POINTS = {"pt": 1.0, "in": 72.0, "cm": 28.35, "mm": 2.835, "px": 0.75}
 _EMU_PER_POINT = 12700
 
@@ -54,24 +47,26 @@ class _DocumentReader:
         self._numbering = Numbering(self._linked("numbering"), self._styles)
         self._notes = {
             (kind, note.get(W + "id")): note
-            for kind in ("footnote", "endnote")
+            for kind in ("footnote", "endnote", "comment")
             if (part := self._linked(f"{kind}s")) is not None
             for note in part
         }
         self._note_counts: Counter[str] = Counter()
+        self._is_paper_white = False
 
     def read(self) -> Flow:
         body = self._part(self._main).find(W + "body")
         if body is None:
             raise damaged("it holds no Word document")
+        backdrops = (f"{W}background", ".//{*}anchor[@behindDoc='1']", ".//{*}shape", ".//{*}rect")
+        self._is_paper_white = all(body.getroottree().find(each) is None for each in backdrops)
         blocks = self._story(body, "body") + self._headers_and_footers(body)
-        self._counts["comments_not_read"] = sum(1 for _ in body.iter(W + "commentReference"))
         counts = self._counts
         if self._figures:  # a table inside a cell keeps no place for a picture
             places = set(map(id, paragraphs_in(blocks)))
             counts["figure_not_read"] += sum(id(figure.place) not in places for figure in self._figures)
             self._figures[:] = [figure for figure in self._figures if id(figure.place) in places]
-        return Flow(blocks, [Note(code, text.format(counts[code])) for code, text in _WARNINGS.items() if counts[code]])
+        return Flow(blocks, warnings_of(counts))
 
     def _part(self, name: str) -> Element:
         root = self._package.xml(name)
@@ -87,13 +82,12 @@ class _DocumentReader:
         parts = {link_id: link.part for link_id, link in self._links.items() if link.kind in ("header", "footer")}
         for part in (parts[link_id] for link_id in ids if link_id in parts):
             for paragraph in paragraphs_in(self._story(self._part(part), "furniture")):
-                # A bare page number is only what Word last happened to store.
-                if not re.fullmatch(r"[\W\d]*|\W*[ivx]+\W*", paragraph.lines[0].text):
+                if not _AROUND_PAGE_NUMBER.fullmatch(paragraph.lines[0].text):
                     distinct.setdefault(paragraph.lines[0].text, paragraph)
         return list(distinct.values())
 
     def _story(self, root: Element, role: Role) -> list[Block]:
-        return self._blocks(root, role, InlineReader(self._styles, self._numbering), None)
+        return self._blocks(root, role, InlineReader(self._styles, self._numbering, role == "furniture"), None)
 
     def _blocks(self, parent: Element, role: Role, inline: InlineReader, notes: list[Block] | None) -> list[Block]:
         """Footnotes go to `notes`, if given, so that those of a table follow the whole table."""
@@ -109,6 +103,8 @@ class _DocumentReader:
                 joins_next = self._styles.run(style.run, mark).hidden or switch(mark, "specVanish")
                 breaks_section = properties is not None and properties.find(W + "sectPr") is not None
                 label = self._numbering.label(style) if content.pieces or not (joins_next or breaks_section) else ""
+                if self._drop_unseen(content, style, node, role):
+                    label = ""
                 if run_in:
                     content.pieces[:0] = run_in[0].pieces
                     style, label, run_in = run_in[1], run_in[2], None
@@ -144,8 +140,25 @@ class _DocumentReader:
                 blocks += own_notes
         return blocks
 
+    def _drop_unseen(self, content: Content, style: ParagraphFormat, node: Element, role: Role) -> bool:
+        """Takes out what is struck through, or white on white paper. Says whether that was all."""
+        if not any(run.struck or run.white for _, run in content.pieces):
+            return False
+        is_framed = next(node.iterancestors(W + "tc", W + "txbxContent"), None) is not None
+        on_paper = self._is_paper_white and role == "body" and not (style.shaded or is_framed)
+        kept: list[tuple[str, RunFormat]] = []
+        after_gap = False
+        for text, run in content.pieces:
+            if text != "\n" and (run.struck or (on_paper and run.white and not run.shaded)):
+                self._counts["struck_text" if run.struck else "hidden_text"] += len(text.strip())
+                after_gap = True
+            else:
+                kept.append((text.lstrip(" ") if after_gap and kept and kept[-1][0].endswith(" ") else text, run))
+                after_gap = False
+        content.pieces = kept
+        return not any(text.strip() for text, _ in kept)
+
     def _printed(self, content: Content, style: ParagraphFormat, label: str, role: Role) -> list[Block]:
-        self._counts["struck_text"] += sum(len(text.strip()) for text, run in content.pieces if run.struck)
         if role == "body" and (content.in_contents or style.contents):
             role = "furniture"
         level = style.heading_level if role == "body" else None
@@ -161,6 +174,8 @@ class _DocumentReader:
         is_picture = next(graphic.iter("{*}blip", "{*}imagedata", "{*}chart", "{*}relIds"), None) is not None
         width, height = _size(graphic)
         is_large = width >= _LEAST_WIDTH and height >= _LEAST_HEIGHT and width * height >= _LEAST_AREA
+        # However small, an equation of the old editor is a picture of figures.
+        is_large |= any("Equation" in each.get("ProgID", "") for each in graphic.iter("{*}OLEObject"))
         if not (is_picture and is_large) or role == "furniture":
             return blocks
         if self._figures is not None and role == "body" and not boxes and (picture := self._bitmap(graphic)):
@@ -185,6 +200,8 @@ class _DocumentReader:
         kind = reference.tag.removeprefix(W).removesuffix("Reference")
         note = self._notes.pop((kind, reference.get(W + "id")), None)
         paragraphs = [] if note is None else paragraphs_in(self._story(note, "footnote"))
+        if kind == "comment":
+            return list(comment_paragraphs(" ".join(each.lines[0].text for each in paragraphs), self._counts))
         if reference.get(W + "customMarkFollows") not in ("1", "true"):
             self._note_counts[kind] += 1
             if paragraphs:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from pincite.docparser.layout import Block, Flow, PageLayout, Paragraph
+from pincite.docparser.layout import Block, Flow, PageLayout, Paragraph, paragraphs_in
 from pincite.docparser.pages.flow import flow_of
 from pincite.docparser.unread import PackedPicture
 from pincite.model.document import Note
@@ -34,16 +34,6 @@ def with_figures(flow: Flow, figures: Sequence[Figure], recognised: Sequence[Pag
     if doubtful:
         warnings.append(Note("figure_not_read", f"Pictures ({doubtful}) hold something that OCR could not read."))
     return Flow(_filled(flow.blocks, found), warnings)
-
-
-def paragraphs_in(blocks: Sequence[Block]) -> list[Paragraph]:
-    found: list[Paragraph] = []
-    for block in blocks:
-        if isinstance(block, Paragraph):
-            found.append(block)
-        else:
-            found += [paragraph for row in block.rows for cell in row for paragraph in cell.paragraphs]
-    return found
 
 
 def _filled(blocks: Sequence[Block], found: dict[int, list[Block]]) -> list[Block]:

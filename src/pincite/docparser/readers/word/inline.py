@@ -3,10 +3,11 @@
 import re
 from dataclasses import dataclass, field
 
+from pincite.docparser.readers.package import Element, W, number, switch
 from pincite.docparser.readers.pdf.symbols import symbol_table
+from pincite.docparser.readers.word.equations import M, linear, with_field_fractions
 from pincite.docparser.readers.word.number_formats import format_number
 from pincite.docparser.readers.word.numbering import Numbering
-from pincite.docparser.readers.word.package import Element, W, number, switch
 from pincite.docparser.readers.word.styles import ParagraphFormat, RunFormat, Styles
 from pincite.docparser.superscripts import superscript
 
@@ -15,6 +16,7 @@ MC = "{http://schemas.openxmlformats.org/markup-compatibility/2006}"
 _CHARACTERS = {W + "tab": " ", W + "ptab": " ", W + "br": "\n", W + "cr": "\n", W + "noBreakHyphen": "-"}
 _UNSHOWN = {W + name for name in ("pPr", "rPr", "sdtPr", "sdtEndPr", "rt", "rubyPr")}
 _GRAPHICS = (W + "drawing", W + "pict", W + "object")
+_PAGE_FIELD = re.compile(r"\s*(?:NUM|SECTION)?PAGES?\b", re.IGNORECASE)
 _SPACES = str.maketrans(dict.fromkeys("\t\n\r\x85\u2028\u2029", " ") | {"\x7f": None})
 
 
@@ -38,7 +40,9 @@ class _Field:
 class InlineReader:
     """One for each story (the body, a header, a note), because a field may run over many paragraphs."""
 
-    def __init__(self, styles: Styles, numbering: Numbering) -> None:
+    def __init__(self, styles: Styles, numbering: Numbering, is_running: bool) -> None:
+        """In a running header or footer, a page number is only what Word last happened to store."""
+        self._is_running = is_running
         self._styles, self._numbering = styles, numbering
         self._fields: list[_Field] = []
         self._automatic_numbers = 0
@@ -55,7 +59,9 @@ class InlineReader:
             tag = node.tag
             if tag == W + "r":
                 self._walk(node, style, self._styles.run(style.run, node.find(W + "rPr")), content)
-            elif tag == W + "t" or tag.endswith("math}t"):
+            elif tag == M + "oMath":
+                self._write_equation(linear(node).translate(_SPACES), run, content)
+            elif tag == W + "t":
                 self._write((node.text or "").translate(_SPACES).translate(symbol_table(run.font)), run, content)
             elif tag in _UNSHOWN:
                 continue
@@ -67,9 +73,11 @@ class InlineReader:
                 self._instruct((node.text or "").translate(symbol_table(run.font)))
             elif tag == W + "fldChar":
                 self._field_mark(node, style, run, content)
+            elif tag == W + "fldSimple" and self._is_running and _PAGE_FIELD.match(node.get(W + "instr", "")):
+                continue
             elif tag == W + "fldSimple" and node.find(f".//{W}t") is None:
                 self._write(self._computed(_Field(None, node.get(W + "instr", "")), style), run, content)
-            elif tag in (W + "footnoteReference", W + "endnoteReference"):
+            elif tag in (W + "footnoteReference", W + "endnoteReference", W + "commentReference"):
                 content.note_references.append(node)
             elif tag in _GRAPHICS:
                 content.graphics.append(node)
@@ -84,6 +92,8 @@ class InlineReader:
     def _write(self, text: str, run: RunFormat, content: Content) -> None:
         if self._fields and not all(open_field.showing_result for open_field in self._fields):
             self._instruct(text)
+        elif self._is_running and any(_PAGE_FIELD.match(open_field.instruction) for open_field in self._fields):
+            return
         elif run.hidden:
             content.hidden_characters += len(text.strip())
         elif text:
@@ -94,6 +104,10 @@ class InlineReader:
                 open_field.has_result = True
                 if text.strip() and open_field.instruction.upper().split()[:1] == ["TOC"]:
                     content.in_contents = True
+
+    def _write_equation(self, text: str, run: RunFormat, content: Content) -> None:
+        after_digit = bool(content.pieces) and content.pieces[-1][0][-1].isdigit()
+        self._write(" " * (after_digit and text[:1].isdigit()) + text, run, content)
 
     def _instruct(self, text: str) -> None:
         if unfinished := [open_field for open_field in self._fields if not open_field.showing_result]:
@@ -106,7 +120,7 @@ class InlineReader:
         elif kind == "separate" and self._fields:
             self._fields[-1].showing_result = True
         elif kind == "end" and self._fields and not (ended := self._fields.pop()).has_result:
-            self._write(self._computed(ended, style), run, content)
+            self._write_equation(self._computed(ended, style), run, content)
 
     def _computed(self, ended: _Field, style: ParagraphFormat) -> str:
         """What Word draws for the fields whose result it does not store."""
@@ -158,7 +172,7 @@ def _overstruck(equation: str) -> str:
     """Word's "enclose characters" command is how Chinese forms tick a box: eq \\o\\ac(□,√)."""
     parts = re.search(r"\\o[^(]*\((.*?)[,;](.*)\)", equation, re.IGNORECASE)
     if not parts:
-        return re.sub(r"\\\w+", "", equation).strip()
+        return re.sub(r"\\\w+", "", with_field_fractions(equation)).strip()
     frame, inside = parts[1].strip(), parts[2].strip()
     if frame in ("□", "☐"):
         return "☑" if inside in ("√", "✓", "✔", "∨", "V", "v") else "☒" if inside in ("×", "x", "X") else frame + inside

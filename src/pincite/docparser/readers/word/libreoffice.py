@@ -9,8 +9,8 @@ from pathlib import Path
 
 from pincite.docparser.formats import WORD_XML
 from pincite.docparser.layout import Flow
+from pincite.docparser.readers.package import Package, damaged, encrypted
 from pincite.docparser.readers.word.docx import read_docx
-from pincite.docparser.readers.word.package import Package, damaged, encrypted
 from pincite.model.errors import InputError, PinciteError, SetupError
 from pincite.model.settings import Settings
 

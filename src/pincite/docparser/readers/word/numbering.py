@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass, field, replace
 
+from pincite.docparser.readers.package import Element, W, number, switch, value
 from pincite.docparser.readers.pdf.symbols import symbol_table
 from pincite.docparser.readers.word.number_formats import format_number
-from pincite.docparser.readers.word.package import Element, W, number, switch, value
 from pincite.docparser.readers.word.styles import ParagraphFormat, Styles
 
 

@@ -10,9 +10,9 @@ import numpy as np
 from lxml import etree
 
 from pincite.docparser.process import isolation
+from pincite.docparser.readers.package import Element, Package, R, W
 from pincite.docparser.readers.word.alignment import align
 from pincite.docparser.readers.word.libreoffice import convert, legacy_to_docx, libreoffice_available
-from pincite.docparser.readers.word.package import Element, Package, R, W
 from pincite.docparser.readers.word.revisions import accept_changes
 from pincite.model.document import Page, Span
 from pincite.model.errors import InputError, SetupError

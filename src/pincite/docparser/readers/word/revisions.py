@@ -1,6 +1,6 @@
 """Accepts tracked changes in the XML itself, so that the text and the rendition show the same document."""
 
-from pincite.docparser.readers.word.package import Element, W
+from pincite.docparser.readers.package import Element, W
 
 _REMOVALS = (W + "del", W + "moveFrom")
 _ADDITIONS = (W + "ins", W + "moveTo")

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from typing import Any
 
-from pincite.docparser.readers.word.package import Element, W, is_on, number, value
+from pincite.docparser.readers.package import Element, W, is_on, number, value
 
 _SWITCHES = {W + "b": "bold", W + "u": "underlined", W + "vanish": "hidden", W + "strike": "struck"}
 _SWITCHES[W + "dstrike"] = "struck"
@@ -18,6 +18,8 @@ class RunFormat:
     hidden: bool = False
     struck: bool = False
     raised: bool = False
+    white: bool = False
+    shaded: bool = False
     size: float = 10.0
     font: str = ""
 
@@ -28,6 +30,7 @@ class ParagraphFormat:
     style_ids: tuple[str, ...] = ()  # its own style first, then those it is based on
     outline_level: int = _BODY_TEXT_LEVEL
     centred: bool = False
+    shaded: bool = False
     contents: bool = False
     list_id: int = 0
     list_level: int | None = None
@@ -89,6 +92,11 @@ class Styles:
         return chain
 
 
+def _is_shading(element: Element) -> bool:
+    is_plain = element.get(W + "val", "clear") in ("clear", "nil", "none", "white")
+    return not is_plain or element.get(W + "fill", "auto").lower() not in ("auto", "ffffff")
+
+
 def _with_run_properties(base: RunFormat, properties: Element | None) -> RunFormat:
     changes: dict[str, Any] = {}
     for child in () if properties is None else properties:
@@ -96,6 +104,10 @@ def _with_run_properties(base: RunFormat, properties: Element | None) -> RunForm
             changes[_SWITCHES[child.tag]] = is_on(child) or changes.get(_SWITCHES[child.tag], False)
         elif child.tag == W + "vertAlign":
             changes["raised"] = child.get(W + "val") == "superscript"
+        elif child.tag == W + "color":
+            changes["white"] = child.get(W + "val", "").upper() == "FFFFFF"
+        elif child.tag in (W + "shd", W + "highlight") and _is_shading(child):
+            changes["shaded"] = True
         elif child.tag == W + "sz" and (half_points := number(properties, "sz")):
             changes["size"] = half_points / 2
         elif child.tag == W + "rFonts" and (font := child.get(W + "ascii") or child.get(W + "hAnsi")):
@@ -110,6 +122,7 @@ def _with_paragraph_properties(base: ParagraphFormat, properties: Element | None
     stated: dict[str, Any] = {
         "outline_level": number(properties, "outlineLvl"),
         "centred": None if alignment is None else alignment == "center",
+        "shaded": any(map(_is_shading, properties.iterfind(W + "shd"))) or None,
         "list_id": number(numbering, "numId"),
         "list_level": number(numbering, "ilvl"),
     }

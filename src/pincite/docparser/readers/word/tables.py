@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from itertools import takewhile
 
 from pincite.docparser.layout import Block, Line, Paragraph, Table, TableCell
-from pincite.docparser.readers.word.package import Element, W, number, switch
+from pincite.docparser.readers.package import Element, W, number, switch
 
 _MOST_COLUMNS = 256  # Word allows 63
 

@@ -1,6 +1,7 @@
 """An Office file as a zip of XML parts, opened behind the guards on size, entities and passwords."""
 
 import posixpath
+import re
 import zipfile
 import zlib
 from dataclasses import dataclass
@@ -17,10 +18,7 @@ Element = etree._Element
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 R = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}"
 ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, UnicodeDecodeError)
-_STRICT_NAMESPACES = {
-    b"http://purl.oclc.org/ooxml/wordprocessingml/main": W[1:-1].encode(),
-    b"http://purl.oclc.org/ooxml/officeDocument/relationships": R[1:-1].encode(),
-}
+_STRICT_NAMESPACE = re.compile(rb"http://purl\.oclc\.org/ooxml/(\w+)/")
 _OLE_MAGIC = b"\xd0\xcf\x11\xe0"
 
 
@@ -30,6 +28,14 @@ def damaged(cause: object) -> InputError:
 
 def encrypted() -> InputError:
     return InputError("password_protected", "The file is protected by a password.", "Save a copy without the password.")
+
+
+def is_strict(data: bytes) -> bool:
+    return b"purl.oclc.org/ooxml" in data[:8192]
+
+
+def in_usual_namespaces(data: bytes) -> bytes:
+    return _STRICT_NAMESPACE.sub(rb"http://schemas.openxmlformats.org/\1/2006/", data)
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,9 +102,7 @@ class Package:
     def xml(self, part: str) -> Element:
         data = self.read(part)
         self.refuse_entities(part)
-        if b"purl.oclc.org/ooxml" in data[:8192]:
-            for strict, usual in _STRICT_NAMESPACES.items():
-                data = data.replace(strict, usual)
+        data = in_usual_namespaces(data) if is_strict(data) else data
         parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True)
         try:
             root = etree.fromstring(data.lstrip(), parser)
