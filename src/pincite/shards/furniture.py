@@ -16,6 +16,7 @@ _PAGE_FIRST = deferred(rf"(?:(?:{_PAGE})(?![\d/])[\s|,，/·-]*)+", re.IGNORECAS
 _PAGE_LAST = deferred(rf"[\s|,，·]*(?<![a-z\d/-])(?:(?:{_PAGE})[\s|,，/·]*)+$", re.IGNORECASE)
 _BARE_NUMBERS = deferred(r"(?:[\divx]{1,4}\s+)?(.*?)(?:[\s.·…_-]+(?:\d{1,4}|[ivx]{1,5}|[A-Z]-\d+))?", re.DOTALL)
 _NOT_WORDS = deferred(r"[\W_]+")
+_ENTRY_END = deferred(r"[.·…_]{3}|\t(?=\W*\d{1,3}\W*$)")
 _CAPTION = deferred(r"(?:tableof)?contents|index|目[录錄次]|pages?|页码|continued")
 _LONGEST = 400  # characters; no running line is longer
 
@@ -28,7 +29,7 @@ def telling_furniture(text: str, sections: Sequence[Section]) -> dict[int, list[
             found[_key(text[slice(*_without_bare_numbers(text, span))])].append((position, span))
     if not found:
         return {}
-    body = _key("".join(section.text_content for section in sections if section.section_type != "furniture"))
+    body = "\n".join(_key(section.text_content) for section in sections if section.section_type != "furniture")
     telling = defaultdict(list)
     for key, places in found.items():
         if len(key) < 3 or (key.isdigit() and len(key) < 6) or _CAPTION.fullmatch(key):
@@ -36,7 +37,7 @@ def telling_furniture(text: str, sections: Sequence[Section]) -> dict[int, list[
         position, span = places[0]
         if len({text[slice(*each)] for _, each in places}) > 1:  # the number counts pages
             span = _without_bare_numbers(text, span)
-        if not _is_repeated(text[slice(*span)], key, body):
+        if not _is_repeated(text[slice(*span)], body):
             telling[position].append(span)
     return {position: sorted(spans) for position, spans in telling.items()}
 
@@ -58,9 +59,10 @@ def _without_bare_numbers(text: str, span: Span) -> Span:
     return found.span(1) if found else span
 
 
-def _is_repeated(line: str, key: str, body: str) -> bool:
-    """An entry of the contents repeats a heading, though its label may be out of date."""
-    label = leading_label(line)
-    words = _key(line[label.end :] if label else line)
-    is_entry = label is not None or bool(re.search(r"[.·…_]{3}|\t", line))
-    return (words.rstrip("0123456789") if is_entry else words) in body or (is_entry and key in body)
+def _is_repeated(line: str, body: str) -> bool:
+    """An entry of the contents repeats a heading, though its label and what follows its words may differ."""
+    label, ending = leading_label(line), _ENTRY_END.search(line)
+    if not (label or ending):
+        return _key(line) in body or f"\n{_key(line).rstrip('0123456789')}\n" in body
+    words = line[label.end if label else 0 : ending.start() if ending else None]
+    return _key(re.split("(?<=..)（", words)[0]).rstrip("0123456789") in body

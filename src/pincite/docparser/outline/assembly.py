@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from pincite.docparser.layout import Block, Flow, Table
 from pincite.docparser.outline.contents import mark_contents
 from pincite.docparser.outline.entries import entry_of
-from pincite.docparser.outline.false_labels import drop_false_labels
+from pincite.docparser.outline.false_labels import add_unmarked_labels, drop_false_labels
 from pincite.docparser.outline.headings import align_siblings, join_split_headings, mark_headings
 from pincite.docparser.outline.marks import tick_filled_boxes
 from pincite.docparser.outline.nesting import nest
@@ -26,6 +26,7 @@ def assemble(flow: Flow, file_format: str, settings: Settings, pages: Sequence[P
     if not entries:
         raise InputError("no_text", "The file holds no text that could be read.", "Check that it is the right file.")
     drop_false_labels(entries)
+    add_unmarked_labels(entries)
     entries = join_split_headings(entries)
     mark_contents(entries)
     warnings = [*flow.warnings, *mark_signatures(entries, settings.refuse_many_signatures)]

@@ -1,15 +1,33 @@
-"""Paragraphs that only seem to start with a label."""
+"""Paragraphs that only seem to start with a label, or only seem not to."""
 
+import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from pincite.docparser.outline.entries import Entry, width
 from pincite.docparser.outline.words import pattern
 from pincite.docparser.wrapping import is_wide
-from pincite.language.labels import Label, comes_next
+from pincite.language.labels import Label, comes_next, label_number
 
 _CITING = pattern("citing")
+_UNMARKED = re.compile(r"([一二三四五六七八九十]{1,3})\s+[^\W\d][^，。；：]{1,24}")
 _LONGEST_HEADING = 160
 _BARE_NUMBER = "1 "  # the style of a number with no mark after it
+
+
+def add_unmarked_labels(entries: Sequence[Entry]) -> None:
+    """ "二 招标文件" has no mark after its numeral, so only its place in a sequence shows it to be a label."""
+    numbered: list[tuple[Entry, Label]] = []
+    for entry in entries:
+        if entry.label and entry.label.style == "一、":
+            numbered.append((entry, entry.label))
+        elif entry.type == "paragraph" and not entry.label and (found := _UNMARKED.fullmatch(entry.text)):
+            numbered.append((entry, Label(0, found.end(1), "item", label_number(found[1]), style="一、")))
+    for (first, label), (second, following) in pairwise(numbered):
+        # With nothing between them, they are the lines of a list.
+        is_new = not (first.label and second.label) and comes_next(label, following)
+        if is_new and entries.index(second) > entries.index(first) + 1:
+            first.label, second.label = label, following
 
 
 def drop_false_labels(entries: Sequence[Entry]) -> None:

@@ -11,6 +11,7 @@ from pincite.docparser.wrapping import is_wide, starts_with_bullet
 
 _NAMED = re.compile(f"(?:{WORDS['named_heading']})$", re.IGNORECASE)
 _SENTENCE, _KIND = pattern("sentence"), pattern("profile", "kind")
+_CONTENTS = pattern("contents_heading")
 _MINOR = frozenset(WORDS["minor_words"])
 _WORD = re.compile(r"[A-Za-z][A-Za-z'’]*")
 _FIELD_VALUE = re.compile(r"[：:]\s*\S|_{3}")
@@ -78,6 +79,7 @@ def mark_headings(entries: Sequence[Entry]) -> None:
             entry.type = "title"
     _demote_empty(body)
     _demote_cover(body)
+    _demote_before_contents(entries)
 
 
 def _is_mention(entry: Entry, before: Entry | None) -> bool:
@@ -200,18 +202,19 @@ def align_siblings(entries: Sequence[Entry]) -> None:
     for entry in entries:
         if entry.label and not entry.label.family:
             lists[entry.parent, entry.label.style].append(entry)
+    parents = {entry.parent for entry in entries if entry.label}
     for members in lists.values():
         share = sum(member.is_heading for member in members) / len(members)
         for member in members:
             if not member.is_heading and share >= 0.5 and len(members) > 2:
-                _promote(member)
+                _promote(member, member in parents)
             elif member.is_heading and share < 0.3 and not (member.stands_out or member.run_in):
                 assert member.label
                 member.type = member.type if member.label.kind in WORDED_KINDS else "paragraph"
 
 
-def _promote(entry: Entry) -> None:
-    words = entry.words
+def _promote(entry: Entry, has_items: bool) -> None:
+    words = entry.words.removesuffix("。") if has_items and entry.label and entry.label.style == "一、" else entry.words
     named = _NAME_AND_COLON.match(words)
     if named and not words.isascii() and ("。" in words or (entry.label and entry.label.style == "一、")):
         entry.type, entry.run_in = "title", len(entry.text) - len(words) + named.end()
@@ -221,6 +224,16 @@ def _promote(entry: Entry) -> None:
         and not (_FIELD_VALUE.search(words) or _SENTENCE.search(words))
     ):
         entry.type = "title"
+
+
+def _demote_before_contents(entries: Sequence[Entry]) -> None:
+    """What stands before the contents, with no sentence under it, is the cover, whatever its style."""
+    for at, entry in enumerate(entries[:40]):
+        if entry.type == "furniture" and _CONTENTS.fullmatch(entry.text):
+            for before in entries[:at]:
+                before.type = "paragraph" if before.type == "title" else before.type
+        if not entry.is_aside and (entry.label or _is_sentence(entry.text)):
+            return
 
 
 def _demote_cover(body: Sequence[Entry]) -> None:

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from pincite.docparser.outline.entries import Entry
+from pincite.docparser.outline.words import pattern
 
 # Lower ranks usually hold higher ones.
 _KIND_RANKS = {"attachment": 0, "volume": 1, "part": 2, "chapter": 3, "section": 5, "article": 4, "clause": 10}
@@ -29,6 +30,7 @@ _MAJOR = 3  # ranks up to this one are never closed by type alone
 _WORDED = 6  # ranks up to this one have a word in their label
 _LOOKAHEAD = 80
 _DEEPEST = 14
+_HOLDS_ATTACHMENTS, _DEFINITION = pattern("holds_attachments"), pattern("definition")
 
 
 @dataclass(slots=True)
@@ -98,7 +100,9 @@ class _Nesting:
         for node in nodes.values():
             self._by_style[node.style].append(node)
         self._majors = [at for at, node in nodes.items() if node.rank <= _MAJOR]
+        self._chapters = [at for at in self._majors if nodes[at].rank > _ATTACHMENT]
         self._decimals = [node for node in nodes.values() if len(node.value) > 1 and node.rank >= _CLAUSE_RANK]
+        self._definition: Entry | None = None  # the latest
         self._end = max(nodes, default=0) + 1
 
     def _goes_on(self, node: _Node, at: int) -> bool:
@@ -185,12 +189,24 @@ class _Nesting:
             del stack[next((depth for depth, open_ in enumerate(stack) if open_.rank == _ATTACHMENT), len(stack)) :]
             return
         for depth, open_ in enumerate(stack):
+            if self._holds(open_, node, depth):
+                continue
             kept = self._kept(depth, node)
             if _yields(open_, node, depth) and not any(self._goes_on(inner, node.at) for inner in kept):
                 del stack[depth:]
                 break
         if stack and stack[-1].rank == _UNNUMBERED and not stack[-1].entry.level_hint:
             self._close_preamble(node)
+
+    def _holds(self, open_: _Node, node: _Node, depth: int) -> bool:
+        """A chapter of forms or of the draft contract holds parts and attachments, which would usually end it."""
+        if open_.rank == _STYLE_RANKS["一、"] and node.rank == _ATTACHMENT and depth and open_.entry.is_heading:
+            end = next((at for at in self._chapters if at > node.at), self._end)
+            return self._successor(open_, node.at, end) < end
+        if not _ATTACHMENT < open_.rank <= _MAJOR or open_.value <= (1,) or node.style == open_.style:
+            return False
+        is_first_part = _ATTACHMENT < node.rank <= _MAJOR and node.value == (1,)
+        return (is_first_part or node.rank == _ATTACHMENT) and bool(_HOLDS_ATTACHMENTS.search(open_.entry.words))
 
     def _close_preamble(self, node: _Node) -> None:
         """Recitals, or the title of the contract that a chapter holds, do not push the main clauses down a level."""
@@ -237,6 +253,13 @@ class _Nesting:
 
     def close_finished_items(self, at: int, entry: Entry) -> None:
         """Text after the last item of a list belongs to the clause that holds the list."""
+        if entry.type == "paragraph" and _DEFINITION.match(entry.text):
+            before, self._definition = self._definition, entry
+            # Definitions are siblings, whatever items the one before had.
+            depth = next((at + 1 for at, open_ in enumerate(self.stack) if before and open_.entry is before.parent), 0)
+            if depth and all(open_.rank >= _ITEM_RANK or open_.style == "A、" for open_ in self.stack[depth:]):
+                del self.stack[depth:]
+                return
         while self.stack and (top := self.stack[-1]).rank >= _ITEM_RANK and not top.entry.is_heading:
             if top.entry.text[-1] in ":：" or entry.type == "table" or self._goes_on(top, at):
                 return
