@@ -31,7 +31,7 @@ class _News:
 
 @router.get(
     "/{job_id}/events",
-    response_class=EventSourceResponse,
+    response_class=Response,
     responses={
         200: {"content": {EventSourceResponse.media_type: {"schema": {"type": "string"}, "example": _EXAMPLE}}},
         204: {"description": "The job has ended, and the client has had every event."},
