@@ -39,6 +39,7 @@ class Citation:
     boxes: tuple[Box, ...] = ()
     value_spans: tuple[Span, ...] = ()  # the values inside it that answer the question or decide the verdict
     side: int | None = None  # which of the compared places it stands in, from 1
+    superseded: bool = False  # a later document replaced or deleted these words
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

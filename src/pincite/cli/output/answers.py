@@ -34,6 +34,7 @@ def render_citation(number: int, citation: Citation) -> str:
     if pages:
         place.append(f"p. {pages[0]}" if len(pages) == 1 else f"pp. {pages[0]}–{pages[-1]}")
     heading = f"[{number}] {styled(one_line(' · '.join(filter(None, place))), 'dim')}"
+    heading += f" {styled('(superseded)', 'yellow')}" * citation.superseded
     return f"{heading}\n{_indented(_with_values_marked(citation))}"
 
 

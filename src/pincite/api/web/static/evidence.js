@@ -27,6 +27,7 @@ export function whereIs(citation, { withDocument, number, brief } = {}) {
     "span.where",
     number && h("span.number", String(number)),
     h("span.path", { title: [citation.document, ...(citation.section_path ?? [])].join(" › ") }, path),
+    citation.superseded && badge("superseded"),
     page && h("span.leaf", say("pageShort", { page })),
   );
 }

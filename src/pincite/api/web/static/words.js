@@ -88,6 +88,7 @@ const WORDS = {
   asText: ["Text", "文本"],
   page: ["Page", "页码"],
   pageNumber: ["Page {page}", "第 {page} 页"],
+  superseded: ["Superseded", "已被更改"],
   pageShort: ["p. {page}", "第 {page} 页"],
   pageUnread: ["This page could not be read, so no answer draws on it.", "此页未能读取，回答不涉及此页内容。"],
   zoomIn: ["Zoom in", "放大"],
