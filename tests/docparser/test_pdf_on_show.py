@@ -216,6 +216,28 @@ def test_two_languages_side_by_side_stay_whole(tmp_path, english_first):
     assert cells(pdf.parse(tmp_path)) == [[chinese, PROSE.strip()][:: -1 if english_first else 1]] * 2
 
 
+def test_two_languages_go_on_over_a_page_break(tmp_path):
+    pdf, chinese = (
+        Pdf(),
+        "卖方应当将货物运至现场，并在买方验收签字之前为货物投保，费用由卖方承担，保险单应当交给买方保管，不得转让给任何第三人。",
+    )
+    left, right = [chinese[at : at + 19] for at in range(0, len(chinese), 19)], wrapped(PROSE + PROSE[:60] + "it.", 225)
+    for y, part in ((650, slice(3)), (150, slice(3, None))):
+        pdf.lines(y, left[part], x=60)
+        pdf.lines(y, right[part], x=310)
+        pdf.new_page()
+    assert cells(pdf.parse(tmp_path)) == [[chinese, " ".join(right)]]
+
+
+def test_a_patch_is_found_among_shaded_lines(tmp_path):
+    pdf = Pdf()
+    for number, text in enumerate(["First.", "Second.", SENTENCE, "Fourth.", "Fifth."]):
+        pdf.page.draw_rect((70, 88 + 30 * number, 500, 104 + 30 * number), color=None, fill=(1, 1, 1))
+        pdf.write(72, 100 + 30 * number, text)
+    COVERS["paint"](pdf.page, area(pdf, "30"))
+    assert PAID in pdf.parse(tmp_path).text
+
+
 @pytest.mark.parametrize("mark", [":", ""])
 def test_side_headings_stay_whole(tmp_path, mark):
     pdf, names = Pdf(), [["Liquidation", "Preference"], ["Board"], ["Right of", "First", "Refusal"]]

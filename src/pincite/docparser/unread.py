@@ -1,5 +1,6 @@
 """What a text layer does not give, and how that is merged with OCR's reading or else reported."""
 
+import re
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -8,6 +9,7 @@ import numpy as np
 from pincite.docparser.layout import Line, PageLayout
 from pincite.model.document import Note, Page, Rect
 
+_CONTEXT = 4  # characters
 _WITHOUT_ENGINE = {
     "scan": "is a picture, and was not read",
     "garbled": "has garbled text, and was not read",
@@ -76,8 +78,6 @@ def with_recognised(native: PageLayout, unread: Unread, recognised: PageLayout) 
 
 def _fill_gaps(line: Line, recognised: list[Line]) -> bool:
     """Puts what OCR read in place of each U+FFFD, keeps the rest, and says whether none is left."""
-    from rapidfuzz.distance import Indel
-
     assert line.boxes is not None
     (x0, y0), (x1, y1) = line.boxes[:, :2].min(axis=0), line.boxes[:, 2:].max(axis=0)
     read = ""
@@ -87,13 +87,19 @@ def _fill_gaps(line: Line, recognised: list[Line]) -> bool:
             inside = np.asarray(((centres > (x0, y0)) & (centres < (x1, y1))).all(axis=1))
             read += "".join(char for char, taken in zip(other.text, inside, strict=True) if taken and char != " ")
     places = [at for at, char in enumerate(line.text) if char != " "]
-    parts, own_end, read_end = list(line.text), 0, 0
-    for block in Indel.editops(line.text.replace(" ", ""), read).as_matching_blocks():
-        gap, found = places[own_end : block.a], read[read_end : block.b]
-        if gap and all(parts[at] == "\ufffd" for at in gap) and len(gap) <= len(found) <= 3 * len(gap):
-            for at, piece in zip(gap, [*found[: len(gap) - 1], found[len(gap) - 1 :]], strict=True):
+    parts, own, start = list(line.text), line.text.replace(" ", ""), 0
+    for gap in re.finditer("\ufffd+", own):
+        # Each mark stands for a character, or for a ligature of up to three, between the same neighbours.
+        before, after = (
+            own[: gap.start()].rpartition("\ufffd")[2][-_CONTEXT:],
+            own[gap.end() :].partition("\ufffd")[0][:_CONTEXT],
+        )
+        count = len(gap[0])
+        pattern = f"{re.escape(before) or '^'}(.{{{count},{3 * count}}}?){re.escape(after) or '$'}"
+        if found := re.compile(pattern).search(read, start):
+            pieces, start = [*found[1][: count - 1], found[1][count - 1 :]], found.end(1)
+            for at, piece in zip(places[gap.start() : gap.end()], pieces, strict=True):
                 parts[at] = piece
-        own_end, read_end = block.a + block.size, block.b + block.size
     counts = list(map(len, parts))
     line.text, line.bold, line.boxes = "".join(parts), sum(counts[: line.bold]), line.boxes.repeat(counts, axis=0)
     line.upright_x = None if line.upright_x is None else line.upright_x.repeat(counts, axis=0)

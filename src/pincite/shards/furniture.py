@@ -18,6 +18,11 @@ _BARE_NUMBERS = deferred(r"(?:[\divx]{1,4}\s+)?(.*?)(?:[\s.·…_-]+(?:\d{1,4}|[
 _NOT_WORDS = deferred(r"[\W_]+")
 _ENTRY_END = deferred(r"[.·…_]{3}|\t(?=\W*\d{1,3}\W*$)")
 _CAPTION = deferred(r"(?:tableof)?contents|index|目[录錄次]|pages?|页码|continued")
+_ABBREVIATIONS = {
+    r"(?:\b(?:no|nr|ref)\b|#)\W*[a-z/-]*\d": "reference number",
+    r"\b(?:a/c|acct|iban)\b": "bank account number",
+    r"\b(?:rev|ver|v)\.? ?\d": "version",
+}
 _LONGEST = 400  # characters; no running line is longer
 
 
@@ -40,6 +45,11 @@ def telling_furniture(text: str, sections: Sequence[Section]) -> dict[int, list[
         if not _is_repeated(text[slice(*span)], body):
             telling[position].append(span)
     return {position: sorted(spans) for position, spans in telling.items()}
+
+
+def spelled_out(line: str) -> str:
+    """The words for what a running line abbreviates. It has no heading or sentence around it to be found by."""
+    return ". ".join(words for short, words in _ABBREVIATIONS.items() if re.search(short, line, re.IGNORECASE))
 
 
 def _key(text: str) -> str:

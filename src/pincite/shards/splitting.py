@@ -7,7 +7,7 @@ from typing import NamedTuple
 from pincite.language.folding import fold, is_chinese
 from pincite.language.sentences import split_sentences
 from pincite.model.document import Row, Section
-from pincite.shards.furniture import telling_furniture
+from pincite.shards.furniture import spelled_out, telling_furniture
 from pincite.shards.options import has_empty_box, is_unticked_option, unticked_sentences
 from pincite.shards.tree import Tree
 
@@ -40,7 +40,9 @@ def split_passages(tree: Tree) -> list[PassageDraft]:
     for position, section in enumerate(tree.sections):
         if section.section_type == "furniture" or not section.text_content.strip():
             for span in telling.get(position, ()):
-                passages.append(PassageDraft([SentenceSpan(*span, position)], span[0], ""))
+                passages.append(
+                    PassageDraft([SentenceSpan(*span, position)], span[0], spelled_out(tree.text[slice(*span)]))
+                )
             joinable = False
         elif section.rows:
             passages += _table_passages(tree, position, longest)

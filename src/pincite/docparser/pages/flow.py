@@ -32,8 +32,7 @@ def flow_of(layouts: Sequence[PageLayout]) -> Flow:
     struck = [layout.page.number for layout in layouts if any(line.struck is not None for line in layout.lines)]
     mark_faint_watermarks(layouts)
     grids = [_take_grids(layout) for layout in layouts]
-    for layout in layouts:
-        drop_line_numbers(layout)
+    drop_line_numbers(layouts)
     mark_furniture(layouts)
     sizes: Counter[float] = Counter()
     for line in (line for layout in layouts for line in layout.lines):
@@ -42,7 +41,9 @@ def flow_of(layouts: Sequence[PageLayout]) -> Flow:
     composer = _Composer()
     for layout, found, margins in zip(layouts, grids, _margins(layouts), strict=True):
         mark_footnotes(layout, body_size)
-        composer.add_page(layout, _items(layout, [*found, *layout.tables, *layout.insets], *margins), margins)
+        composer.add_page(
+            layout, _items(layout, [*found, *layout.tables, *layout.insets], composer.grid, *margins), margins
+        )
     composer.close()
     warnings = [note for layout in layouts for note in layout.warnings]
     if struck:
@@ -107,16 +108,18 @@ def _own_margins(layout: PageLayout) -> tuple[float, float] | None:
     return min(line.bbox[0] for line in body), edge
 
 
-def _items(layout: PageLayout, tables: list[Grid | Table | Inset], left: float, right: float) -> list[Item]:
-    """The rows and tables of a page in reading order."""
-    sides, lines = take_sides([line for line in layout.lines if line.role not in _ASIDE], left, right)
+def _items(
+    layout: PageLayout, tables: list[Grid | Table | Inset], above: Grid | None, left: float, right: float
+) -> list[Item]:
+    """The rows and tables of a page in reading order. `above` is the table that the page before ends with."""
+    sides, lines = take_sides([line for line in layout.lines if line.role not in _ASIDE], above, left, right)
     regions = [(rows_of(*region), region[1], region[2]) for region in regions_of(lines, left, right)]
     placed: list[list[Item]] = [list(with_unruled_tables(rows)) for rows, _, _ in regions]
     for table in [*tables, *sides]:
         x0, y0, x1, _ = table.bbox or (left, 0.0, right, 0.0)
         # The last region that starts above the table and reaches across it.
-        above = [at for at, (rows, a, b) in enumerate(regions) if rows and rows[0].middle < y0 and a < x1 and x0 < b]
-        placed[above[-1] if above else 0].append(table)
+        over = [at for at, (rows, a, b) in enumerate(regions) if rows and rows[0].middle < y0 and a < x1 and x0 < b]
+        placed[over[-1] if over else 0].append(table)
     return [item for items in placed for item in sorted(items, key=_top)]
 
 
@@ -137,7 +140,7 @@ class _Composer:
     def __init__(self) -> None:
         self.blocks: list[Block] = []
         self._rows: list[Row] = []
-        self._grid: Grid | None = None
+        self.grid: Grid | None = None
         self._held: list[Paragraph] = []
         self._leading = USUAL_LEADING
 
@@ -162,8 +165,8 @@ class _Composer:
         if isinstance(item, Row) and self._rows and continues(self._rows, item, self._leading):
             self._rows.append(item)
             return
-        if isinstance(item, Grid) and self._grid and after_break:
-            header = continued.extend(self._grid, item)
+        if isinstance(item, Grid) and self.grid and after_break:
+            header = continued.extend(self.grid, item)
             if header is not None:
                 self._held += [Paragraph([row.line for row in header], "furniture")] * bool(header)
                 return
@@ -171,7 +174,7 @@ class _Composer:
         if isinstance(item, Row):
             self._rows = [item]
         elif isinstance(item, Grid):
-            self._grid = item
+            self.grid = item
         elif isinstance(item, Inset):
             self.blocks += flow_of([item.layout]).blocks
         else:
@@ -180,11 +183,11 @@ class _Composer:
     def close(self) -> None:
         if self._rows:
             self.blocks.append(paragraph_of(self._rows))
-        if grid := self._grid:
+        if grid := self.grid:
             rows = [[self._cell(cell, grid.ruled) for cell in cells] for cells in grid.cells]
             self.blocks.append(Table(rows, bbox=grid.bbox))
         self.blocks += self._held
-        self._rows, self._grid, self._held = [], None, []
+        self._rows, self.grid, self._held = [], None, []
 
     def _cell(self, cell: GridCell, ruled: bool) -> TableCell:
         if len(cell.rows) < 2 or not ruled:

@@ -37,6 +37,7 @@ class Grid:
     edges: list[float]  # of the columns
     bbox: Rect
     ruled: bool = True
+    paired: bool = False  # two columns with no rules, whose cells are read like ruled ones
 
 
 def find_grids(rules: Sequence[Rect], lines: list[Line]) -> tuple[list[Grid], list[Line]]:

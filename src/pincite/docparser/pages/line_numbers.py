@@ -1,6 +1,6 @@
 """Numbers in the margin that count a page's lines, as court papers and drafts have them."""
 
-from collections import defaultdict
+from collections.abc import Sequence
 from itertools import pairwise
 from statistics import median
 
@@ -12,23 +12,35 @@ _FEWEST = 3
 _PLEADING_LINES = 20  # such paper numbers evenly spaced lines, whether or not they hold text
 
 
-def drop_line_numbers(layout: PageLayout) -> None:
-    numbers = [line for line in layout.lines if len(line.text) < 5 and line.text.isdecimal() and not line.role]
-    if len(numbers) < _FEWEST:
-        return
-    text = [line for line in layout.lines if len(line.text) > 12 and not line.role]
+def drop_line_numbers(layouts: Sequence[PageLayout]) -> None:
+    columns = [_column(layout) for layout in layouts]
+    edges = {round(line.bbox[2]) for column in columns for line in column}
+    for layout, column in zip(layouts, columns, strict=True):
+        # A page with little text has too few numbers to tell by, but has them where the others do.
+        found = column or [line for line in _numbers(layout) if edges and round(line.bbox[2]) in edges]
+        if ids := set(map(id, found)):
+            layout.lines = [line for line in layout.lines if id(line) not in ids]
+
+
+def _numbers(layout: PageLayout) -> list[Line]:
+    return [line for line in layout.lines if len(line.text) < 5 and line.text.isdecimal() and not line.role]
+
+
+def _column(layout: PageLayout) -> list[Line]:
+    numbers = sorted(_numbers(layout), key=middle)
+    text = [line for line in layout.lines if len(line.text) > 12 and not line.role] if len(numbers) >= _FEWEST else []
     if not text:
-        return
+        return []
     left, right = min(line.bbox[0] for line in text), max(line.bbox[2] for line in text)
-    margins: dict[bool, list[Line]] = defaultdict(list)
-    for line in sorted(numbers, key=middle):
-        if line.bbox[2] < left or line.bbox[0] > right:
-            margins[line.bbox[2] < left].append(line)
-    for column in map(_counting, margins.values()):
-        ids = set(map(id, column))
-        rest = [line for line in layout.lines if id(line) not in ids]
-        if column and _count_lines(column, [line for line in rest if not line.role], left, right):
-            layout.lines = rest
+    for margin in (
+        [line for line in numbers if line.bbox[2] < left],
+        [line for line in numbers if line.bbox[0] > right],
+    ):
+        ids = set(map(id, column := _counting(margin)))
+        rest = [line for line in layout.lines if id(line) not in ids and not line.role]
+        if column and _count_lines(column, rest, left, right):
+            return column
+    return []
 
 
 def _counting(column: list[Line]) -> list[Line]:

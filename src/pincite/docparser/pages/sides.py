@@ -1,8 +1,9 @@
 """Two columns with no rules that belong together row by row: two languages, or side headings and their text."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
-from itertools import groupby, pairwise
+from itertools import dropwhile, groupby, pairwise, takewhile
 from statistics import median
 
 from pincite.docparser.layout import Line
@@ -16,8 +17,10 @@ _FEWEST_LINES = 3
 _LONG = 10  # ems
 
 
-def take_sides(lines: list[Line], left: float, right: float) -> tuple[list[Grid], list[Line]]:
+def take_sides(lines: list[Line], above: Grid | None, left: float, right: float) -> tuple[list[Grid], list[Line]]:
     """Each such stretch as a table of two columns, and the lines outside them."""
+    if above and (rest_of_it := _rest_of(above, lines)):
+        return [rest_of_it], list(dropwhile(lambda line: not _crosses(above.edges[1], line), sorted(lines, key=middle)))
     inner = [line.bbox[0] for line in lines if line.bbox[0] > left + 0.12 * (right - left) and _is_long(line)]
     starts = [list(group) for _, group in groupby(sorted(inner), key=lambda x: round(x / 30))]
     for gutter in (group[0] - 2 for group in starts if len(group) >= 2):
@@ -34,6 +37,30 @@ def take_sides(lines: list[Line], left: float, right: float) -> tuple[list[Grid]
         if grids:
             return grids, rest
     return [], lines
+
+
+def _rest_of(above: Grid, lines: list[Line]) -> Grid | None:
+    """Two languages go on at the top of the next page, however few lines of each are left."""
+    if not above.paired:
+        return None
+    gutter = above.edges[1]
+    band = list(takewhile(lambda line: not _crosses(gutter, line), sorted(lines, key=middle)))
+    before, after = [line for line in band if line.bbox[0] < gutter], [line for line in band if line.bbox[0] >= gutter]
+    if not (before and after):
+        return None
+    first, second = rows_of(before, above.edges[0], _end(above, 0)), rows_of(after, gutter + 2, _end(above, 1))
+    if abs(_share(first, _is_chinese) - _share(second, _is_chinese)) < 0.6:
+        return None
+    tops = [row.middle for at, row in enumerate(first) if _both_start(first, at, second)]
+    return replace(_paired(first, second, gutter, min(line.bbox[1] for line in band), tops), edges=above.edges)
+
+
+def _end(grid: Grid, column: int) -> float:
+    return max(row.right for cells in grid.cells for cell in cells if cell.column == column for row in cell.rows)
+
+
+def _is_chinese(line: Line) -> bool:
+    return has_han(line.text)
 
 
 def _crosses(gutter: float, line: Line) -> bool:
@@ -54,6 +81,7 @@ def _grid(band: list[Line], gutter: float) -> Grid | None:
         return None
     # A centred title may lie wholly on one side.
     top = max(middle(before[0]), middle(after[0])) - 0.6 * em(after[0])
+    top = min(line.bbox[1] for line in band if middle(line) > top)
     before, after = ([line for line in side if middle(line) > top] for side in (before, after))
     if min(len(before), len(after)) < _FEWEST_LINES:
         return None
@@ -69,6 +97,11 @@ def _grid(band: list[Line], gutter: float) -> Grid | None:
         tops = [row.middle for at, row in enumerate(first) if not (at and _heading_goes_on(first[at - 1], row, second))]
     else:
         return None
+    return _paired(first, second, gutter, top, tops)
+
+
+def _paired(first: list[Row], second: list[Row], gutter: float, top: float, tops: list[float]) -> Grid:
+    """`tops` are the middles of the lines at which rows start."""
     slack = 0.6 * em(first[0].line)
     limits = [top, *(each - slack for each in tops[1:]), float("inf")]
     cells = [
@@ -78,8 +111,10 @@ def _grid(band: list[Line], gutter: float) -> Grid | None:
         ]
         for a, b in pairwise(limits)
     ]
-    bottom = max(line.bbox[3] for line in band)
-    return Grid(cells, [first[0].left, gutter, second[0].right], (first[0].left, top, second[0].right, bottom))
+    bottom = max(row.line.bbox[3] for row in (*first, *second))
+    return Grid(
+        cells, [first[0].left, gutter, second[0].right], (first[0].left, top, second[0].right, bottom), paired=True
+    )
 
 
 def _share(rows: list[Row], test: Callable[[Line], object]) -> float:
@@ -87,7 +122,7 @@ def _share(rows: list[Row], test: Callable[[Line], object]) -> float:
 
 
 def _are_two_languages(first: list[Row], second: list[Row]) -> bool:
-    latin, chinese = sorted(_share(side, lambda line: has_han(line.text)) for side in (first, second))
+    latin, chinese = sorted(_share(side, _is_chinese) for side in (first, second))
     return latin < 0.15 and chinese > 0.75 and all(_share(side, _is_long) > 0.25 for side in (first, second))
 
 

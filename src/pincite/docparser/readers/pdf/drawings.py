@@ -17,6 +17,7 @@ class Fill(NamedTuple):
     rect: Rect
     colour: tuple[float, ...]
     order: int  # its place among all that the page paints
+    turn: int  # how many paintings of text or pictures come before it
 
 
 @dataclass(slots=True)
@@ -38,11 +39,13 @@ def drawings_of(page: Any) -> Drawings:
         for path in paths
         if min(path["rect"][2] - path["rect"][0], path["rect"][3] - path["rect"][1]) > 6
     }
+    painted = 0
     for path in paths:
+        turn, painted = path["seqno"] - painted, painted + len(path["type"])
         x0, y0, x1, y1 = rect = path["rect"]
-        short, long = sorted((x1 - x0, y1 - y0))
+        short, long = (x1 - x0, y1 - y0) if x1 - x0 < y1 - y0 else (y1 - y0, x1 - x0)
         if short > _THIN and path.get("fill") and path["fill_opacity"] > 0.95:
-            found.fills.append(Fill(rect, path["fill"], path["seqno"]))
+            found.fills.append(Fill(rect, path["fill"], path["seqno"], turn))
         colour = path.get("color" if "s" in path["type"] else "fill") or (0,)
         if min(colour) > 0.97 or (min(colour) > 0.6 and colour in shades):
             continue

@@ -20,6 +20,7 @@ PaintLog = Sequence[tuple[str, Rect]]  # all that a page paints, in order
 
 _ALIKE = 16  # of 255 levels
 _LARGEST_PATCH = 0.3  # of the page; text under a larger picture is the OCR layer of a scan
+_FEWEST_SHADINGS = 3
 _ZOOM, _MOST_PIXELS = 1.5, 8e6
 
 
@@ -54,7 +55,8 @@ def unseen(page: Any, glyphs: Glyphs, fills: Sequence[Fill], log: PaintLog | Non
 
 def _holding(glyphs: Glyphs, fills: Sequence[Fill]) -> list[tuple[Fill, Mask]]:
     levels = np.sort(glyphs.y) if fills else glyphs.y
-    beside = (fill for fill in fills if levels.searchsorted(fill.rect[1]) < levels.searchsorted(fill.rect[3]))
+    reach = levels.searchsorted(np.array([fill.rect[1::2] for fill in fills], np.float32)).tolist()
+    beside = (fill for fill, (first, end) in zip(fills, reach, strict=True) if first < end)
     return [(fill, inside) for fill in beside if (inside := glyphs.within(fill.rect)).any()]
 
 
@@ -75,20 +77,38 @@ def _patches(page: Any, log: PaintLog | None) -> list[tuple[int, Rect]]:
     return [(order, rect) for order, rect in pictures if (rect[2] - rect[0]) * (rect[3] - rect[1]) < largest]
 
 
+def _unlike_shading(glyphs: Glyphs, holding: list[tuple[Fill, Mask]]) -> list[tuple[Fill, Mask]]:
+    """Word shades line after line, just before it writes each. Knowing that spares a second reading of the page."""
+    holding = [(fill, inside) for fill, inside in holding if fill.turn > 0]
+    if len({fill.turn for fill, _ in holding}) < _FEWEST_SHADINGS:
+        return holding
+    steps_back = np.append((np.diff(glyphs.x) < -1) & (abs(np.diff(glyphs.y)) < 2), False)
+    odd, reached, turn, first = [], -1, 0, -1
+    for fill, inside in holding:
+        reached, turn = (max(reached, first) if fill.turn != turn else reached), fill.turn
+        own = np.flatnonzero(inside)
+        first, last = int(own[0]), int(own[-1])
+        if first < reached or last - first > len(own) + 2 or steps_back[first:last].any():
+            odd.append((fill, inside))
+    return odd
+
+
 def _order_if_covered(
     page: Any, glyphs: Glyphs, holding: list[tuple[Fill, Mask]], log: PaintLog | None
 ) -> NDArray[np.int64] | None:
     """When each character is painted, if anything opaque is painted after text in the same place."""
-    covers = [(fill.order, inside) for fill, inside in holding if fill.order]
-    covers += [(order, inside) for order, rect in _patches(page, log) if (inside := glyphs.within(rect)).any()]
+    covers = [(fill.order, *fill.rect) for fill, _ in _unlike_shading(glyphs, holding)]
+    covers += [(order, *rect) for order, rect in _patches(page, log) if glyphs.within(rect).any()]
     if not covers:
         return None
-    texts = np.array([(order, *rect) for order, (kind, rect) in enumerate(log or page.get_bboxlog()) if "text" in kind])
-    for order, inside in covers:
-        earlier = texts[texts[:, 0] < order] if len(texts) else texts
-        if len(earlier):
+    texts = [(order, *rect) for order, (kind, rect) in enumerate(log or page.get_bboxlog()) if "text" in kind]
+    text = np.array(texts).reshape(-1, 5).T
+    for order, x0, y0, x1, y1 in covers:
+        under = (text[0] < order) & (text[2] < y1) & (text[4] > y0)
+        if under.any() and (under := under & (text[1] < x1) & (text[3] > x0)).any():
+            inside, (_, left, top, right, bottom) = glyphs.within((x0, y0, x1, y1)), text[:, under]
             x, y = glyphs.x[inside, None], glyphs.y[inside, None]
-            if ((earlier[:, 1] < x) & (x < earlier[:, 3]) & (earlier[:, 2] < y) & (y < earlier[:, 4])).any():
+            if ((left < x) & (x < right) & (top < y) & (y < bottom)).any():
                 return _order_of(page, glyphs)
     return None
 
