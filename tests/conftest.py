@@ -21,7 +21,7 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 for name in [name for name in os.environ if name.startswith("PINCITE_")]:
-    if not name.startswith("PINCITE_TEST_") and name != "PINCITE_MODEL_DIR":
+    if not name.startswith("PINCITE_TEST_") and name not in ("PINCITE_MODEL_DIR", "PINCITE_READER_FOLDER"):
         del os.environ[name]
 # Tests rank on keywords alone unless they ask for the model, so that most need no download.
 os.environ["PINCITE_EMBEDDER"] = "none"
@@ -44,16 +44,19 @@ def _has_compose() -> bool:
 
 def _has_model() -> bool:
     from pincite.backends.embedders import load_embedder
+    from pincite.backends.reader.loading import ReaderLoader
     from pincite.model.settings import Settings
 
-    return load_embedder(Settings.load(embedder="static")).embedder is not None
+    settings = Settings.load(embedder="static")
+    (reader := ReaderLoader(settings)).fetch()
+    return load_embedder(settings).embedder is not None and reader.is_ready
 
 
 NEEDS: dict[str, tuple[str, Callable[[], object]]] = {
     "ocr": ("the ocr extra", lambda: _importable("rapidocr")),
     "paddle": ("the paddle extra", lambda: _importable("paddleocr")),
     "neural": ("the neural extra", lambda: _importable("torch", "transformers")),
-    "model": ("the fingerprint model", _has_model),
+    "model": ("the fingerprint model and the reader's", _has_model),
     "libreoffice": ("LibreOffice", lambda: shutil.which("soffice")),
     "services": (
         "the server extra, Postgres and Redis",
@@ -87,6 +90,14 @@ def desk(tmp_path: Path) -> "Desk":
     from tests.asking import Desk
 
     return Desk(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def reading_desk(tmp_path_factory: pytest.TempPathFactory) -> "Desk":
+    """With the default models, loaded once. A test that takes it is marked `model`."""
+    from tests.asking import Desk
+
+    return Desk(tmp_path_factory.mktemp("reading"), embedder="static")
 
 
 @pytest.fixture

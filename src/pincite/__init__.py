@@ -15,7 +15,7 @@ os.environ.setdefault("PADDLE_PDX_DISABLE_MODEL_SOURCE_CHECK", "True")
 if TYPE_CHECKING:
     from pincite.client import Client
     from pincite.library import Library
-    from pincite.model.answer import Answer, Check, Citation, Finding, Passage, Usage
+    from pincite.model.answer import Answer, Calculation, Check, Citation, Finding, Passage, Usage, Value
     from pincite.model.comparison import Change, ComparedDocument, Comparison, Edit, Grid, GridRow, QuantityChange
     from pincite.model.constraints import Constraints, Place, QuantityConstraint
     from pincite.model.document import Box, Cell, Document, DocumentInfo, Note, Page, Row, Section
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 __all__ = [
     "Answer",
     "Box",
+    "Calculation",
     "Cell",
     "Change",
     "Check",
@@ -58,6 +59,7 @@ __all__ = [
     "StoredDocument",
     "UnavailableError",
     "Usage",
+    "Value",
 ]
 
 # Loaded on first use: the parser's subprocess and `pincite --help` import this package too.

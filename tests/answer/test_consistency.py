@@ -324,7 +324,7 @@ def test_a_look_up_shows_that_two_versions_differ(desk):
     clause = "The Customer shall pay each invoice within {} days of receiving it."
     versions = [desk.add(document(clause.format(days)), f"v{days}.md") for days in (30, 45)]
     answer = desk.ask("What is the payment period?", *versions)
-    assert answer.status == "needs_review" and "30 days" in answer.answer and "45 days" in answer.answer
+    assert len(answer.parts) == 2 and "30 days" in answer.answer and "45 days" in answer.answer
 
 
 @pytest.mark.parametrize("amount", ["$5,000", "$5,000,000"])

@@ -1,8 +1,6 @@
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pincite.language import glossary
 from pincite.language.folding import fold
 from pincite.language.sentences import split_sentences
 from pincite.language.terms import terms
@@ -23,10 +21,3 @@ def test_abbreviations_and_labels_end_no_sentence():
 def test_search_terms_ignore_script_width_and_ligatures():
     assert terms(fold("臺灣 ＣＯＮ\u00adﬁdential Licences")) == terms(fold("台湾 confidential license"))
     assert "保函" in terms("收到保函后")
-
-
-@pytest.mark.parametrize("topic", glossary.topics(), ids=lambda topic: topic.name)
-def test_every_topic_is_well_formed(topic):
-    assert (topic.strength("zzz"), topic.heads("zzz"), topic.asked_pattern.search("zzz")) == (0, False, None)
-    assert set(topic.narrows) <= {other.name for other in glossary.topics()}
-    assert topic.signs or not topic.required

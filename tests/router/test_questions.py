@@ -22,8 +22,9 @@ from tests.asking import CONTRACT, TENDER, Desk, document, quotes, table
         ("合同适用哪里的法律？", CONTRACT, "England and Wales"),
     ],
 )
-def test_the_fact_comes_first_and_is_cited(desk, question, file, fact):
-    answer = desk.ask(question, file)
+@pytest.mark.model
+def test_the_fact_comes_first_and_is_cited(reading_desk, question, file, fact):
+    answer = reading_desk.ask(question, file)
     assert answer.status == "answered"
     assert fact in quotes(answer)[0]
     assert fact in answer.answer[:200]
@@ -34,8 +35,9 @@ def test_the_fact_comes_first_and_is_cited(desk, question, file, fact):
 @pytest.mark.parametrize(
     "question", ["Must the Supplier carry insurance?", "Is there a right of first refusal?", "What colour is the roof?"]
 )
-def test_what_is_not_there_is_declined_with_the_closest_passages(desk, question):
-    answer = desk.ask(question, CONTRACT)
+@pytest.mark.model
+def test_what_is_not_there_is_declined_with_the_closest_passages(reading_desk, question):
+    answer = reading_desk.ask(question, CONTRACT)
     assert (answer.status, answer.citations) == ("not_found", ())
     assert len({passage.shard_id for passage in answer.passages}) >= 5
 
@@ -157,11 +159,30 @@ def test_a_value_is_carried_to_a_document_named_by_description(desk):
     assert desk.ask("Does this number appear in the 2021 contract?", *both, history=history).status == "not_found"
 
 
-def test_documents_are_listed_only_when_asked(desk):
-    both = contracts(desk)
-    lines = desk.ask("How long is the warranty in each contract?", *both).answer.splitlines()
-    assert [("a.md" in line, "12 months" in line) for line in lines] == [(True, True), (False, False)]
-    assert "a.md" not in desk.ask("How long is the warranty?", *both).answer
+@pytest.mark.parametrize("question", ["How long is the warranty in each contract?", "How long is the warranty?"])
+def test_documents_that_answer_differently_each_get_a_part(desk, question):
+    answer = desk.ask(question, *contracts(desk))
+    assert [line.partition(" — ")[0] for line in answer.answer.splitlines()] == ["a.md: 12 months", "b.md: 24 months"]
+    assert [(part.value.normal, part.citations[0].document) for part in answer.parts] == [(12, "a.md"), (24, "b.md")]
+    assert (answer.status, answer.value) == ("answered", None)
+
+
+def test_documents_that_answer_alike_give_one_answer(desk):
+    both = [desk.add(f"# {name}\n\nThe warranty lasts for 12 months.\n", f"{name}.md") for name in ("Order", "Terms")]
+    answer = desk.ask("How long is the warranty?", *both)
+    assert (answer.status, answer.value.normal, answer.parts) == ("answered", 12, ())
+
+
+def test_both_parts_of_a_question_are_answered_under_one_numbering(desk):
+    text = document("1. The warranty lasts for [2] years.", "2. The deposit is $500.", "3. Notices go by post.")
+    answer = desk.ask("How much is the deposit, and how long is the warranty?", text)
+    assert [part.value.normal for part in answer.parts] == [500, 2]
+    assert "lasts for [2] years. [2]" in answer.answer and "$500. [1]" in answer.answer
+
+
+def test_half_a_question_unanswered_needs_review(desk):
+    answer = desk.ask("How much is the deposit, and what colour is the roof?", "1. The deposit is $500.")
+    assert (answer.status, answer.parts[0].status) == ("needs_review", "answered")
 
 
 @pytest.mark.parametrize(

@@ -1,17 +1,12 @@
-"""An answer being put together, and the Protocol of those who write one."""
+"""An answer being put together."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from typing import Protocol
 
-from pincite.context.builder import Context
-from pincite.model.answer import Citation, Status, Usage, Verdict
+from pincite.model.answer import Calculation, Citation, Status, Usage, Value, Verdict
 from pincite.model.document import Note, Span
-from pincite.router.query import Hit, Route
-from pincite.router.router import interleaved
+from pincite.router.route import Hit, Query, interleaved
 from pincite.shards.document import OpenDocument
-
-OnText = Callable[[str], None]
 
 
 @dataclass
@@ -22,6 +17,9 @@ class Draft:
     citations: list[Citation] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
     usage: Usage = field(default_factory=Usage)
+    confidence: float | None = None
+    value: Value | None = None
+    calculation: Calculation | None = None
 
     def cite(self, document: OpenDocument, span: Span, values: Iterable[Span] = (), side: int | None = None) -> str:
         """Cite a span once, however often it is used, and give its mark."""
@@ -32,21 +30,13 @@ class Draft:
         self.citations.append(document.cite(*span, tuple(values), side))
         return f"[{len(self.citations)}]"
 
-    def leading(self, route: Route) -> Route:
-        """The route with the cited passages first: a comparison finds its evidence by reading, not by rank."""
-        documents = {document.ref.document_id: document for document in route.query.documents}
-        score = route.hits[0].score if route.hits else 1.0
+    def leading(self, query: Query, hits: list[Hit]) -> list[Hit]:
+        """The passages with the cited ones first: a pointer or a comparison does not find its evidence by rank."""
+        documents = {document.ref.document_id: document for document in query.documents}
+        score = hits[0].score if hits else 1.0
         cited = [
             Hit(documents[citation.document_id], passage, score)
             for citation in self.citations
             for passage in documents[citation.document_id].index.passages_in(citation.start, citation.end)
         ]
-        return replace(route, hits=interleaved([cited + route.hits]))
-
-
-class Answerer(Protocol):
-    def room(self, question: str) -> int:
-        """The tokens left for documents and dialogue."""
-
-    def answer(self, context: Context, on_text: OnText) -> Draft:
-        """`on_text` gets pieces of a preview. The draft's own text is the answer."""
+        return interleaved([cited + hits])

@@ -1,19 +1,26 @@
-"""AnswerGenerator: has an answerer write the draft, then traces it to shards and pages."""
+"""AnswerGenerator: has a reader read, decides, and traces the answer to shards and pages."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
-from pincite.answer.draft import Answerer, Draft, OnText
-from pincite.answer.extractive import ExtractiveAnswerer
+from pincite.answer.composing import compose
+from pincite.answer.decision import decide
+from pincite.answer.draft import Draft
+from pincite.answer.parts import Considered, joined
+from pincite.answer.readers.extractive import ExtractiveReader
+from pincite.answer.readers.reading import OnText, Reader, Reading
+from pincite.answer.verdicts import write_comparison
 from pincite.answer.wording import note, say
+from pincite.backends.reader.model import ReaderModel
 from pincite.context.builder import Context
 from pincite.language.folding import fold
 from pincite.language.quantities import find_quantities
 from pincite.model.answer import Answer, Passage
 from pincite.model.document import Note
 from pincite.model.settings import Settings
-from pincite.router.places import describe
-from pincite.router.query import Hit, Query
-from pincite.router.ranking import LEAST_CHARACTERS
+from pincite.router.query.places import describe
+from pincite.router.retrieval.ranking import LEAST_CHARACTERS
+from pincite.router.route import Hit, Query, interleaved
 from pincite.shards.document import OpenDocument
 
 _LEAST_SHARDS = 5
@@ -21,32 +28,64 @@ _MOST_WARNINGS = 20
 
 
 class AnswerGenerator:
-    def __init__(self, settings: Settings) -> None:
-        self.answerer: Answerer = ExtractiveAnswerer()
+    def __init__(self, settings: Settings, model: Callable[[], ReaderModel | None]) -> None:
+        self.reader: Reader = ExtractiveReader(model)
+        self.answerer = None
         if settings.llm_url:
-            from pincite.answer.generative import VllmAnswerer
+            from pincite.answer.readers.language_model import VllmAnswerer
 
             self.answerer = VllmAnswerer(settings)
 
-    def answer(self, context: Context, on_text: OnText) -> Answer:
-        query = context.route.query
-        draft = self.answerer.answer(context, on_text)
-        places = list(_ambiguities(query))
-        hits = (draft.leading(context.route) if context.route.sides else context.route).hits
-        # A page that was not read may hold the answer, whichever document it is in.
-        read = query.documents if draft.status != "answered" else dict.fromkeys(hit.document for hit in hits[:10])
-        return Answer(
-            question=query.question,
-            status=draft.status,
-            answer=" ".join([draft.text, *(place.message for place in places)]),
-            verdict=draft.verdict,
-            citations=tuple(draft.citations),
-            source_shards=tuple(dict.fromkeys(citation.shard_id for citation in draft.citations)),
-            constraints=query.constraints,
-            notes=(*places, *draft.notes, *_ocr_notes(draft, query), *reading_notes(list(read))),
-            passages=tuple(_passages(hits)),
-            usage=draft.usage,
-        )
+    def room(self, question: str) -> int:
+        return (self.answerer or self.reader).room(question)
+
+    def consider(self, context: Context, on_text: OnText) -> Considered:
+        route = context.route
+        reading = Reading(route.settled, route.hits) if route.settled else self.reader.read(context, on_text)
+        return Considered(route, reading, decide(reading))
+
+    def answer(self, considered: Considered) -> Answer:
+        query = considered.route.query
+        return _traced(query, compose(query, considered.reading, considered.decision), considered.reading.hits)
+
+    def answer_in_parts(self, query: Query, parts: Sequence[Considered], by_document: bool) -> Answer:
+        whole = _traced(query, joined(parts, by_document), interleaved([part.reading.hits for part in parts]))
+        return replace(whole, parts=tuple(replace(self.answer(part), passages=()) for part in parts))
+
+    def compare(self, context: Context, on_text: OnText) -> Answer:
+        route = context.route
+        draft = write_comparison(route)
+        if self.answerer:
+            draft = self.answerer.answer(context, draft, on_text)
+        return _traced(route.query, draft, route.hits)
+
+    def generate(self, context: Context, on_text: OnText) -> Answer:
+        own = self.consider(context, on_text)
+        draft = compose(own.route.query, own.reading, own.decision)
+        if self.answerer and own.reading.trail.outcome in ("found", "absent") and not own.route.query.sought:
+            draft = self.answerer.answer(context, draft, on_text)
+        return _traced(own.route.query, draft, own.reading.hits)
+
+
+def _traced(query: Query, draft: Draft, hits: list[Hit]) -> Answer:
+    places, hits = list(_ambiguities(query)), draft.leading(query, hits)
+    # A page that was not read may hold the answer, whichever document it is in.
+    read = query.documents if draft.status != "answered" else dict.fromkeys(hit.document for hit in hits[:10])
+    return Answer(
+        question=query.question,
+        status=draft.status,
+        answer=" ".join([draft.text, *(place.message for place in places)]),
+        verdict=draft.verdict,
+        citations=tuple(draft.citations),
+        source_shards=tuple(dict.fromkeys(citation.shard_id for citation in draft.citations)),
+        constraints=query.constraints,
+        notes=(*places, *draft.notes, *_ocr_notes(draft, query), *reading_notes(list(read))),
+        passages=tuple(_passages(hits)),
+        usage=draft.usage,
+        confidence=draft.confidence,
+        value=draft.value,
+        calculation=draft.calculation,
+    )
 
 
 def reading_notes(documents: Sequence[OpenDocument]) -> list[Note]:

@@ -6,8 +6,7 @@ from pincite.facts.consistency import Judgement, compare_sides
 from pincite.facts.extraction import Fact
 from pincite.facts.pairing import Pair
 from pincite.model.document import Span
-from pincite.router.query import Route
-from pincite.router.selection import select
+from pincite.router.route import Route
 from pincite.shards.document import OpenDocument
 
 _LONGEST_QUOTE = 400
@@ -90,7 +89,8 @@ def _doubtful_quotes(draft: Draft, judgement: Judgement, route: Route) -> list[s
     shown = {citation.side for citation in draft.citations}
     each = [side.hits for side in route.sides] if len(route.sides) > 1 else [[hit] for hit in route.hits[:2]]
     for number, hits in enumerate(each, 1):
-        for found in select(hits, route.query.search)[:2] if number not in shown else ():
+        best = sorted((found for hit in hits for found in hit.evidence), key=lambda found: -found.score)
+        for found in best[:1] if number not in shown else ():
             span = found.sentence.start, found.sentence.end
             quotes.append(f"{_words(found.document, span)} {draft.cite(found.document, span, side=number)}")
     return list(dict.fromkeys(quotes))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from pincite.answer.generative import cache_salt
+from pincite.answer.readers.language_model import cache_salt
 from pincite.backends.vllm import PromptTooLongError, VllmClient
 from pincite.language.folding import fold, is_chinese
 from pincite.language.prompts import defuse

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from pincite.language.prompts import defuse
 from pincite.language.tokens import estimate_tokens
-from pincite.router.query import Evidence, Route
+from pincite.router.route import Evidence, Route
 from pincite.shards.document import OpenDocument
 
 MOST_TOKENS = 131_072
@@ -92,7 +92,7 @@ class ContextBuilder:
 def _by_priority(route: Route) -> Iterator[list[Part]]:
     """The best passage; the anchors over what was retrieved; the retrieved passages; then the rest of their shards."""
     order = {document: position for position, document in enumerate(route.query.documents)}
-    best = route.hits[: max(1, len(route.sides), len(route.trails))]
+    best = route.hits[: max(1, len(route.sides))]
     yield from ([(order[hit.document], hit.passage)] for hit in best)
     for hits in (route.hits[:5], route.hits[5:]):
         for hit in hits:

@@ -10,9 +10,9 @@ from pincite.facts.subjects import pair_on_subject, stated_facts
 from pincite.facts.worded_items import unconfirmed
 from pincite.language.terms import word_terms
 from pincite.model.answer import Verdict
-from pincite.router.query import Evidence, Hit, Route, Search, Side, Target
+from pincite.router.route import Evidence, Hit, Route, Search, Side, Target
 
-_CLOSE_TO_BEST = 0.85
+_CLOSE_TO_BEST = 2.0  # logits
 _MOST_STATEMENTS = 6
 
 
@@ -74,7 +74,7 @@ def _statements(route: Route) -> list[Side]:
     """With one place or none named, the best statement is held against the others that say as much."""
     search = route.query.search
     found = (e for hit in route.hits for e in hit.evidence if e.on_item)
-    found = (e for e in found if e.sign == 1 or (e.coverage >= 0.7 and not search.topics))
+    found = (e for e in found if e.coverage >= 0.7)
     stated = sorted((e for e in found if stated_facts([e], search)), key=lambda e: -e.score)
     if route.sides:
         first = route.sides[0]
@@ -84,7 +84,7 @@ def _statements(route: Route) -> list[Side]:
     else:
         first = _alone(stated[:1])
         others = [e for e in stated[1:] if e.sentence.passage != stated[0].sentence.passage]
-    return [first, *(_alone([e]) for e in others[:_MOST_STATEMENTS] if e.score >= _CLOSE_TO_BEST * others[0].score)]
+    return [first, *(_alone([e]) for e in others[:_MOST_STATEMENTS] if e.score >= others[0].score - _CLOSE_TO_BEST)]
 
 
 def _around(target: Target) -> list[Target]:

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from pincite.facts.extraction import Fact
 from pincite.language import lexicon
-from pincite.router.places import find_places
-from pincite.router.query import Evidence, Target
+from pincite.router.query.places import find_places
+from pincite.router.route import Evidence, Target
 from pincite.shards.document import OpenDocument
 
 _LIST_BREAK = re.compile(r"[;、]|\(\w{1,3}\)")

@@ -8,8 +8,8 @@ from pincite.facts.pairing import Pair, align, align_on_subject
 from pincite.facts.subjects import is_relevant, is_wanted
 from pincite.facts.worded_items import Read, unconfirmed
 from pincite.language.folding import fold
-from pincite.router.query import Search, Side
-from pincite.router.scoring import has_names
+from pincite.router.retrieval.sentences import has_names
+from pincite.router.route import Search, Side
 from pincite.shards.document import OpenDocument
 from pincite.shards.sentence import Sentence
 
@@ -65,7 +65,7 @@ def _asked_for(listed: Sequence[Fact], search: Search) -> list[Fact]:
     named = [fact for fact in listed if fact.name and is_wanted(fact, search)]
     exact = [fact for fact in named if fact.name in search.text or (search.names and has_names(search, fact.name))]
     subject = search.text.strip(", ")
-    return exact or [fact for fact in named if len(subject) > 1 and subject in fact.name and not search.topics]
+    return exact or [fact for fact in named if len(subject) > 1 and subject in fact.name]
 
 
 def _about_subject(
@@ -78,8 +78,6 @@ def _about_subject(
         tables = {column[:2] for column in columns if column}
         pairs = [p for p in pairs if p in about or any((_column(f) or ())[:2] in tables for f in (p.first, p.second))]
         listed = [fact for fact in listed if _column(fact) in columns or fact.sentence in relevant]
-    elif search.topics:
-        return [], []
     return [pair for pair in pairs if is_wanted(pair.first, search)], [f for f in listed if is_wanted(f, search)]
 
 

@@ -6,9 +6,9 @@ from pincite.facts.extraction import Fact, facts_of
 from pincite.facts.pairing import Likeness, Pair, align_on_subject
 from pincite.language import lexicon
 from pincite.language.quantities import Quantity
-from pincite.router.query import Evidence, Hit, Search, Side
-from pincite.router.scoring import only_mentions
-from pincite.router.selection import continuation, is_blank
+from pincite.router.retrieval.continuations import continuation, is_blank
+from pincite.router.retrieval.sentences import only_mentions
+from pincite.router.route import Evidence, Hit, Search, Side
 
 _ON_SUBJECT = 0.45
 _QUOTED_AROUND = 12  # characters on each side of a value
@@ -48,7 +48,7 @@ def _focus(hits: Sequence[Hit], search: Search, opposite: Sequence[Fact]) -> lis
             for b in opposite
             if a.kind == b.kind
         ]
-        return evidence.score + evidence.coverage + max(alike, default=0.0)
+        return evidence.score / 8 + evidence.coverage + max(alike, default=0.0)
 
     best = max(stating, key=fitness)
     clauses = best.document.index.passage_clauses
@@ -64,9 +64,7 @@ def _focus(hits: Sequence[Hit], search: Search, opposite: Sequence[Fact]) -> lis
     more = [
         e
         for e in ranked
-        if e.document is best.document
-        and is_beside(e)
-        and (e.sign == 1 or (e.score >= 0.95 * best.score and e.coverage >= best.coverage))
+        if e.document is best.document and is_beside(e) and e.score >= best.score - 0.7 and e.coverage >= best.coverage
     ]
     return stated_facts(list({e.sentence.number: e for e in [best, *continuation(best), *more]}.values()), search)
 
@@ -92,13 +90,7 @@ def is_wanted(fact: Fact, search: Search) -> bool:
 
 
 def is_relevant(evidence: Evidence, search: Search) -> bool:
-    if not evidence.on_item and evidence.sign < 1:
-        return False
-    if evidence.sign == 1 or evidence.coverage >= _ON_SUBJECT:
-        return True
-    tree = evidence.document.tree
-    titles = [tree.titles[above] for above in tree.headings_over(evidence.sentence.section)[:1]]
-    return any(topic.heads(title) for topic in search.topics for title in titles)
+    return evidence.on_item and evidence.coverage >= _ON_SUBJECT
 
 
 def _repeated(facts: Sequence[Fact], side: Side, search: Search) -> list[Fact]:

@@ -63,3 +63,14 @@ def is_chinese(text: str) -> bool:
     sample = text[:: max(1, len(text) // 4000)]
     han = sum(map(len, HAN_RUN.findall(sample)))
     return han > 0 and 4 * han >= sum(char.isascii() and char.isalpha() for char in sample)
+
+
+def plain(text: str, folded: str | None = None) -> str:
+    """Folded, on one line, and with its capitals, which tell a model of names and defined terms."""
+    return "".join(map(_plain_character, text, folded or fold(text)))
+
+
+def _plain_character(printed: str, folded: str) -> str:
+    if printed.isascii() and printed.isupper() and folded != " ":
+        return printed
+    return "|" if folded == "\t" else " " if folded.isspace() else folded

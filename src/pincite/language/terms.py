@@ -15,7 +15,8 @@ from pincite.language import lexicon
 from pincite.language.folding import HAN, expand
 from pincite.language.patterns import deferred
 
-_TOKEN = re.compile(rf"([{HAN}]+)|(\d+(?:[.,]\d+)*|[^\W\d_{HAN}]+)|[.;:,]")
+_MARKS = "★☆▲△◆※%‰$"  # tenders flag their requirements with these, and the rest tell the kind of a value
+_TOKEN = re.compile(rf"([{HAN}]+)|(\d+(?:[.,]\d+)*|[^\W\d_{HAN}]+|[{_MARKS}])|[.;:,]")
 _SPACE_IN_CHINESE = re.compile(rf" (?<=[{HAN}] )(?=[{HAN}])")
 _AROUND_HAN = deferred(f"([{HAN}]+)")
 SPELLED_WORD = re.compile("[a-z]{4,24}")  # a word that a typo may be mended to
@@ -65,7 +66,7 @@ def is_pair(term: str) -> bool:
 
 
 def is_character(term: str) -> bool:
-    return len(term) == 1 and not term.isascii()
+    return len(term) == 1 and not term.isascii() and term not in _MARKS
 
 
 def word_terms(folded: str) -> frozenset[str]:

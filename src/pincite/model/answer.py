@@ -8,6 +8,7 @@ from pincite.model.document import Box, Note, Span
 
 Status = Literal["answered", "not_found", "needs_review"]
 Verdict = Literal["consistent", "conflict", "overridden"]
+AnswerKind = Literal["yes_no", "money", "percent", "duration", "date", "count", "text", "list"]
 FindingKind = Literal[
     "conflict",
     "words_digits",
@@ -65,6 +66,24 @@ class Usage:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class Value:
+    """The short answer. `normal` is "yes" or "no", a number in `unit` (5% is 5), an ISO date or time, or a string."""
+
+    kind: AnswerKind
+    text: str
+    normal: int | float | str
+    unit: str | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Calculation:
+    """How code computed the value. `citations` are the numbers, from 1, of those that state the operands."""
+
+    expression: str
+    citations: tuple[int, ...]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Answer:
     question: str
     status: Status
@@ -77,6 +96,10 @@ class Answer:
     passages: tuple[Passage, ...] = ()
     usage: Usage = field(default_factory=Usage)
     timings_ms: dict[str, float] = field(default_factory=dict)
+    confidence: float | None = None  # the chance that what it says and cites is right; None if it cites nothing
+    value: Value | None = None
+    calculation: Calculation | None = None
+    parts: tuple["Answer", ...] = ()  # one for each part of the question, or each document that answers differently
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -5,6 +5,8 @@ from typing import Literal
 
 Intent = Literal["look_up", "compare", "list_per_document"]
 ValueKind = Literal["money", "percent", "duration", "date", "count", "phone"]
+Form = Literal["value", "text", "yes_no", "list", "calculation", "statement"]
+Operation = Literal["product", "sum", "difference", "quotient", "after", "before"]
 Relation = Literal["=", "<", "<=", ">", ">=", "between"]
 
 

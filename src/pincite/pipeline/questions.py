@@ -1,13 +1,15 @@
 """The stages that a question passes through."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from pincite.answer.draft import OnText
 from pincite.answer.generator import AnswerGenerator
+from pincite.answer.parts import Considered, differing, rivals
+from pincite.answer.readers.reading import OnText
+from pincite.backends.reader.loading import ReaderLoader
 from pincite.backends.rerankers import load_reranker
-from pincite.context.builder import ContextBuilder
+from pincite.context.builder import Context, ContextBuilder
 from pincite.language import lexicon
 from pincite.language.folding import fold
 from pincite.language.labels import find_labels
@@ -16,8 +18,9 @@ from pincite.model.document import DocumentRef
 from pincite.model.errors import InputError
 from pincite.model.progress import OnProgress, Progress, ignore_progress
 from pincite.model.settings import Settings
+from pincite.router.query.search import build_search
+from pincite.router.route import Query
 from pincite.router.router import QueryRouter
-from pincite.router.search import build_search
 from pincite.shards.document import OpenDocument
 from pincite.shards.lifecycle import Clock
 from pincite.shards.manager import ShardManager
@@ -32,9 +35,10 @@ class Questions:
     def __init__(self, settings: Settings, blobs: BlobStore, clock: Clock = time.monotonic) -> None:
         self.settings = settings
         self.shards = ShardManager(settings, blobs, clock)
-        self.router = QueryRouter(load_reranker(settings), settings.rerank_passages)
+        self.model = ReaderLoader(settings)
+        self.router = QueryRouter(self.model, load_reranker(settings), settings.rerank_passages)
         self.context = ContextBuilder()
-        self.generator = AnswerGenerator(settings)
+        self.generator = AnswerGenerator(settings, self.model)
 
     def prepare(self) -> None:
         """Do now what would slow the first question. It downloads nothing."""
@@ -43,6 +47,7 @@ class Questions:
         for text in _REHEARSAL:  # loads the word lists, and compiles the patterns, that every question needs
             build_search(fold(text))
             find_labels(fold(text))
+        self.model()
 
     def ask(
         self,
@@ -55,15 +60,44 @@ class Questions:
     ) -> Answer:
         watch = _Stopwatch()
         opened = self._open(documents, on_progress)
+        self.model.fetch(on_progress)
         watch.lap("open")
-        route = self.router.route(question, opened, history[-REMEMBERED_TURNS:])
-        watch.lap("route")
+        history, relay = history[-REMEMBERED_TURNS:], _Relay(on_text, on_progress)
+        query = self.router.understand(question, opened, history)
         dialogue = self.shards.buffer(documents[0].tenant, history)
-        context = self.context.build(route, dialogue, self.generator.answerer.room(question))
-        watch.lap("context")
-        answer = self.generator.answer(context, _relay(on_text, on_progress))
+
+        def context_for(query: Query) -> Context:
+            watch.lap("answer")
+            route = self.router.retrieve(query)
+            watch.lap("route")
+            context = self.context.build(route, dialogue, self.generator.room(question))
+            watch.lap("context")
+            return context
+
+        watch.lap("route")
+        if query.constraints.intent == "compare":
+            answer = self.generator.compare(context_for(query), relay)
+        elif self.generator.answerer:
+            answer = self.generator.generate(context_for(query), relay)
+        else:
+            answer = self._look_up(query, history, lambda part: self.generator.consider(context_for(part), relay))
+        relay.finish(answer.answer)
         watch.lap("answer")
-        return replace(answer, notes=(*answer.notes, *self.shards.notes()), timings_ms=watch.laps)
+        notes = (*answer.notes, *self.shards.notes(), *self.model.notes)
+        return replace(answer, notes=notes, timings_ms=watch.laps)
+
+    def _look_up(self, query: Query, history: Sequence[Turn], consider: Callable[[Query], Considered]) -> Answer:
+        def each_of(documents: Sequence[OpenDocument]) -> list[Considered]:
+            return [consider(replace(query, documents=(document,))) for document in documents]
+
+        if query.constraints.intent == "list_per_document":
+            return self.generator.answer_in_parts(query, each_of(query.documents), by_document=True)
+        if parts := self.router.parts(query, history):
+            return self.generator.answer_in_parts(query, list(map(consider, parts)), by_document=False)
+        whole = consider(query)
+        if len(apart := differing(each_of(rivals(whole)))) > 1:
+            return self.generator.answer_in_parts(query, apart, by_document=True)
+        return self.generator.answer(replace(apart[0], route=whole.route) if apart else whole)
 
     def check(self, documents: Sequence[DocumentRef], on_progress: OnProgress = ignore_progress) -> Check:
         from pincite.review.check import check
@@ -76,13 +110,20 @@ class Questions:
         return self.shards.open(list({ref.document_id: ref for ref in documents}.values()), on_progress)
 
 
-def _relay(on_text: OnText | None, on_progress: OnProgress) -> OnText:
-    def relay(piece: str) -> None:
-        on_progress(Progress("answer"))
-        if piece and on_text:
-            on_text(piece)
+class _Relay:
+    """Passes on a reader's preview. Each call is also a sign of life, and so a chance to cancel."""
 
-    return relay
+    def __init__(self, on_text: OnText | None, on_progress: OnProgress) -> None:
+        self._on_text, self._on_progress, self._previewed = on_text, on_progress, False
+
+    def __call__(self, piece: str) -> None:
+        self._on_progress(Progress("answer"))
+        if piece and self._on_text:
+            self._previewed = True
+            self._on_text(piece)
+
+    def finish(self, text: str) -> None:
+        self("" if self._previewed else text)
 
 
 class _Stopwatch:
@@ -92,4 +133,4 @@ class _Stopwatch:
 
     def lap(self, stage: str) -> None:
         now = time.perf_counter()
-        self.laps[stage], self._last = round(1000 * (now - self._last), 1), now
+        self.laps[stage], self._last = round(self.laps.get(stage, 0) + 1000 * (now - self._last), 1), now

@@ -1,110 +1,96 @@
-"""QueryRouter: from a question to the passages and sentences that answer it."""
+"""QueryRouter: understands a question, and retrieves what may answer it. It never declines."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from pincite.backends.reader.model import ReaderModel
 from pincite.backends.rerankers import Reranker
+from pincite.language import lexicon
+from pincite.language.folding import fold
+from pincite.language.terms import word_terms
 from pincite.model.answer import Turn
-from pincite.router.query import Evidence, Hit, Query, Route, Side, Target, Trail
-from pincite.router.ranking import Ranking, rank
-from pincite.router.references import follow
-from pincite.router.reranking import rerank
-from pincite.router.selection import continuation, presence, select
-from pincite.router.understanding import understand
-from pincite.router.values import find_value
+from pincite.router.query.parts import parts_of
+from pincite.router.query.understanding import understand
+from pincite.router.retrieval.continuations import continuation
+from pincite.router.retrieval.earlier_values import find_value
+from pincite.router.retrieval.pointers import follow, with_pointed_to
+from pincite.router.retrieval.ranking import CLOSELY_READ, rank
+from pincite.router.retrieval.reranking import rerank
+from pincite.router.retrieval.sides import sides_of
+from pincite.router.route import Evidence, Hit, Query, Route, Side, Target, Trail, interleaved
 from pincite.shards.document import OpenDocument
 
-_SIDE_PASSAGES = 30
+_SIDE_PASSAGES, _PREFERRED_PASSAGES = 30, 3
 _OPENING_SENTENCES = 8
 
 
 class QueryRouter:
-    def __init__(self, reranker: Reranker | None = None, rerank_passages: int = 0) -> None:
+    def __init__(
+        self, model: Callable[[], ReaderModel | None], reranker: Reranker | None = None, rerank_passages: int = 0
+    ) -> None:
+        self._model = model
         self._reranker, self._rerank_passages = reranker, rerank_passages if reranker else 0
 
-    def route(self, question: str, documents: Sequence[OpenDocument], history: Sequence[Turn] = ()) -> Route:
+    def understand(self, question: str, documents: Sequence[OpenDocument], history: Sequence[Turn] = ()) -> Query:
         query = understand(question, documents, history)
+        if query.constraints.intent == "compare" or query.sought or not (model := self._model()):
+            return query
+        heard = model.understand(query.asked)
+        search = replace(query.search, learned=heard.terms)
+        return replace(query, search=search, forms=heard.forms, operations=heard.operations)
+
+    def parts(self, query: Query, history: Sequence[Turn] = ()) -> list[Query]:
+        """The questions that it holds, if they are several."""
+        if query.constraints.intent != "look_up" or query.sought:
+            return []
+        return [
+            replace(
+                own := self.understand(full, query.documents, history),
+                question=shown,
+                places=own.places or query.places,
+            )
+            for shown, full in parts_of(query.question)
+        ]
+
+    def retrieve(self, query: Query) -> Route:
         ranking = rank(query.search, query.documents)
-        preferred = [target for place in query.places for target in place.targets]
-        hits = self._reranked(query, ranking.best(preferred=preferred, least_read=self._rerank_passages))
+        hits = self._reranked(query, ranking.best(least_read=self._rerank_passages))
         if any(not place.targets for place in query.places):
-            return Route(query, hits, [Trail("missing_place")])
+            return Route(query, hits, settled=Trail("missing_place"))
         if query.sought:
             found = find_value(query.sought, query.documents)
-            cited = [Hit(e.document, e.sentence.passage, 1.0, (e,)) for e in found]
-            return Route(query, interleaved([cited + hits]), [Trail("found" if found else "absent", tuple(found))])
+            cited = [Hit(e.document, e.sentence.passage, hits[0].score, (e,)) for e in found]
+            return Route(
+                query, interleaved([cited + hits]), settled=Trail("found" if found else "absent", tuple(found))
+            )
         if query.constraints.intent == "compare":
-            sides = [Side(side, ranking.best(side, count=_SIDE_PASSAGES)) for side in _apart(_compared(query))]
+            sides = [Side(side, ranking.best(side, count=_SIDE_PASSAGES)) for side in sides_of(query)]
             return Route(query, interleaved([interleaved([side.hits[:8] for side in sides]) + hits]), sides=sides)
-        if query.constraints.intent == "list_per_document":
-            each = [self._look_up(query, rank(query.search, [document]), [document]) for document in query.documents]
-            return Route(query, interleaved([found for found, _ in each]), [trail for _, trail in each])
-        hits, trail = self._look_up(query, ranking, query.documents, hits)
-        return Route(query, hits, [trail])
-
-    def _look_up(
-        self, query: Query, ranking: Ranking, documents: Sequence[OpenDocument], hits: list[Hit] | None = None
-    ) -> tuple[list[Hit], Trail]:
-        hits = hits if hits is not None else self._reranked(query, ranking.best(count=20))
-        named = [t for place in query.places if place.numbered for t in place.targets if t.document in documents]
-        inside = self._reranked(query, ranking.best(named, count=20)) if named else hits
-        if named and not any(found.coverage or found.sign for hit in inside for found in hit.evidence):
-            opening = [found for target in named[:3] for found in _opening(target, brief=len(named) > 1)]
-            trail = follow(opening, query.search, query.documents, True) if opening else Trail("absent")
-        elif (outcome := presence(inside, chosen := select(inside, query.search), ranking.scorer)) == "found":
-            trail = follow(chosen, query.search, query.documents, bool(named))
-        else:
-            trail = Trail(outcome, tuple(chosen) if outcome == "doubtful" else ())
-        cited = [ranking.scorer.hit(e.document, e.sentence.passage, 1.0) for e in (*trail.hops, *trail.evidence[:1])]
-        return interleaved([[*cited, *inside[:5], *hits]]), trail
+        if within := query.within:
+            inside = [hit for hit in self._reranked(query, ranking.best(within, count=CLOSELY_READ)) if hit.evidence]
+            settled = _openings(query, within) if _asks_only_for_the_place(query, inside) else None
+            return Route(query, interleaved([inside[:5] + hits]), with_pointed_to(inside, query), settled)
+        # A part that is named without a number, such as 商务要求, may be only a way of speaking.
+        preferred = [target for place in query.places for target in place.targets]
+        inside = ranking.best(preferred, count=_PREFERRED_PASSAGES) if preferred else []
+        return Route(query, hits, with_pointed_to([hit for hit in hits + inside if hit.evidence], query))
 
     def _reranked(self, query: Query, hits: list[Hit]) -> list[Hit]:
         return rerank(self._reranker, query.question, hits, self._rerank_passages) if self._reranker else hits
 
 
-def _compared(query: Query) -> list[tuple[Target, ...]]:
-    """The named places, or else the documents."""
-    if len(query.places) > 1:
-        return [place.targets for place in query.places]
-    if len(query.documents) > 1:
-        named = [target for place in query.places for target in place.targets]
-        wholes = [Target(document, 0, len(document.parse.text), -1) for document in query.documents]
-        return [tuple(t for t in named if t.document is whole.document) or (whole,) for whole in wholes]
-    return [place.targets for place in query.places]
+def _asks_only_for_the_place(query: Query, inside: Sequence[Hit]) -> bool:
+    if not word_terms(query.search.text):
+        return True
+    covered = any(found.coverage for hit in inside for found in hit.evidence)
+    return not (covered or query.search.wanted) and bool(lexicon.pattern("asks_content").search(fold(query.question)))
 
 
-def _apart(sides: list[tuple[Target, ...]]) -> list[tuple[Target, ...]]:
-    """Where one place lies inside another, as 前附表 does in 须知, the outer one means the rest of it."""
-    inner = [target for side in sides for target in side]
-
-    def rest(outer: Target) -> list[Target]:
-        holes = sorted(
-            (t.start, t.end)
-            for t in inner
-            if outer.holds(t.document, t.start) and t.end - t.start < outer.end - outer.start
-        )
-        edges = [outer.start, *(edge for hole in holes for edge in hole), outer.end]
-        return [replace(outer, start=a, end=b) for a, b in zip(edges[::2], edges[1::2], strict=True) if a < b]
-
-    return [tuple(part for target in side for part in rest(target)) or side for side in sides]
-
-
-def _opening(target: Target, brief: bool) -> list[Evidence]:
+def _openings(query: Query, places: Sequence[Target]) -> Trail:
     """A question that only names a place is answered by how that place begins."""
-    first = next((s for s in target.document.sentences(target.start, target.end) if not s.unticked), None)
-    if first is None:
-        return []
-    lead = Evidence(target.document, first, 1.0)
-    return [lead] if brief else [lead, *continuation(lead, _OPENING_SENTENCES)]
-
-
-def interleaved(lists: Sequence[Sequence[Hit]]) -> list[Hit]:
-    """One of each list in turn, each passage once, with scores that never rise."""
-    merged: dict[tuple[int, int], Hit] = {}
-    ceiling = float("inf")
-    for position in range(max(map(len, lists), default=0)):
-        for hit in (hits[position] for hits in lists if position < len(hits)):
-            if (id(hit.document), hit.passage) not in merged:
-                ceiling = min(ceiling, hit.score)
-                merged[id(hit.document), hit.passage] = hit if hit.score == ceiling else replace(hit, score=ceiling)
-    return list(merged.values())
+    opening: list[Evidence] = []
+    for target in places[:3]:
+        if first := next((s for s in target.document.sentences(target.start, target.end) if not s.unticked), None):
+            lead = Evidence(target.document, first)
+            opening += [lead] if len(places) > 1 else [lead, *continuation(lead, _OPENING_SENTENCES)]
+    return follow(opening, query.search, query.documents, True) if opening else Trail("absent")

@@ -14,7 +14,7 @@ from pincite.shards.vectors import VectorIndex
 from pincite.store.files import container
 
 # Part of the file's name. Raise it with any change to splitting, grouping, terms or this layout.
-VERSION = 3
+VERSION = 4
 _UNTICKED_OPTION = re.compile("☐[^☑☐\t\n]*")
 
 
@@ -56,6 +56,10 @@ class ShardFile:
 
     def passage_length(self, passage: int) -> int:
         return self._edges[1][passage] - self._edges[0][passage]
+
+    @property
+    def passage_lengths(self) -> NDArray[np.int32]:
+        return self._passage_spans[:, 1] - self._passage_spans[:, 0]
 
     def passages_in(self, start: int, end: int) -> range:
         return range(bisect_right(self._edges[1], start), bisect_left(self._edges[0], end))

@@ -15,6 +15,7 @@ HEADINGS = ("title", "attachment")
 _DEFINITION = re.compile(
     r"""[“"]([A-Z][^“”"\n]{1,60}?|[^\x00-\x7f][^“”"\n]{0,15})[”"][^“”"\n.。]{0,70}?"""
     r"(?:\b(?:means|shall mean|has the meaning|shall have the meaning|refers to)\b|[是系]指|：指)"
+    r"""|(?:^|(?<=[\n\t]))(?:[\d.()a-z]{1,8} )?[“"]([^“”"\n]{2,60})[”"] ?[:：\t]"""
 )
 
 
@@ -76,7 +77,7 @@ class Tree:
     @cached_property
     def definitions(self) -> dict[str, Span]:
         """Each defined term, as printed, and where its first definition names it."""
-        return {found[1]: found.span() for found in reversed(list(_DEFINITION.finditer(self.text)))}
+        return {found[1] or found[2]: found.span() for found in reversed(list(_DEFINITION.finditer(self.text)))}
 
     def row_key(self, section: int, row: int) -> str:
         """The short cells that say what a row is about, those merged down from a row above included."""

@@ -13,6 +13,12 @@ class RetrievalSettings:
         "static", "What makes fingerprints: `static`, `neural` (needs that extra) or `none` (keywords alone)."
     )
     embedder_folder: Path | None = setting(None, "A folder that holds the fingerprint model, instead of a download.")
+    reader: Literal["auto", "onnx", "torch", "none"] = setting(
+        "auto",
+        "What runs the reader's model: `onnx`, `torch` (needs `neural`; uses a GPU), or `none` (faster, and less often "
+        "right). `auto` is `onnx`, or `none` where the embedder is.",
+    )
+    reader_folder: Path | None = setting(None, "A folder that holds the reader's public model, instead of a download.")
     reranker: str | None = setting(None, "A cross-encoder's name or folder, to rerank passages. Needs `neural`.")
     rerank_passages: int = setting(40, "How many of the best passages the cross-encoder reads.")
     memory_cap_mb: int = setting(512, "Memory for open documents and their shards, in each process.")

@@ -19,7 +19,7 @@ def compare_one(
     changes, stale = find_changes(old, new, pulse)
     notes: list[Note] = []
     if questions.settings.llm_url:
-        from pincite.answer.generative import VllmAnswerer
+        from pincite.answer.readers.language_model import VllmAnswerer
         from pincite.compare.summaries import summarised
 
         if isinstance(answerer := questions.generator.answerer, VllmAnswerer):

@@ -4,9 +4,10 @@ import hashlib
 import re
 from dataclasses import replace
 
-from pincite.answer import claims, prompt
-from pincite.answer.draft import Draft, OnText
-from pincite.answer.extractive import quoted_span, write
+from pincite.answer.composing import quoted_span
+from pincite.answer.draft import Draft
+from pincite.answer.readers import claims, prompt
+from pincite.answer.readers.reading import OnText
 from pincite.answer.wording import note, say
 from pincite.backends.vllm import PromptTooLongError, Reply, VllmClient
 from pincite.context.builder import MOST_TOKENS, Context
@@ -25,20 +26,14 @@ class VllmAnswerer:
     def room(self, question: str) -> int:
         return self._prompt_limit() - most_tokens(prompt.INSTRUCTIONS + question)
 
-    def answer(self, context: Context, on_text: OnText) -> Draft:
+    def answer(self, context: Context, computed: Draft, on_text: OnText) -> Draft:
         route, chinese = context.route, context.route.query.chinese
-        computed = write(route)
-        # What the tree has settled is not the model's to guess.
-        settled = route.trails and all(
-            trail.outcome in ("missing_place", "blank", "dangling") for trail in route.trails
-        )
-        if settled or route.query.sought or not route.hits:
-            on_text(computed.text)
+        if not route.hits:
             return computed
         compares = route.query.constraints.intent == "compare"
         if compares:
             on_text(computed.text)
-            context = replace(context, route=computed.leading(route))
+            context = replace(context, route=replace(route, hits=computed.leading(route.query, route.hits)))
         context, reply = self._reply(context, _OWN_MARK.sub("", computed.text) if compares else None, on_text)
         said = claims.read_claims(reply)
         draft = computed if compares or said is None else Draft()

@@ -9,7 +9,7 @@ import msgspec
 from pincite.backends.vllm import Reply
 from pincite.language.folding import fold
 from pincite.language.quantities import agreement, find_quantities
-from pincite.router.query import Evidence
+from pincite.router.route import Evidence
 
 _TEXT_FIELD = re.compile(r'"text"\s*:\s*"((?:[^"\\]|\\u[dD][89abAB]\w\w\\u\w{4}|\\u(?![dD][89abAB])\w{4}|\\[^u])*)')
 _DIGITS = re.compile(r"\d+(?:[.,]\d+)*")

@@ -1,11 +1,11 @@
 """What the router hands on: the question as understood, and what was found for it."""
 
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from pincite.language.glossary import Topic
 from pincite.language.quantities import Quantity
-from pincite.model.constraints import Constraints, ValueKind
+from pincite.model.constraints import Constraints, Form, Operation, ValueKind
 from pincite.model.document import Span
 from pincite.shards.document import OpenDocument
 from pincite.shards.sentence import Sentence
@@ -39,13 +39,13 @@ class NamedPlace:
 
 @dataclass(frozen=True)
 class Search:
-    """What to look for. `own` are the question's terms; `weights` add synonyms and its topics' words."""
+    """What to look for."""
 
     text: str
-    own: dict[str, float]
-    weights: dict[str, float]
+    own: tuple[str, ...]  # the question's terms
+    related: tuple[str, ...]  # those of its synonyms, and of what earlier turns add
     stand_ins: dict[str, frozenset[str]]  # an own term, and the terms of synonyms that may take its place
-    topics: tuple[Topic, ...] = ()
+    learned: Mapping[str, float] = field(default_factory=dict)  # terms that the reader's model expects in the answer
     wanted: ValueKind | None = None
     counted: str | None = None  # the measure word of 几台 or 多少份
     defined: str | None = None  # the term whose definition is asked for
@@ -62,16 +62,38 @@ class Query:
     documents: tuple[OpenDocument, ...]
     places: tuple[NamedPlace, ...] = ()
     sought: str | None = None  # a value from an earlier turn, to be found again
+    asked: str = ""  # what a reader is asked: typos mended, places left out, earlier turns filled in
+    forms: Mapping[Form, float] = field(default_factory=dict)  # the chance that it wants each form of answer
+    operations: Mapping[Operation, float] = field(default_factory=dict)  # and of each operation, were it a calculation
+
+    @property
+    def within(self) -> list[Target]:
+        """The numbered places that it names. The answer must stand in one of them."""
+        targets = (target for place in self.places if place.numbered for target in place.targets)
+        return [target for target in targets if target.document in self.documents]
+
+    @property
+    def form(self) -> Form:
+        return max(self.forms, key=self.forms.__getitem__, default="text")
 
 
 @dataclass(frozen=True)
 class Evidence:
     document: OpenDocument
     sentence: Sentence
-    score: float = 0.0
-    coverage: float = 0.0  # how much of the question it speaks of, with its headings
-    sign: float = 0.0  # how surely it is a clause of the kind asked for
-    on_item: bool = True  # it, or what leads up to it, uses the question's term of art
+    score: float = 0.0  # a logit: only differences within one search mean anything
+    signals: Mapping[str, float] = field(default_factory=dict, compare=False)  # what the score was made from
+    via: tuple["Evidence", ...] = field(default=(), compare=False)  # the pointers that led to it
+
+    @property
+    def coverage(self) -> float:
+        """How much of the question it speaks of, with its headings."""
+        return max(self.signals.get("coverage", 0.0), 0.8 * self.signals.get("nearby", 0.0))
+
+    @property
+    def on_item(self) -> bool:
+        """Does it, or what leads up to it, use the question's term of art?"""
+        return not self.signals.get("other_item")
 
 
 @dataclass(frozen=True)
@@ -100,7 +122,7 @@ class Side:
         return Side(tuple(target for target in self.targets if target.document is document), hits)
 
 
-Outcome = Literal["found", "doubtful", "absent", "missing_place", "blank", "dangling"]
+Outcome = Literal["found", "absent", "missing_place", "blank", "dangling"]
 
 
 @dataclass(frozen=True)
@@ -116,6 +138,19 @@ class Trail:
 @dataclass(frozen=True)
 class Route:
     query: Query
-    hits: list[Hit]
-    trails: list[Trail] = field(default_factory=list)  # one, or one for each document if the question lists them
+    hits: list[Hit]  # all that is shown, best first
+    candidates: list[Hit] = field(default_factory=list)  # those that may answer: inside a named place, if there is one
+    settled: Trail | None = None  # what a look-up has decided, so that there is nothing to read
     sides: list[Side] = field(default_factory=list)
+
+
+def interleaved(lists: Sequence[Sequence[Hit]]) -> list[Hit]:
+    """One of each list in turn, each passage once, with scores that never rise."""
+    merged: dict[tuple[int, int], Hit] = {}
+    ceiling = float("inf")
+    for position in range(max(map(len, lists), default=0)):
+        for hit in (hits[position] for hits in lists if position < len(hits)):
+            if (id(hit.document), hit.passage) not in merged:
+                ceiling = min(ceiling, hit.score)
+                merged[id(hit.document), hit.passage] = hit if hit.score == ceiling else replace(hit, score=ceiling)
+    return list(merged.values())

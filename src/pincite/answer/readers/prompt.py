@@ -22,7 +22,7 @@ def messages(context: Context, computed: str | None) -> list[dict[str, str]]:
     parts = [context.text]
     if dialogue := context.selection.dialogue:
         parts.append("Earlier in this conversation:\n" + defuse("\n".join(dialogue)))
-    ranked = {(e.document, e.sentence.number) for t in context.route.trails for e in (*t.hops, *t.evidence)}
+    ranked = {(e.document, e.sentence.number) for hit in context.route.candidates[:1] for e in hit.evidence}
     if hints := [name for name, e in context.sentences.items() if (e.document, e.sentence.number) in ranked]:
         parts.append(f"A search ranked these sentences highest: {', '.join(hints)}")
     if computed:

@@ -1,24 +1,22 @@
 """Read a question, with the turns before it, into typed constraints."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pincite.language import glossary, lexicon
-from pincite.language.folding import fold, is_chinese
+from pincite.language import lexicon
+from pincite.language.folding import fold, is_chinese, plain
 from pincite.language.quantities import find_quantities
 from pincite.language.terms import word_terms
 from pincite.model.answer import Turn
-from pincite.model.constraints import Constraints, Intent, Place, QuantityConstraint, Relation
+from pincite.model.constraints import Constraints, Form, Intent, Place, QuantityConstraint, Relation
 from pincite.model.errors import InputError
-from pincite.router.places import find_places
-from pincite.router.query import NamedPlace, Query
-from pincite.router.scope import described_documents
-from pincite.router.search import build_search, subject_of
-from pincite.router.spelling import mend
+from pincite.router.query.places import find_places
+from pincite.router.query.scope import described_documents
+from pincite.router.query.search import build_search, subject_of
+from pincite.router.query.spelling import mend
+from pincite.router.route import NamedPlace, Query, Search
 from pincite.shards.document import OpenDocument
 
-_DEFINED_TERM = re.compile("[a-z] [A-Z][a-z]+ [A-Z][a-z]")  # who writes one knows the document's words
 _MOST_PLACES = 12
 _RELATIONS: dict[str, Relation] = {"at_least": ">=", "at_most": "<=", "above": ">", "below": "<"}
 
@@ -36,7 +34,7 @@ def understand(question: str, documents: Sequence[OpenDocument], history: Sequen
     numbered = sum(place.numbered for place in places)
     compares |= numbered > 1 and not lexicon.pattern("asks_content").search(rest) and _is_yes_or_no(rest, places)
     places = [place for place in places if compares or _is_specific(place, rest)]
-    for place in reversed(places):
+    for place in reversed([place for place in places if compares or place.numbered]):
         rest = f"{rest[: place.span[0]]},{rest[place.span[1] :]}"
     places = list({place.label + repr([t.start for t in place.targets]): place for place in places}.values())
     if len(places) > _MOST_PLACES:
@@ -57,11 +55,7 @@ def understand(question: str, documents: Sequence[OpenDocument], history: Sequen
     extra = [party for party in parties if party not in text]
     if last and not inherits_topic and lexicon.pattern("pronoun").search(text):
         extra.append(last.topic)
-    search = build_search(
-        lexicon.pattern("we").sub(",", rest),
-        extra=",".join(extra),
-        guess=not (compares or places or _DEFINED_TERM.search(question)),
-    )
+    search = build_search(lexicon.pattern("we").sub(",", rest), extra=",".join(extra))
     if last and not search.wanted:
         search = replace(search, wanted=last.wanted)
 
@@ -80,7 +74,20 @@ def understand(question: str, documents: Sequence[OpenDocument], history: Sequen
         quantities=tuple(_quantities(rest)),
         wanted=search.wanted,
     )
-    return Query(question, is_chinese(question), constraints, search, tuple(scope), tuple(places), sought)
+    asked = _as_written(question, " ".join([*extra, rest]))
+    forms: dict[Form, float] = {_likely_form(text, search): 1.0}
+    return Query(question, is_chinese(question), constraints, search, tuple(scope), tuple(places), sought, asked, forms)
+
+
+def _as_written(question: str, understood: str) -> str:
+    """What was understood, with the question's capitals where its words are unchanged."""
+    written = " ".join(plain(question).split())
+    return written if written.lower() == understood else understood.strip(" ,")
+
+
+def _likely_form(text: str, search: Search) -> Form:
+    """Stands until the reader's model, if there is one, has heard the question."""
+    return "value" if search.wanted else "list" if lexicon.pattern("asks_list").search(text) else "text"
 
 
 def _is_yes_or_no(text: str, places: Sequence[NamedPlace]) -> bool:
@@ -103,7 +110,7 @@ def _is_specific(place: NamedPlace, text: str) -> bool:
     """Outside a comparison, 合同 means the document and not its chapter of terms, and 评标办法 may be the subject."""
     if place.numbered:
         return True
-    is_subject = len(word_terms(subject_of(text.replace(place.label, ",")))) < 2 and glossary.topics_of(place.label)
+    is_subject = len(word_terms(subject_of(text.replace(place.label, ",")))) < 2
     return not (is_subject or lexicon.pattern("document_word").fullmatch(place.label))
 
 

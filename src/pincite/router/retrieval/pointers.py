@@ -4,24 +4,53 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from pincite.backends import fitted
 from pincite.language import lexicon
 from pincite.language.folding import fold, has_han
 from pincite.language.terms import word_terms
-from pincite.router.addresses import keyed_rows
-from pincite.router.places import find_places
-from pincite.router.query import Evidence, NamedPlace, Search, Target, Trail
-from pincite.router.ranking import rank
-from pincite.router.scoring import context_of, values_of
-from pincite.router.search import build_search
-from pincite.router.selection import continuation, is_blank, is_empty_form, select
+from pincite.router.query.addresses import keyed_rows
+from pincite.router.query.places import find_places
+from pincite.router.query.search import build_search
+from pincite.router.retrieval.continuations import continuation, is_blank, is_empty_form
+from pincite.router.retrieval.ranking import rank
+from pincite.router.retrieval.sentences import context_of, values_of
+from pincite.router.route import Evidence, Hit, NamedPlace, Query, Search, Target, Trail
 from pincite.shards.document import OpenDocument
 
-_MOST_HOPS = 3
+_MOST_HOPS, _MOST_FOLLOWED = 3, 4
 _LEAST_COVERAGE = 0.5
 _SHORT_SENTENCE = 70  # characters: one this short that points elsewhere says little else
 _SMALL_PLACE = 1500  # characters: a place this small is about one thing
 _CLAUSE_NUMBER = re.compile(r"\d+(?:\.\d+)+")
 _CLAUSE_START = re.compile(r".*[,;。]", re.DOTALL)
+
+
+def with_pointed_to(hits: Sequence[Hit], query: Query) -> list[Hit]:
+    """Add what the best sentences point to. It takes their place, and the words that they share with the question."""
+    best = sorted((e for hit in hits[:_MOST_FOLLOWED] for e in hit.evidence), key=lambda e: -e.coverage)
+    merged = {(hit.document, hit.passage): hit for hit in hits}
+    for pointer in best[:_MOST_FOLLOWED]:
+        trail = follow([pointer], query.search, query.documents, bool(query.within))
+        if trail.outcome != "found" or not trail.hops:
+            continue
+        for found in (_in_place_of(pointer, replace(own, via=trail.hops), query.search) for own in trail.evidence):
+            known = merged.get(key := (found.document, found.sentence.passage))
+            others = known.evidence if known else ()
+            if all(other.score < found.score for other in others if other.sentence.number == found.sentence.number):
+                evidence = (found, *(other for other in others if other.sentence.number != found.sentence.number))
+                merged[key] = Hit(*key, max(own.score for own in evidence), evidence)
+    return sorted(merged.values(), key=lambda hit: -hit.score)
+
+
+def _in_place_of(pointer: Evidence, found: Evidence, search: Search) -> Evidence:
+    values = values_of(found.sentence, search)
+    signals = {
+        **pointer.signals,
+        "no_value_of_its_own": float(found.sentence.stands_for_value),
+        "wanted_value": float(any(value.kind == search.wanted for value in values)),
+        "lacks_value": float(bool(search.wanted) and not values),
+    }
+    return replace(found, score=fitted.logit("sentences", signals), signals=signals)
 
 
 def follow(chosen: Sequence[Evidence], search: Search, documents: Sequence[OpenDocument], named: bool) -> Trail:
@@ -115,11 +144,9 @@ def _look_in(
     small = place.numbered and sum(target.end - target.start for target in place.targets) < _SMALL_PLACE
     for targets, words in ((keyed, subject), (place.targets, subject), (place.targets, search.text)):
         onward = replace(build_search(words, extra=search.text), wanted=search.wanted, counted=search.counted)
-        hits = [
-            replace(hit, evidence=tuple(e for e in hit.evidence if (id(e.document), e.sentence.number) not in seen))
-            for hit in (rank(onward, documents).best(targets, count=20) if targets else ())
-        ]
-        for best in select(hits, onward)[:1]:
+        hits = rank(onward, documents).best(targets, count=20) if targets else ()
+        found = [e for hit in hits for e in hit.evidence if (id(e.document), e.sentence.number) not in seen]
+        if best := max(found, key=lambda e: e.score, default=None):
             whole = [e for e in _whole(best) if (id(e.document), e.sentence.number) not in seen]
             says_more = not all(e.document.tree.is_heading(e.sentence.section) for e in whole)
             if says_more and (
@@ -139,7 +166,7 @@ def _definition(lead: Evidence, search: Search, seen: Sequence[Evidence], least_
     for term, (start, end) in document.tree.definitions.items():
         if term in words and not sentence.start <= start < sentence.end:
             defining = next(document.sentences(start, end), None)
-            asked = len(word_terms(fold(term)) & search.own.keys())
+            asked = len(word_terms(fold(term)) & {*search.own})
             if (
                 defining
                 and asked >= least_asked

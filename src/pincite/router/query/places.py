@@ -8,8 +8,8 @@ from functools import cache
 from pincite.language import lexicon
 from pincite.language.labels import Label, find_labels
 from pincite.language.patterns import deferred
-from pincite.router.addresses import find_label, find_titled, nearest
-from pincite.router.query import NamedPlace, Target
+from pincite.router.query.addresses import find_label, find_titled, nearest
+from pincite.router.route import NamedPlace, Target
 from pincite.shards.document import OpenDocument
 
 _INWARDS = deferred(r"[ ,]?(?:的|里的?|中的?|之|正文)?[ 《》\"]{0,2}")
@@ -66,12 +66,13 @@ def _steps(text: str, titled: Sequence[OpenDocument]) -> list[_Step]:
     steps = [_Step(label.start, label.end, label) for label in find_labels(masked)]
     if titled:
         named += [_Step(*found.span(1), heading=re.escape(found[1])) for found in _QUOTED_TITLE.finditer(text)]
+        is_short_of_places = len(_chains(text, sorted([*steps, *named], key=lambda step: step.start))) < 2
         named += [
             _Step(at, at + len(title), heading=f"^{re.escape(title)}$")
             for document in titled[:_MOST_TITLED]
             for section, title in document.tree.titles.items()
             if document.tree.sections[section].section_type == "attachment" and len(title) > 3
-            if len(steps) + len(named) < 2 and (at := text.find(title)) >= 0
+            if is_short_of_places and (at := text.find(title)) >= 0
         ]
     named.sort(key=lambda step: step.start - step.end)
     for step in named:

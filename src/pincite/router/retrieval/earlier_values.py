@@ -5,7 +5,7 @@ from itertools import islice
 
 from pincite.language.folding import fold
 from pincite.language.quantities import agreement, find_quantities
-from pincite.router.query import Evidence
+from pincite.router.route import Evidence
 from pincite.shards.document import OpenDocument
 from pincite.shards.sentence import Sentence
 
@@ -23,5 +23,5 @@ def find_value(value: str, documents: Sequence[OpenDocument]) -> list[Evidence]:
             return wanted[0].shown() in "".join(char for char in sentence.folded if char not in " -.()")
         return any(agreement(wanted[0], quantity) == "same" for quantity in sentence.quantities)
 
-    found = (Evidence(document, s, 1.0, 1.0) for document in documents for s in document.sentences() if states(s))
+    found = (Evidence(document, s) for document in documents for s in document.sentences() if states(s))
     return list(islice(found, _MOST_PLACES))

@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from pincite.backends.rerankers import Reranker
-from pincite.router.query import Hit
-from pincite.router.scoring import context_of
+from pincite.router.retrieval.sentences import context_of
+from pincite.router.route import Evidence, Hit
 
-_WEIGHT = 0.4
+_WEIGHT = 4.0  # logits between its best passage and its worst
 
 
 def rerank(reranker: Reranker, question: str, hits: list[Hit], count: int) -> list[Hit]:
@@ -18,10 +18,15 @@ def rerank(reranker: Reranker, question: str, hits: list[Hit], count: int) -> li
     logits = np.array(reranker.scores(question, [_text(hit) for hit in read]))
     gains = _WEIGHT * (logits - logits.min()) / max(float(np.ptp(logits)), 1e-6)
     raised = [
-        replace(hit, score=hit.score + gain, evidence=tuple(replace(e, score=e.score + gain) for e in hit.evidence))
+        replace(hit, score=hit.score + gain, evidence=tuple(_raised(e, gain) for e in hit.evidence))
         for hit, gain in zip(read, gains.tolist(), strict=True)
     ]
     return sorted(raised, key=lambda hit: -hit.score) + hits[count:]
+
+
+def _raised(found: Evidence, gain: float) -> Evidence:
+    signals = {**found.signals, "passage": found.signals["passage"] + gain - _WEIGHT}
+    return replace(found, score=found.score + gain, signals=signals)
 
 
 def _text(hit: Hit) -> str:

@@ -9,7 +9,7 @@ from pincite.language import lexicon
 from pincite.language.folding import fold, is_chinese
 from pincite.language.labels import Label, find_labels, leading_label
 from pincite.model.document import Section
-from pincite.router.query import Target
+from pincite.router.route import Target
 from pincite.shards.tree import Tree
 
 # For each kind of label asked for, the kinds that may bear it, best first.

@@ -1,0 +1,30 @@
+"""The one place that turns a reading into a confidence and a status."""
+
+from dataclasses import dataclass
+
+from pincite.answer.readers.reading import Reading
+from pincite.backends import fitted
+from pincite.model.answer import Status
+
+OUTCOMES = ("right", "wrong", "silent")  # `silent`: the documents do not answer
+SURE_ENOUGH, LIKELY_SILENT = 0.6, 0.45
+LOOKED_UP = 0.95  # an address, or a value sought again, is wrong only where the parse is
+
+
+@dataclass(frozen=True)
+class Decision:
+    status: Status
+    confidence: float | None = None
+
+
+def decide(reading: Reading) -> Decision:
+    outcome = reading.trail.outcome
+    if reading.function is None:
+        return Decision("answered", LOOKED_UP) if outcome == "found" else Decision("not_found", LOOKED_UP)
+    logits = [fitted.logit(f"{name}_{reading.function}", reading.signals) for name in OUTCOMES]
+    right, _, silent = fitted.chances(logits).tolist()
+    if outcome != "found":  # a blank, or a pointer to nothing
+        return Decision("not_found", round(min(right + silent, LOOKED_UP), 3))
+    if silent >= max(right, LIKELY_SILENT):
+        return Decision("not_found")
+    return Decision("answered" if right >= SURE_ENOUGH and not reading.elsewhere else "needs_review", round(right, 3))

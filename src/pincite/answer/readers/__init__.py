@@ -1,0 +1,1 @@
+"""Readers: each takes a question with its context, and says what answers it and how surely."""

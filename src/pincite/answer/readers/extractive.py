@@ -1,0 +1,166 @@
+"""The reader that needs no language model: it picks sentences, and marks their value. Its own model is optional."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from math import log
+
+from pincite.answer.readers import companions, expressions
+from pincite.answer.readers.reading import OnText, Reading
+from pincite.answer.readers.scoring import Scorer
+from pincite.answer.values import Stated, stated_value
+from pincite.backends import fitted
+from pincite.backends.reader.model import ReaderModel
+from pincite.context.builder import MOST_TOKENS, Context
+from pincite.facts.restatements import contradictions
+from pincite.facts.subjects import stated_facts
+from pincite.language.folding import is_chinese
+from pincite.router.retrieval.pointers import follow
+from pincite.router.retrieval.sentences import values_of
+from pincite.router.route import Evidence, Hit, Query, Route, Trail, interleaved
+
+_SURE_OF_VALUE, _SURE_OF_YES_OR_NO, _SURE_OF_RESULT = 0.5, 0.8, 0.3  # a chance, a logit and a chance
+_MOST_NEIGHBOURS_READ, _MOST_WEIGHED = 8, 40
+_LEAD_SIGNALS = (
+    "relevance", "cited", "passage", "known", "said", "coverage", "nearby", "under_heading", "other_item", "heading",
+    "header_row", "lead_in", "no_value_of_its_own", "wanted_value", "lacks_value", "words_beside_value", "defines",
+    "length",
+)  # fmt: skip
+
+
+class ExtractiveReader:
+    def __init__(self, model: Callable[[], ReaderModel | None]) -> None:
+        self._model = model
+
+    def room(self, question: str) -> int:
+        return MOST_TOKENS
+
+    def read(self, context: Context, on_text: OnText) -> Reading:
+        return read_with(Scorer(self._model(), context.route.query, lambda: on_text("")), context.route)
+
+
+def read_with(scorer: Scorer, route: Route) -> Reading:
+    query, hits = route.query, scorer.ranked(route.candidates)
+    ranked, hits = best_first(hits), interleaved([hits + route.hits])
+    if not ranked:
+        return Reading(Trail("absent"), hits)
+    trail, stated, sure = _pursued(scorer, ranked[0])
+    lead = trail.evidence[0] if trail.evidence else ranked[0]
+    signals = _signals(scorer, lead if lead.signals.keys() >= ranked[0].signals.keys() else ranked[0], ranked)
+    signals |= {"value": sure * bool(stated), "no_value": float(query.form == "value" and not stated)}
+    reading = Reading(trail, hits, "with_model" if scorer.model else "without_model", signals, stated)
+    if trail.outcome != "found":
+        return reading
+    if query.form == "calculation":
+        computed, chance = expressions.likeliest(expressions.options(scorer, ranked))
+        signals |= {"result": chance, "no_result": float(chance < _SURE_OF_RESULT)}
+        if computed and chance >= _SURE_OF_RESULT:
+            cited = tuple(dict.fromkeys(operand.evidence for operand in computed.operands if operand.evidence))
+            return replace(reading, trail=Trail("found", cited), computed=computed)
+    if stated:
+        signals["support"] = _support(scorer, stated, ranked)
+        return replace(reading, elsewhere=_contradictions(stated, hits, query))
+    is_list = query.form == "list"
+    function = f"{'items' if is_list else 'companions'}_{reading.function}"
+    cited_too = companions.chosen(lead, companion_rows(scorer, lead, ranked), function, is_list)
+    evidence = tuple({(e.document, e.sentence.number): e for e in [*cited_too, *trail.evidence]}.values())
+    chances = zip(ranked, fitted.chances([found.score for found in ranked]), strict=True)
+    signals["support"] = sum(own for found, own in chances if any(found.sentence is e.sentence for e in evidence))
+    reading = replace(reading, trail=replace(trail, evidence=evidence))
+    if is_list and len(evidence) > 1:
+        whole = companions.is_whole(evidence)
+        signals |= {"whole": float(whole), "items": log(len(evidence))}
+        return replace(reading, list_is_whole=whole)
+    if query.form == "yes_no" and abs(polarity := scorer.yes(lead)) >= _SURE_OF_YES_OR_NO:
+        signals |= {"says_yes_or_no": 1.0, "polarity": abs(polarity)}
+        return replace(reading, yes=polarity > 0)
+    return reading
+
+
+def best_first(hits: Sequence[Hit]) -> list[Evidence]:
+    return sorted((found for hit in hits for found in hit.evidence), key=lambda found: -found.score)[:_MOST_WEIGHED]
+
+
+def companion_rows(
+    scorer: Scorer, lead: Evidence, ranked: Sequence[Evidence]
+) -> list[tuple[Evidence, dict[str, float]]]:
+    is_list = scorer.query.form == "list"
+    near = companions.neighbours(lead, is_list)
+    if is_list:
+        passages = list(dict.fromkeys(found.sentence.passage for found in near))[:_MOST_NEIGHBOURS_READ]
+        scorer.read(found for found in near if found.sentence.passage in passages)
+    # A neighbour that retrieval did not find has no signals of its own, and stands or falls with the lead's.
+    inherited = (scorer.scored(replace(found, signals=lead.signals)) for found in near)
+    near = [own if own.score else found for found, own in zip(near, inherited, strict=True)]
+    within = scorer.query.within
+    inside = [e for e in near if not within or any(t.holds(e.document, e.sentence.start) for t in within)]
+    return companions.companion_signals(lead, [*ranked, *inside])
+
+
+def _pursued(scorer: Scorer, best: Evidence) -> tuple[Trail, Stated | None, float]:
+    """The best sentence and its value; or, where it has none of its own, what it points to."""
+    query = scorer.query
+    stated, sure = _stated(scorer, best)
+    if stated and (stated.value.kind != "text" or not best.sentence.stands_for_value):
+        return Trail("found", (best,), best.via), stated, sure
+    trail = follow([best], query.search, query.documents, bool(query.within))
+    trail = replace(trail, hops=(*best.via, *trail.hops))
+    if trail.outcome != "found" or trail.evidence == (best,):
+        return trail, stated if trail.outcome == "found" else None, sure
+    scorer.read(trail.evidence)
+    evidence = tuple(found if found is best else scorer.scored(found) for found in trail.evidence)
+    values = [_stated(scorer, found) for found in evidence]
+    return replace(trail, evidence=evidence), *max(values, key=lambda value: value[1] * bool(value[0]))
+
+
+def _stated(scorer: Scorer, found: Evidence) -> tuple[Stated | None, float]:
+    query, sentence = scorer.query, found.sentence
+    if query.form != "value" or found.signals.get("header_row"):
+        return None, 0.0
+    if scorer.model:
+        span, chance = scorer.marked(found) or ((0, 0), 0.0)
+    else:
+        values = [value for value in values_of(sentence, query.search) if value.kind == query.search.wanted]
+        if len(values) != 1:
+            return None, 0.0
+        span, chance = (sentence.start + values[0].start, sentence.start + values[0].end), 1.0
+    stated = stated_value(found, span, query.search.wanted) if chance >= _SURE_OF_VALUE else None
+    is_heading = stated and stated.value.kind == "text" and found.signals.get("heading") and ":" not in sentence.folded
+    return None if is_heading else stated, chance
+
+
+def _signals(scorer: Scorer, lead: Evidence, ranked: Sequence[Evidence]) -> dict[str, float]:
+    query, chances = scorer.query, fitted.chances([found.score for found in ranked])
+    rivals = [found.score for found in ranked if found.sentence.folded != ranked[0].sentence.folded]
+    return {
+        **{name: lead.signals.get(name, 0.0) for name in _LEAD_SIGNALS},
+        "bias": 1.0,
+        "whole_question": lead.coverage * lead.signals.get("known", 0.0),
+        "shares_no_word": float(not lead.coverage),
+        f"wants_{query.form}": 1.0,
+        "sure_of_form": query.forms.get(query.form, 0.0),
+        "best_relevance": max(found.signals.get("relevance", 0.0) for found in ranked),
+        "margin": min(6.0, ranked[0].score - rivals[0]) if rivals else 6.0,
+        "share": float(chances[0]),
+        "chinese": float(query.chinese),
+        "across_languages": float(query.chinese != is_chinese(lead.sentence.folded)),
+        "question_length": log(1 + len(query.search.own)),
+    }
+
+
+def _support(scorer: Scorer, stated: Stated, ranked: Sequence[Evidence]) -> float:
+    """The chance that the answer is in a sentence that gives this same value. Tenders say things twice."""
+    chances = fitted.chances([found.score for found in ranked])
+    others = (_stated(scorer, found)[0] for found in ranked[:8])
+    agreeing = (bool(other and other.value.normal == stated.value.normal) for other in others)
+    return float(sum(chance for chance, agrees in zip(chances, agreeing, strict=False) if agrees))
+
+
+def _contradictions(stated: Stated, hits: Sequence[Hit], query: Query) -> tuple[Evidence, ...]:
+    """Other values for the same item in the same document. A question about one place asks for that place's."""
+    lead = stated.evidence
+    facts = stated_facts([lead], query.search) if query.search.wanted and not query.within else []
+    if len(facts) != 1:
+        return ()
+    found = (e for hit in hits[:8] for e in hit.evidence if e.document is lead.document)
+    others = stated_facts([e for e in found if e.coverage >= 0.5 * lead.coverage], query.search)
+    return tuple(Evidence(fact.document, fact.sentence) for fact in contradictions(facts[0], others)[:2])

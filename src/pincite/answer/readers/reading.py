@@ -1,0 +1,39 @@
+"""What a reader hands to the decision, and the Protocol of readers."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from pincite.answer.calculation import Computed
+from pincite.answer.values import Stated
+from pincite.context.builder import Context
+from pincite.model.answer import Usage
+from pincite.model.document import Note
+from pincite.router.route import Evidence, Hit, Trail
+
+OnText = Callable[[str], None]
+
+
+@dataclass(frozen=True)
+class Reading:
+    """It holds no status and no confidence: those are the decision's, made from `signals`."""
+
+    trail: Trail
+    hits: list[Hit]  # the passages, in the reader's order
+    function: str | None = None  # the fitted function that weighs the signals; None where a look-up settled it
+    signals: Mapping[str, float] = field(default_factory=dict)
+    stated: Stated | None = None
+    yes: bool | None = None
+    computed: Computed | None = None
+    list_is_whole: bool | None = None  # None unless the evidence is a list
+    elsewhere: tuple[Evidence, ...] = ()  # other values of the same item
+    notes: tuple[Note, ...] = ()
+    usage: Usage = field(default_factory=Usage)
+
+
+class Reader(Protocol):
+    def room(self, question: str) -> int:
+        """The tokens left for documents and dialogue."""
+
+    def read(self, context: Context, on_text: OnText) -> Reading:
+        """`on_text` gets pieces of a preview. It is also called with nothing, since raising in it cancels the job."""

@@ -1,0 +1,27 @@
+"""The reader's layers on torch, for a GPU and for training."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import torch
+from torch.nn import functional
+
+from pincite.backends.reader.shape import HEADS, WIDTH
+
+
+def run_layers(layers: range, states: Any, mask: Any, weights: Mapping[str, Any], dropout: float = 0.0) -> Any:
+    """`states` is texts × tokens × width, and `mask` is false on padding."""
+
+    def linear(name: str, values: Any) -> Any:
+        return functional.linear(values, weights[f"{name}.weight"], weights[f"{name}.bias"])
+
+    def added(name: str, values: Any, before: Any) -> Any:
+        total = functional.dropout(linear(name, values), dropout) + before
+        return functional.layer_norm(total, (WIDTH,), weights[f"{name}_norm.weight"], weights[f"{name}_norm.bias"])
+
+    for layer in layers:
+        query, key, value = linear(f"{layer}.attend", states).unflatten(-1, (3, HEADS, -1)).permute(2, 0, 3, 1, 4)
+        attended = functional.scaled_dot_product_attention(query, key, value, mask[:, None, None])
+        states = added(f"{layer}.mix", torch.transpose(attended, 1, 2).flatten(2), states)
+        states = added(f"{layer}.narrow", functional.gelu(linear(f"{layer}.widen", states)), states)
+    return states

@@ -1,0 +1,1 @@
+"""Understanding a question: its parts, places, documents and words."""
