@@ -1,0 +1,1 @@
+"""The scripts and labels that make the shipped weights. See README.md."""

@@ -1,0 +1,216 @@
+"""Fit what stands on the reader's scores. Each question is read by a model that was not trained on its document."""
+
+import shelve
+from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
+
+import numpy as np
+
+from pincite.answer.decision import OUTCOMES, decide
+from pincite.answer.readers import expressions
+from pincite.answer.readers.extractive import best_first, companion_rows, read_with
+from pincite.answer.readers.reading import Reading
+from pincite.answer.readers.scoring import Scorer
+from pincite.backends.reader.loading import ReaderLoader
+from pincite.backends.reader.model import Narrow, Read, ReaderModel
+from pincite.router.route import Route
+from pincite.router.router import QueryRouter
+from training import linear
+from training.corpus import FOLDS, Corpus, Example, fold_of
+from training.fit_retrieval import fit_passages, gold_passages, is_gold, sample, search_of
+from training.grading import is_result, outcome
+
+Signals = Mapping[str, float]
+_WRITTEN, _TOPICS, _CALCULATIONS, _LISTS, _FOR_STAGES, _FOR_PASSAGES = 600, 150, 160, 90, 250, 2000
+_PRACTICE_WEIGHT = 2  # its questions were written apart from ours, and are closer to what users ask
+
+
+class _Remembering(ReaderModel):
+    """Reading is slow, and each function is fitted on what the one before it chose."""
+
+    memory: shelve.Shelf[dict[int, Read]]
+
+    def read(self, question: str, passages: Sequence[tuple[str, str]], narrow: Narrow | None = None) -> dict[int, Read]:
+        key = sha256(repr((question, passages, bool(narrow))).encode()).hexdigest()
+        if key not in self.memory:
+            self.memory[key] = super().read(question, passages, narrow)
+        return self.memory[key]
+
+
+@dataclass
+class Case:
+    example: Example
+    route: Route
+    model: ReaderModel | None
+
+    def scorer(self) -> Scorer:
+        return Scorer(self.model, self.route.query)
+
+
+class Fitting:
+    def __init__(self, corpus: Corpus, work: Path) -> None:
+        self.corpus, self._work = corpus, work
+        self.examples = corpus.examples()
+        files = sorted({example.file for example in self.examples})
+        self._folds = {file: fold_of(file, files) for file in files}
+        self.examples = [example for example in self.examples if example.form != "statement"]
+        self._fold_model = cache(self._load)
+
+    def _load(self, fold: int) -> ReaderModel:
+        loader = ReaderLoader(self.corpus.settings, self._work / f"fold{fold % FOLDS}.safetensors")
+        loader.fetch()
+        model = loader()
+        assert model, loader.notes
+        return model
+
+    def model(self, example: Example) -> ReaderModel:
+        """The one that has not seen the example's document."""
+        return self._fold_model(self._folds[example.file])
+
+    def remember(self) -> None:
+        for fold in range(FOLDS):
+            model = self._fold_model(fold)
+            model.__class__, model.memory = _Remembering, shelve.open(self._work / f"reads{fold}")  # noqa: SIM115
+
+    def cases(self, examples: Sequence[Example], with_model: bool = True) -> list[Case]:
+        cases = []
+        for example in examples:
+            model = self.model(example) if with_model else None
+            router = QueryRouter(lambda model=model: model)
+            route = router.retrieve(router.understand(example.question, [self.corpus.document(example.file)]))
+            if route.candidates and not route.settled:
+                cases.append(Case(example, route, model))
+        return cases
+
+    def chosen(self, times: int = 1) -> list[Example]:
+        def where(test: Callable[[Example], bool], count: int) -> list[Example]:
+            return sample([example for example in self.examples if test(example)], count)
+
+        written = where(lambda e: e.source == "written" and not e.file.startswith("written/"), times * _WRITTEN)
+        return [
+            *where(lambda e: e.source == "practice", 1000),
+            *written,
+            *where(lambda e: e.source == "topic", _TOPICS),
+        ]
+
+    def of_form(self, form: str, count: int) -> list[Example]:
+        return sample([example for example in self.examples if example.form == form], count)
+
+    def fit_passages(self) -> None:
+        examples = sample([example for example in self.examples if example.evidence], _FOR_PASSAGES)
+        searches = [search_of(own, self.model(own).understand(own.question).terms) for own in examples]
+        fit_passages(self.corpus, examples, searches, "passages_with_model")
+
+    def fit_stages(self) -> None:
+        stages: dict[int, list[tuple[list[Signals], list[bool]]]] = defaultdict(list)
+        for case in self.cases(sample([own for own in self.examples if own.evidence], _FOR_STAGES)):
+            gold, scorer = gold_passages(self.corpus, case.example), case.scorer()
+            scorer.ranked(case.route.candidates)
+            for stage, seen in enumerate(scorer.stages):
+                stages[stage].append(([signals for _, signals in seen], [hit.passage in gold for hit, _ in seen]))
+        for stage, groups in stages.items():
+            _choice(f"stage{stage}", groups)
+
+    def fit_sentences(self, cases: Sequence[Case]) -> None:
+        ranked = ((case, best_first(case.scorer().ranked(case.route.candidates))) for case in cases)
+        groups = [([e.signals for e in own], [is_gold(case.example, e) for e in own]) for case, own in ranked]
+        _choice("sentences_with_model", groups, penalty=4)
+
+    def fit_companions(self, cases: Sequence[Case], suffix: str) -> None:
+        groups = defaultdict(list)
+        for case in (case for case in cases if case.example.evidence and case.route.query.form != "calculation"):
+            scorer, form = case.scorer(), case.route.query.form
+            ranked = best_first(scorer.ranked(case.route.candidates))
+            # Where the lead is right and all that is needed, a repeat of it elsewhere is not worth citing.
+            needed = [g for g in case.example.evidence if is_gold(replace(case.example, evidence=(g,)), ranked[0])]
+            example = replace(case.example, evidence=tuple(needed[:1]) or case.example.evidence)
+            for found, signals in companion_rows(scorer, ranked[0], ranked) if form != "value" else ():
+                right = is_gold(example, found)
+                groups["items" if form == "list" else "companions"].append(([signals, {}], [right, not right]))
+        for function, own in groups.items():
+            _choice(f"{function}_{suffix}", own, penalty=2)
+
+    def fit_calculations(self, cases: Sequence[Case]) -> None:
+        groups = []
+        for case in (case for case in cases if case.example.form == "calculation"):
+            scorer, document = case.scorer(), self.corpus.document(case.example.file)
+            rows = expressions.options(scorer, best_first(scorer.ranked(case.route.candidates)))
+            groups.append(([own for _, own in rows], [is_result(case.example, document, own) for own, _ in rows]))
+        _choice("calculations", groups)
+
+    def readings(self, cases: Sequence[Case]) -> list[tuple[Example, Reading, str]]:
+        read = ((case.example, read_with(case.scorer(), case.route)) for case in cases)
+        return [(own, reading, outcome(own, self.corpus.document(own.file), reading)) for own, reading in read]
+
+    def fit_decision(self, cases: Sequence[Case], suffix: str) -> None:
+        readings = [row for row in self.readings(cases) if row[1].function]
+        groups = [
+            (
+                [{f"{name}:{signal}": value for signal, value in reading.signals.items()} for name in OUTCOMES],
+                [name == result for name in OUTCOMES],
+            )
+            for example, reading, result in readings
+            for _ in range(_PRACTICE_WEIGHT if example.source == "practice" else 1)
+        ]
+        weights = _fitted(groups, penalty=12)
+        for name in OUTCOMES:
+            own = {key.partition(":")[2]: weight for key, weight in weights.items() if key.startswith(f"{name}:")}
+            linear.store(f"{name}_{suffix}", own)
+        _report(readings)
+
+
+def fit_answers(corpus: Corpus, work: Path) -> None:
+    fitting = Fitting(corpus, work)
+    fitting.fit_passages()
+    fitting.fit_stages()
+    fitting.remember()
+    fit_choices(fitting)
+    fit_without_model(fitting)
+
+
+def fit_choices(fitting: Fitting) -> None:
+    examples, lists = fitting.chosen(), fitting.of_form("list", _LISTS)
+    cases = fitting.cases(examples)
+    fitting.fit_sentences(cases)
+    fitting.fit_companions(cases + fitting.cases(lists), "with_model")
+    fitting.fit_calculations(cases + fitting.cases(fitting.of_form("calculation", _CALCULATIONS)))
+    fitting.fit_decision(cases, "with_model")
+
+
+def fit_without_model(fitting: Fitting) -> None:
+    cases, lists = (fitting.cases(own, False) for own in (fitting.chosen(3), fitting.of_form("list", 3 * _LISTS)))
+    fitting.fit_companions(cases + lists, "without_model")
+    fitting.fit_decision(cases, "without_model")
+
+
+def _fitted(groups: Sequence[tuple[Sequence[Signals], Sequence[bool]]], penalty: float) -> dict[str, float]:
+    names = sorted({name for rows, _ in groups for row in rows for name in row})
+    tables = [(linear.table(rows, names), np.array(right, bool)) for rows, right in groups]
+    weights = linear.fit_choice(tables, names, penalty)
+    print(f"{len(groups)} groups, the right option first in {linear.recall(tables, weights, 1):.3f}")
+    return weights
+
+
+def _choice(function: str, groups: Sequence[tuple[Sequence[Signals], Sequence[bool]]], penalty: float = 1.0) -> None:
+    print(function, end=": ")
+    linear.store(function, _fitted(groups, penalty))
+
+
+def _report(readings: Sequence[tuple[Example, Reading, str]]) -> None:
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    for example, reading, result in readings:
+        status = decide(reading).status
+        for group in (example.source, example.form or "other" if example.evidence else "unanswerable"):
+            counts[group]["all"] += 1
+            counts[group]["found"] += result == "right"
+            counts[group]["right"] += (status, result) in (("answered", "right"), ("not_found", "silent"))
+            counts[group]["misleads"] += status == "answered" and result != "right"
+            counts[group]["declined"] += status == "not_found"
+    for group, own in counts.items():
+        print(
+            f"  {group} ({own['all']}):", *(f"{name}={n / own['all']:.3f}" for name, n in own.items() if name != "all")
+        )
