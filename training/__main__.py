@@ -1,24 +1,27 @@
-"""python -m training retrieval|pack|answers SETS WORK. README.md gives the order."""
+"""python -m training retrieval|reader|answers SETS WORK, in that order. See README.md."""
 
 import argparse
 from pathlib import Path
 
+from pincite.backends.reader.loading import CHANGES
 from training.corpus import Corpus
 from training.fit_answers import fit_answers
 from training.fit_retrieval import fit_retrieval
 from training.pack import pack
+from training.train import Trainer
 
 parser = argparse.ArgumentParser(description=__doc__)
-parser.add_argument("step", choices=["retrieval", "pack", "answers"])
+parser.add_argument("step", choices=["retrieval", "reader", "answers"])
 parser.add_argument("sets", type=Path, help="the folder that holds practice/ and room/")
-parser.add_argument("work", type=Path, help="a folder for parses, the pack and the folds' weights")
+parser.add_argument("work", type=Path, help="a folder for parses, checkpoints and remembered readings")
+parser.add_argument("--steps", type=int, default=500, help="of training on passages, nine questions each")
 options = parser.parse_args()
 corpus = Corpus(options.sets, options.work)
 if options.step == "retrieval":
     fit_retrieval(corpus)
 elif options.step == "answers":
     fit_answers(corpus, options.work)
-elif corpus.settings.reader_folder:
-    pack(corpus, corpus.settings.reader_folder, options.work / "pack.xz")
+elif source := corpus.settings.reader_folder:
+    Trainer(pack(corpus, source), source, options.work).train(options.steps, CHANGES)
 else:
     parser.error("Set PINCITE_READER_FOLDER to a folder that holds the public model.")

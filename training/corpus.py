@@ -20,7 +20,7 @@ from pincite.store.blobs import FolderBlobs
 from pincite.store.parse_file import encode_parse, parse_key
 
 LABELS = Path(__file__).parent / "labels"
-FOLDS = 3
+FOLDS, HELD_OUT = 3, 0  # the reader never sees the documents of one fold, so that its scores can be weighed on them
 _WORDINGS_OF_A_TOPIC = 3
 _FARTHEST_MOVE = 20_000
 _FORMS: dict[str, Form | None] = {

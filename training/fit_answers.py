@@ -1,12 +1,12 @@
-"""Fit what stands on the reader's scores. Each question is read by a model that was not trained on its document."""
+"""Fit what stands on the reader's scores. Only documents that it was not trained on can tell what they are worth."""
 
 import shelve
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 from hashlib import sha256
 from pathlib import Path
+from zlib import crc32
 
 import numpy as np
 
@@ -15,12 +15,13 @@ from pincite.answer.readers import expressions
 from pincite.answer.readers.extractive import best_first, companion_rows, read_with
 from pincite.answer.readers.reading import Reading
 from pincite.answer.readers.scoring import Scorer
-from pincite.backends.reader.loading import ReaderLoader
+from pincite.backends.reader.loading import CHANGES, ReaderLoader
 from pincite.backends.reader.model import Narrow, Read, ReaderModel
+from pincite.language.folding import plain
 from pincite.router.route import Route
 from pincite.router.router import QueryRouter
 from training import linear
-from training.corpus import FOLDS, Corpus, Example, fold_of
+from training.corpus import HELD_OUT, Corpus, Example, fold_of
 from training.fit_retrieval import fit_passages, gold_passages, is_gold, sample, search_of
 from training.grading import is_result, outcome
 
@@ -53,34 +54,23 @@ class Case:
 
 class Fitting:
     def __init__(self, corpus: Corpus, work: Path) -> None:
+        examples = corpus.examples()
+        files = sorted({example.file for example in examples})
+        held_out = {file for file in files if fold_of(file, files) == HELD_OUT}
         self.corpus, self._work = corpus, work
-        self.examples = corpus.examples()
-        files = sorted({example.file for example in self.examples})
-        self._folds = {file: fold_of(file, files) for file in files}
-        self.examples = [example for example in self.examples if example.form != "statement"]
-        self._fold_model = cache(self._load)
-
-    def _load(self, fold: int) -> ReaderModel:
-        loader = ReaderLoader(self.corpus.settings, self._work / f"fold{fold % FOLDS}.safetensors")
-        loader.fetch()
-        model = loader()
-        assert model, loader.notes
-        return model
-
-    def model(self, example: Example) -> ReaderModel:
-        """The one that has not seen the example's document."""
-        return self._fold_model(self._folds[example.file])
+        self.every = [example for example in examples if example.form != "statement"]
+        self.examples = [example for example in self.every if example.file in held_out]
+        (loader := ReaderLoader(corpus.settings)).fetch()
+        self.model = loader()
 
     def remember(self) -> None:
-        for fold in range(FOLDS):
-            model = self._fold_model(fold)
-            model.__class__, model.memory = _Remembering, shelve.open(self._work / f"reads{fold}")  # noqa: SIM115
+        memory = shelve.open(self._work / f"reads-{crc32(CHANGES.read_bytes()):08x}")  # noqa: SIM115
+        self.model.__class__, self.model.memory = _Remembering, memory
 
     def cases(self, examples: Sequence[Example], with_model: bool = True) -> list[Case]:
-        cases = []
+        cases, model = [], self.model if with_model else None
+        router = QueryRouter(lambda: model)
         for example in examples:
-            model = self.model(example) if with_model else None
-            router = QueryRouter(lambda model=model: model)
             route = router.retrieve(router.understand(example.question, [self.corpus.document(example.file)]))
             if route.candidates and not route.settled:
                 cases.append(Case(example, route, model))
@@ -102,7 +92,7 @@ class Fitting:
 
     def fit_passages(self) -> None:
         examples = sample([example for example in self.examples if example.evidence], _FOR_PASSAGES)
-        searches = [search_of(own, self.model(own).understand(own.question).terms) for own in examples]
+        searches = [search_of(own, self.model.understand(plain(own.question)).terms) for own in examples]
         fit_passages(self.corpus, examples, searches, "passages_with_model")
 
     def fit_stages(self) -> None:
@@ -182,6 +172,7 @@ def fit_choices(fitting: Fitting) -> None:
 
 
 def fit_without_model(fitting: Fitting) -> None:
+    fitting.examples = fitting.every
     cases, lists = (fitting.cases(own, False) for own in (fitting.chosen(3), fitting.of_form("list", 3 * _LISTS)))
     fitting.fit_companions(cases + lists, "without_model")
     fitting.fit_decision(cases, "without_model")

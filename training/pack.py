@@ -1,17 +1,16 @@
-"""Write all that training needs as one small file, so that it can run on a machine without pincite's other needs."""
+"""Turn the labelled questions into tokens, and the targets of training."""
 
-import lzma
-import pickle
 from collections import Counter
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import torch
 from rapidfuzz import fuzz, process
 from tokenizers import Tokenizer
 
 from pincite.backends.reader import shape
-from pincite.backends.reader.base_model import base_weights, term_vectors, trimmed_tokenizer
+from pincite.backends.reader.base_model import trimmed_tokenizer
 from pincite.context.passages import shown
 from pincite.language.folding import plain
 from pincite.language.terms import is_character, is_pair, terms
@@ -19,10 +18,10 @@ from pincite.model.document import Span
 from pincite.router.retrieval.ranking import rank
 from pincite.shards.document import OpenDocument
 from pincite.shards.keywords import term_keys
-from training.corpus import Corpus, Example, fold_of
+from training.corpus import HELD_OUT, Corpus, Example, fold_of
 from training.fit_retrieval import gold_passages, search_of
 
-_LEAST_DOCUMENTS, _LEAST_ANSWERS, _KEPT_SCORES = 3, 4, 80
+_LEAST_DOCUMENTS, _LEAST_ANSWERS = 3, 4
 _SAME_WORDS, _SIMILAR_WORDS = 92, 70  # of 100
 
 
@@ -63,40 +62,27 @@ class _Tokenised:
         return found
 
 
-def pack(corpus: Corpus, base: Path, target: Path) -> None:
-    tokenizer, rows = trimmed_tokenizer(base)
-    weights, examples = base_weights(base, rows), corpus.examples()
+def pack(corpus: Corpus, source: Path) -> dict[str, Any]:
+    """Without the documents that are held out."""
+    tokenizer, examples = trimmed_tokenizer(source)[0], corpus.examples()
     files = sorted({example.file for example in examples})
+    files = [file for file in files if fold_of(file, files) != HELD_OUT]
+    examples = [example for example in examples if example.file in files]
     documents = {file: _Tokenised(corpus.document(file), tokenizer) for file in files}
     vocabulary = _vocabulary(corpus, examples)
-    packed = [_packed(corpus, e, documents[e.file], tokenizer) | {"document": files.index(e.file)} for e in examples]
-    passages = [
-        [
-            (np.array(setting), np.array(own.ids))
-            for setting, own in zip(document.settings, document.encoded, strict=True)
-        ]
-        for document in documents.values()
-    ]
-    used = {piece for own in passages for pair in own for part in pair for piece in part.tolist()}
-    used = sorted(used.union(range(4), *(own for example in packed for own in example["question"])))
-    data = {
-        "examples": packed,
-        "passages": [[(a.tolist(), b.tolist()) for a, b in own] for own in passages],
-        "folds": [fold_of(file, files) for file in files],
+    return {
+        "examples": [
+            _packed(corpus, e, documents[e.file], tokenizer) | {"document": files.index(e.file)} for e in examples
+        ],
+        "passages": [[(a, b.ids) for a, b in zip(d.settings, d.encoded, strict=True)] for d in documents.values()],
         "postings": [_postings(document.document, vocabulary) for document in documents.values()],
         "terms": vocabulary,
-        "used_pieces": np.array(used),
-        "piece_mean": weights["pieces"].mean(0),
-        "term_vectors": _in_bytes(term_vectors(vocabulary, tokenizer, weights["pieces"])),
-        "weights": {name: _in_bytes(w[used] if name == "pieces" else w) for name, w in weights.items()},
     }
-    target.write_bytes(lzma.compress(pickle.dumps(data), preset=0))
 
 
 def _packed(corpus: Corpus, example: Example, tokenised: _Tokenised, tokenizer: Tokenizer) -> dict[str, Any]:
     document, question = tokenised.document, plain(example.question)
     scores = rank(search_of(example), [document]).scores[document]
-    best = np.argsort(-scores)[:_KEPT_SCORES]
     groups = [
         dict.fromkeys(p for span in group for p in document.index.passages_in(*span)) for group in example.evidence
     ]
@@ -111,8 +97,7 @@ def _packed(corpus: Corpus, example: Example, tokenised: _Tokenised, tokenizer: 
         "groups": [[tokenised.positive(passage, example) for passage in group] for group in groups if group],
         "gold": sorted(gold_passages(corpus, example)),
         "repeats": sorted(tokenised.repeats(example, gold_passages(corpus, example))),
-        "ranked": best.astype(np.int16).tobytes(),
-        "scores": scores[best].astype(np.float16).tobytes(),
+        "scores": scores.astype(np.float32),
     }
 
 
@@ -133,16 +118,10 @@ def _vocabulary(corpus: Corpus, examples: list[Example]) -> list[str]:
     )
 
 
-def _postings(document: OpenDocument, vocabulary: list[str]) -> tuple[Any, Any, Any]:
+def _postings(document: OpenDocument, vocabulary: list[str]) -> torch.Tensor:
+    """Terms × passages: what a weight of 1 on the term adds to the passage."""
     found, size = document.index.keywords.postings(term_keys(vocabulary)), document.index.passage_count
     rarity = np.log1p((size - found.counts + 0.5) / (found.counts + 0.5))
-    weights = found.weights * np.repeat(rarity, found.counts)
-    return found.counts.astype(np.int16), found.passages.astype(np.int16), weights.astype(np.float16)
-
-
-def _in_bytes(weights: Any) -> tuple[Any, Any]:
-    """Matrices are served in 8 bits, so they may be trained on in 8 bits."""
-    if weights.ndim < 2:
-        return weights, np.float32(1)
-    scale = np.abs(weights).max(1, keepdims=True).clip(1e-9) / 127
-    return np.round(weights / scale).astype(np.int8), scale
+    matrix, rows = np.zeros((len(vocabulary), size), np.float32), np.repeat(np.arange(len(vocabulary)), found.counts)
+    matrix[rows, found.passages] = found.weights * rarity[rows]
+    return torch.from_numpy(matrix)

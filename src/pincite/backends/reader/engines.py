@@ -62,12 +62,13 @@ class TorchEngine:
 
         from pincite.backends.reader.torch_layers import run_layers
 
+        def linear(name: str, values: Any) -> Any:
+            return torch.nn.functional.linear(values, self._weights[f"{name}.weight"], self._weights[f"{name}.bias"])
+
         if not texts:
             return []
         with self._lock, torch.inference_mode():
             padded = torch.nn.utils.rnn.pad_sequence([torch.from_numpy(own) for own in texts], batch_first=True)
             mask = torch.arange(padded.shape[1]) < torch.tensor([len(own) for own in texts])[:, None]
-            states = (
-                run_layers(STAGES[stage], padded.to(self.device), mask.to(self.device), self._weights).cpu().numpy()
-            )
-        return [after[: len(before)] for before, after in zip(texts, states, strict=True)]
+            states = run_layers(STAGES[stage], padded.to(self.device), mask.to(self.device), self._weights, linear)
+        return [after[: len(before)] for before, after in zip(texts, states.cpu().numpy(), strict=True)]

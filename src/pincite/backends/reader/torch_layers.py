@@ -1,6 +1,6 @@
 """The reader's layers on torch, for a GPU and for training."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import torch
@@ -9,14 +9,13 @@ from torch.nn import functional
 from pincite.backends.reader.shape import HEADS, WIDTH
 
 
-def run_layers(layers: range, states: Any, mask: Any, weights: Mapping[str, Any], dropout: float = 0.0) -> Any:
-    """`states` is texts × tokens × width, and `mask` is false on padding."""
-
-    def linear(name: str, values: Any) -> Any:
-        return functional.linear(values, weights[f"{name}.weight"], weights[f"{name}.bias"])
+def run_layers(
+    layers: range, states: Any, mask: Any, weights: Mapping[str, Any], linear: Callable[[str, Any], Any]
+) -> Any:
+    """`states` is texts × tokens × width, `mask` is false on padding, and `linear` applies the matrix of a name."""
 
     def added(name: str, values: Any, before: Any) -> Any:
-        total = functional.dropout(linear(name, values), dropout) + before
+        total = linear(name, values) + before
         return functional.layer_norm(total, (WIDTH,), weights[f"{name}_norm.weight"], weights[f"{name}_norm.bias"])
 
     for layer in layers:
