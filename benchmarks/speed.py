@@ -10,11 +10,12 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import cold_start, http_load, scaling
+from benchmarks import cold_start, http_load, scaling, warm_questions
 from benchmarks.results import plot
 
 BENCHMARKS = {
     "cold": cold_start.measure,
+    "warm": warm_questions.measure,
     "http": http_load.measure,
     "archive": scaling.archive,
     "pages": scaling.pages,
@@ -27,7 +28,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("pdf", type=Path)
     parser.add_argument("--question", default="第三章第二节提到的付款节点是否与附件五的表格一致？")
-    parser.add_argument("--lookup", default="预付款占合同总价的多少？", help="the question asked of many documents")
+    parser.add_argument("--lookup", default="预付款占合同总价的多少？", help="a question that needs the reader")
     parser.add_argument("--baseline", type=Path, help="the peer's script, run as: SCRIPT SET bm25|hybrid")
     parser.add_argument("--peer-python", default=sys.executable, help="a Python with the peer's packages")
     parser.add_argument("--hybrid-python", help="one that also has sentence-transformers")
@@ -35,8 +36,8 @@ def main() -> int:
     parser.add_argument("--plot", type=Path)
     options, results = parser.parse_args(), []
     for name in options.only:
-        if name == "cold" and not options.baseline:
-            print("left out: cold, which needs --baseline")
+        if name in ("cold", "warm") and not options.baseline:
+            print(f"left out: {name}, which needs --baseline")
             continue
         with tempfile.TemporaryDirectory() as folder:
             for result in BENCHMARKS[name](options, Path(folder)):

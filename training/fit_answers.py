@@ -13,12 +13,14 @@ import numpy as np
 from pincite.answer.decision import OUTCOMES, decide
 from pincite.answer.readers import expressions
 from pincite.answer.readers.extractive import best_first, companion_rows, read_with
+from pincite.answer.readers.polarity import polarity_signals
 from pincite.answer.readers.reading import Reading
 from pincite.answer.readers.scoring import Scorer
 from pincite.backends.reader.loading import CHANGES, ReaderLoader
 from pincite.backends.reader.model import Narrow, Read, ReaderModel
 from pincite.language.folding import plain
-from pincite.router.route import Route
+from pincite.router.retrieval.ranking import rank
+from pincite.router.route import Route, Target
 from pincite.router.router import QueryRouter
 from training import linear
 from training.corpus import HELD_OUT, Corpus, Example, fold_of
@@ -27,6 +29,7 @@ from training.grading import is_result, outcome
 
 Signals = Mapping[str, float]
 _WRITTEN, _TOPICS, _CALCULATIONS, _LISTS, _FOR_STAGES, _FOR_PASSAGES = 600, 150, 160, 90, 250, 2000
+_YES_OR_NO = 900
 _PRACTICE_WEIGHT = 2  # its questions were written apart from ours, and are closer to what users ask
 
 
@@ -132,6 +135,18 @@ class Fitting:
             groups.append(([own for _, own in rows], [is_result(case.example, document, own) for own, _ in rows]))
         _choice("calculations", groups)
 
+    def fit_yes_or_no(self) -> None:
+        """On the evidence itself, which costs one passage a question."""
+        groups, router = [], QueryRouter(lambda: None)
+        for example in sample([e for e in self.examples if e.yes is not None and e.source != "topic"], _YES_OR_NO):
+            document, (start, end) = self.corpus.document(example.file), example.evidence[0][0]
+            query = router.understand(example.question, [document])
+            hits = rank(query.search, [document]).best([Target(document, start, end, -1)], count=1)
+            for found in [found for hit in hits for found in hit.evidence][:1]:
+                (scorer := Scorer(self.model, query)).read([found])
+                groups.append(([polarity_signals(query, found, scorer.yes(found)), {}], [example.yes, not example.yes]))
+        _choice("yes", groups, penalty=4)
+
     def readings(self, cases: Sequence[Case]) -> list[tuple[Example, Reading, str]]:
         read = ((case.example, read_with(case.scorer(), case.route)) for case in cases)
         return [(own, reading, outcome(own, self.corpus.document(own.file), reading)) for own, reading in read]
@@ -168,6 +183,7 @@ def fit_choices(fitting: Fitting) -> None:
     fitting.fit_sentences(cases)
     fitting.fit_companions(cases + fitting.cases(lists), "with_model")
     fitting.fit_calculations(cases + fitting.cases(fitting.of_form("calculation", _CALCULATIONS)))
+    fitting.fit_yes_or_no()
     fitting.fit_decision(cases, "with_model")
 
 

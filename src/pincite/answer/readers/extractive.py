@@ -5,6 +5,7 @@ from dataclasses import replace
 from math import log
 
 from pincite.answer.readers import companions, expressions
+from pincite.answer.readers.polarity import polarity_signals
 from pincite.answer.readers.reading import OnText, Reading
 from pincite.answer.readers.scoring import Scorer
 from pincite.answer.values import Stated, stated_value
@@ -70,7 +71,8 @@ def read_with(scorer: Scorer, route: Route) -> Reading:
         whole = companions.is_whole(evidence)
         signals |= {"whole": float(whole), "items": log(len(evidence))}
         return replace(reading, list_is_whole=whole)
-    if query.form == "yes_no" and abs(polarity := scorer.yes(lead)) >= _SURE_OF_YES_OR_NO:
+    polarity = fitted.logit("yes", polarity_signals(query, lead, scorer.yes(lead))) if query.form == "yes_no" else 0
+    if abs(polarity) >= _SURE_OF_YES_OR_NO:
         signals |= {"says_yes_or_no": 1.0, "polarity": abs(polarity)}
         return replace(reading, yes=polarity > 0)
     return reading
