@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 from dataclasses import replace
 
@@ -60,3 +61,9 @@ def test_a_citation_with_the_wrong_boxes_is_caught(desk):
 @pytest.mark.parametrize(("slowest", "status"), [(0.11, "passed"), (0.2, "failed")])
 def test_latency_is_judged_by_the_run_farthest_from_the_mean(slowest, status):
     assert measures.latency_stability([[0.1] * 100, [0.1] * 100, [slowest] * 100]).status == status
+
+
+def test_a_wrong_answer_is_reported_and_fails_no_measure(capsys, tmp_path):
+    folder = question_set(tmp_path, question="How long is the warranty?", evidence=[{"quote": "Risk passes to the"}])
+    assert main(["eval", str(folder), "--runs", "0"]) == 0
+    assert re.search(r"^Right +0\.000 +1$", capsys.readouterr().out, re.MULTILINE)

@@ -1,1 +1,1 @@
-"""The acceptance measures."""
+"""How good the answers to a set of questions are."""

@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
@@ -27,6 +28,15 @@ class Question(msgspec.Struct):
     kind: str | None = None
     verdict: str | None = None
     evidence: list[Gold] = []
+    answer: Any = None  # of any type, since sets from before it was read may hold anything here
+    answers: Any = None  # other ways to write it
+
+    @property
+    def expected(self) -> list[str]:
+        given = [self.answer, *(self.answers if isinstance(self.answers, list) else ())]
+        texts = [("yes" if each else "no") if isinstance(each, bool) else each for each in given]
+        texts = [str(each).strip() for each in texts if isinstance(each, str | int | float)]
+        return [text.lower() if text.lower() in ("yes", "no") else text for text in texts if text]
 
     @property
     def quoted(self) -> list[Gold]:

@@ -9,6 +9,7 @@ from pathlib import Path
 from pincite.docparser.source import source_of
 from pincite.evaluation import measures
 from pincite.evaluation.measures import Measure, Source, Trial
+from pincite.evaluation.quality import Quality, quality_of
 from pincite.evaluation.question_set import read_set
 from pincite.model.document import DEFAULT_TENANT, DocumentRef
 from pincite.model.errors import ErrorInfo, PinciteError, SetupError
@@ -16,6 +17,7 @@ from pincite.model.progress import OnProgress, Progress
 from pincite.pipeline.core import Pipeline
 
 _LEAST_TIMINGS = 500  # in each run, so that its P99 does not rest on one question
+_LONGEST_RUN_SECONDS = 30  # after which a run does not ask the set again
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,7 @@ class Report:
     questions: int
     measures: tuple[Measure, ...]
     unasked: tuple[Unasked, ...]
+    quality: Quality  # has no target, and so no say in `passed`
 
 
 def evaluate(path: Path, pipeline: Pipeline, timed_runs: int, on_progress: OnProgress) -> Report:
@@ -61,7 +64,7 @@ def evaluate(path: Path, pipeline: Pipeline, timed_runs: int, on_progress: OnPro
         measures.latency_stability(_timed(pipeline, asked, timed_runs, on_progress)),
     )
     passed = bool(asked) and not any(m.status == "failed" for m in results) and not any(u.counted for u in unasked)
-    return Report(passed, len(questions), results, tuple(unasked))
+    return Report(passed, len(questions), results, tuple(unasked), quality_of([(t.question, t.answer) for t in trials]))
 
 
 def _timed(
@@ -71,9 +74,10 @@ def _timed(
     repeats = 1 if pipeline.settings.llm_url or not asked else math.ceil(_LEAST_TIMINGS / len(asked))
     runs: list[list[float]] = [[] for _ in range(count)]
     for number, run in enumerate(runs):
-        for question, refs in [*asked] * repeats:
-            on_progress(Progress("answer", number * len(asked) * repeats + len(run), count * len(asked) * repeats))
-            started = time.perf_counter()
-            pipeline.questions.ask(question, refs)
-            run.append(time.perf_counter() - started)
+        while len(run) < repeats * len(asked) and sum(run) < _LONGEST_RUN_SECONDS:
+            for question, refs in asked:
+                on_progress(Progress("answer", number * len(asked) * repeats + len(run), count * len(asked) * repeats))
+                started = time.perf_counter()
+                pipeline.questions.ask(question, refs)
+                run.append(time.perf_counter() - started)
     return runs

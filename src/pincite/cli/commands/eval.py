@@ -1,4 +1,4 @@
-"""Measure a question set against the five acceptance measures."""
+"""Measure how often answers to a question set are right, and five acceptance measures."""
 
 import argparse
 from contextlib import closing
@@ -10,7 +10,17 @@ from pincite.cli.output.progress import ProgressDisplay
 from pincite.cli.output.terminal import one_line, print_json, styled
 
 if TYPE_CHECKING:
+    from pincite.evaluation.quality import Quality
     from pincite.evaluation.run import Report
+
+_QUALITY_ROWS = {
+    "right": "Right",
+    "misleading": "Misleading: wrong, with no warning",
+    "declined": "Declined",
+    "declined_answerable": "  of those that have an answer",
+    "declined_unanswerable": "  of those that have none",
+    "calibration_error": "Calibration error of confidence",
+}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -33,8 +43,17 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.json:
         print_json(report)
     else:
-        print(_table(report))
+        print(_quality_table(report.quality), _table(report), sep="\n\n")
     return int(not report.passed)
+
+
+def _quality_table(quality: "Quality") -> str:
+    width = max(map(len, _QUALITY_ROWS.values()))
+    lines = [f"{'Answers':{width}}  {'Value':>6}  {'Cases':>5}"]
+    for name, label in _QUALITY_ROWS.items():
+        share = getattr(quality, name)
+        lines.append(f"{label:{width}}  {'' if share.value is None else f'{share.value:.3f}':>6}  {share.samples:>5}")
+    return "\n".join(lines)
 
 
 def _table(report: "Report") -> str:
