@@ -13,6 +13,7 @@ from openpyxl.styles import Font
 
 from pincite.docparser.readers.sheets.cell_formats import shown_value
 from pincite.language.numerals import parse_chinese
+from pincite.model.errors import InputError
 from tests.docparser.documents import cells, only_table, parse_file, parse_text, texts
 from tests.docparser.word.files import OFFICE
 
@@ -99,6 +100,11 @@ def test_built_in_chinese_dates(tmp_path, number, text):
     book.active["B1"].number_format = "0.00"
     parse = saved(tmp_path, book, lambda _, xml: xml.replace('numFmtId="2"', f'numFmtId="{number}"'))
     assert cells(parse) == [["截止", text]]
+
+
+def test_a_row_number_beyond_any_sheet_is_refused(tmp_path):
+    with pytest.raises(InputError, match="more rows"):
+        saved(tmp_path, workbook(["Item"], ["Desk"]), lambda _, xml: xml.replace('<row r="2"', '<row r="1e99"'))
 
 
 def test_a_strict_workbook_with_a_text_box(tmp_path):

@@ -4,6 +4,8 @@ import re
 from collections import defaultdict, deque
 from typing import TYPE_CHECKING, Any
 
+import pymupdf
+
 from pincite.docparser.layout import Block, Line, Paragraph
 
 if TYPE_CHECKING:
@@ -16,9 +18,12 @@ def form_blocks(pdf: Any) -> list[Block] | None:
     kind, streams = pdf.xref_get_key(catalog, "AcroForm/XFA")
     if kind == "null":
         return None
-    if kind == "xref" and not pdf.xref_is_stream(number := int(streams.split()[0])):
-        streams = pdf.xref_object(number)
-    data = b"".join(pdf.xref_stream(int(number)) or b"" for number in re.findall(r"(\d+) 0 R", streams))
+    try:
+        if kind == "xref" and not pdf.xref_is_stream(number := int(streams.split()[0])):
+            streams = pdf.xref_object(number)
+        data = b"".join(pdf.xref_stream(int(number)) or b"" for number in re.findall(r"(\d+) 0 R", streams))
+    except (RuntimeError, ValueError, pymupdf.mupdf.FzErrorBase):
+        data = b""
     if pdf.xref_get_key(catalog, "NeedsRendering")[1] != "true" and not re.search(rb"dynamicRender\s*>required", data):
         return None
     from lxml import etree

@@ -24,7 +24,7 @@ _HIDDEN = re.compile(rb"<(?:\w+:)?(row|col)(\s[^>]*\bhidden=[\"'](?:1|true)[^>]*
 _PLACE = re.compile(rb"\s(?:r|min|max)=[\"'](\d{1,7})")
 _UNCALCULATED = re.compile(rb"(?:</(?:\w+:)?f>|<(?:\w+:)?f\b[^>]*/>)(?:<(?:\w+:)?v\s*/>|<v></v>)?</(?:\w+:)?c>")
 _EMPTY_RESULT = re.compile(rb'<c\b[^>]*\bt="str"[^>]*><f\b[^>]*(?:/>|>[^<]*</f>)(?:<v\s*/>|<v></v>)</c>')
-_LAST_COLUMN = 16_384
+_LAST_ROW, _LAST_COLUMN = 1_048_576, 16_384
 
 
 def read_xlsx(path: Path, settings: Settings) -> Flow:
@@ -87,6 +87,10 @@ def _rows(sheet: Any, package: Package, source: bytes, counts: Counter[str], mos
     # Many programs state a sheet's extent wrongly.
     sheet.reset_dimensions()
     for number, row in enumerate(sheet.iter_rows(), 1):
+        if number > _LAST_ROW:  # openpyxl would count up to any number that a row claims
+            raise damaged("a sheet has more rows than Excel allows")
+        if not row:
+            continue
         cells = [cell for cell in row if cell.value is not None and str(cell.value).strip()]
         if number in hidden[b"row"]:
             rows[number] = {}
