@@ -6,8 +6,8 @@ import { h } from "./dom.js";
 import { say } from "./words.js";
 
 const AT_ONCE = 2;
-const PICTURE = /\.(png|jpe?g|tiff?|bmp|webp|gif)$/i;
-const DOCUMENT = /\.(pdf|docx|docm|dotx|doc|wps|rtf|odt|xls|html|htm|mht|xlsx|xlsm|csv|tsv|txt|md|markdown)$/i;
+const PICTURE = /\.(png|jpe?g|tiff?|bmp|webp|gif|hei[cf])$/i;
+const DOCUMENT = /\.(pdf|docx|docm|dotx|doc|wps|rtf|odt|xls|html|htm|mht|xlsx|xlsm|csv|tsv|txt|md|markdown|ofd|pptx|eml|msg)$/i;
 const SYSTEM_FILE = /(^|\/)(\.|~\$|__macosx\/|thumbs\.db$|desktop\.ini$)/i;
 
 /** Each is {name, files, share, error, stop}; `share` is null until its turn comes. */
