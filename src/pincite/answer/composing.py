@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from pincite.answer.decision import Decision
 from pincite.answer.draft import Draft
 from pincite.answer.readers.reading import Reading
+from pincite.answer.superseded import with_replaced
 from pincite.answer.values import yes_or_no
 from pincite.answer.wording import note, one_line, say
 from pincite.model.answer import Calculation, Value
@@ -21,7 +22,7 @@ def compose(query: Query, reading: Reading, decision: Decision, draft: Draft | N
     if decision.status == "not_found":
         draft.text = _declining(draft, query, reading)
     else:
-        draft.text = _answering(draft, query, reading)
+        draft.text = with_replaced(draft, _answering(draft, query, reading), reading, query.chinese)
     draft.confidence = decision.confidence if draft.citations and reading.trail.outcome != "absent" else None
     return draft
 

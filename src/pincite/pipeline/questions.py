@@ -1,15 +1,18 @@
 """The stages that a question passes through."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
+from pincite.answer.amended import AsAmended
 from pincite.answer.generator import AnswerGenerator
 from pincite.answer.parts import Considered, differing, rivals
 from pincite.answer.readers.reading import OnText
+from pincite.answer.superseded import marked
 from pincite.backends.reader.loading import ReaderLoader
 from pincite.backends.rerankers import load_reranker
 from pincite.context.builder import Context, ContextBuilder
+from pincite.facts.amendments.current import Amendments
 from pincite.language import lexicon
 from pincite.language.folding import fold
 from pincite.language.labels import find_labels
@@ -61,6 +64,7 @@ class Questions:
         watch = _Stopwatch()
         opened = self._open(documents, on_progress)
         self.model.fetch(on_progress)
+        amendments = Amendments(opened)
         watch.lap("open")
         history, relay = history[-REMEMBERED_TURNS:], _Relay(on_text, on_progress)
         query = self.router.understand(question, opened, history)
@@ -80,22 +84,25 @@ class Questions:
         elif self.generator.answerer:
             answer = self.generator.generate(context_for(query), relay)
         else:
-            answer = self._look_up(query, history, lambda part: self.generator.consider(context_for(part), relay))
+            consider = AsAmended(amendments, lambda part: self.generator.consider(context_for(part), relay), self.model)
+            answer = self._look_up(consider.widened(query), history, consider)
+        answer = marked(answer, amendments, query.chinese)
         relay.finish(answer.answer)
         watch.lap("answer")
         notes = (*answer.notes, *self.shards.notes(), *self.model.notes)
         return replace(answer, notes=notes, timings_ms=watch.laps)
 
-    def _look_up(self, query: Query, history: Sequence[Turn], consider: Callable[[Query], Considered]) -> Answer:
+    def _look_up(self, query: Query, history: Sequence[Turn], consider: AsAmended) -> Answer:
         def each_of(documents: Sequence[OpenDocument]) -> list[Considered]:
             return [consider(replace(query, documents=(document,))) for document in documents]
 
         if query.constraints.intent == "list_per_document":
-            return self.generator.answer_in_parts(query, each_of(query.documents), by_document=True)
+            return self.generator.answer_in_parts(query, each_of(consider.apart(query.documents)), by_document=True)
         if parts := self.router.parts(query, history):
             return self.generator.answer_in_parts(query, list(map(consider, parts)), by_document=False)
         whole = consider(query)
-        if len(apart := differing(each_of(rivals(whole)))) > 1:
+        likely = consider.apart(rivals(whole))
+        if len(apart := differing(each_of(likely) if len(likely) > 1 else [])) > 1:
             return self.generator.answer_in_parts(query, apart, by_document=True)
         return self.generator.answer(replace(apart[0], route=whole.route) if apart else whole)
 

@@ -6,6 +6,7 @@ from itertools import combinations
 from pathlib import PurePath
 from typing import Literal
 
+from pincite.facts.amendments.families import is_amendment
 from pincite.language.folding import fold
 from pincite.review.body import WORDS
 from pincite.shards.document import OpenDocument
@@ -18,6 +19,8 @@ _COVER = 400
 def role_of(document: OpenDocument) -> Role:
     parse = document.parse
     title = fold(parse.profile.title or PurePath(document.ref.name).stem.replace("_", " "))
+    if is_amendment(document):
+        return "amendment"
     roles: tuple[Role, ...] = ("amendment", "attachment", "tender", "agreement")
     if role := next((role for role in roles if WORDS[f"{role}_title"].search(title)), None):
         return role

@@ -12,6 +12,7 @@ from pincite.answer.values import Stated, stated_value
 from pincite.backends import fitted
 from pincite.backends.reader.model import ReaderModel
 from pincite.context.builder import MOST_TOKENS, Context
+from pincite.context.passages import shown
 from pincite.facts.restatements import contradictions
 from pincite.facts.subjects import stated_facts
 from pincite.language.folding import is_chinese
@@ -71,11 +72,26 @@ def read_with(scorer: Scorer, route: Route) -> Reading:
         whole = companions.is_whole(evidence)
         signals |= {"whole": float(whole), "items": log(len(evidence))}
         return replace(reading, list_is_whole=whole)
-    polarity = fitted.logit("yes", polarity_signals(query, lead, scorer.yes(lead))) if query.form == "yes_no" else 0
-    if abs(polarity) >= _SURE_OF_YES_OR_NO:
+    if abs(polarity := _polarity(scorer, lead)) >= _SURE_OF_YES_OR_NO:
         signals |= {"says_yes_or_no": 1.0, "polarity": abs(polarity)}
         return replace(reading, yes=polarity > 0)
     return reading
+
+
+def read_words(
+    model: ReaderModel | None, query: Query, words: Sequence[Evidence], place: Evidence | None
+) -> tuple[Evidence, Stated | None, bool | None]:
+    """The best of these sentences, with its value and its yes or no, were it to stand in `place`."""
+    setting = shown(place.document, place.sentence.passage).setting if place else ""
+    read = []
+    for found in words:
+        scorer = Scorer(model, query)
+        scorer.read_alone(found, setting)
+        fit = scorer.scored(found).signals.get("relevance", len(found.sentence.terms.intersection(query.search.own)))
+        polarity = _polarity(scorer, replace(found, signals=place.signals) if place else found)
+        yes = polarity > 0 if abs(polarity) >= _SURE_OF_YES_OR_NO else None
+        read.append((fit, (found, _stated(scorer, found)[0], yes)))
+    return max(read, key=lambda entry: entry[0])[1]
 
 
 def best_first(hits: Sequence[Hit]) -> list[Evidence]:
@@ -128,6 +144,11 @@ def _stated(scorer: Scorer, found: Evidence) -> tuple[Stated | None, float]:
     stated = stated_value(found, span, query.search.wanted) if chance >= _SURE_OF_VALUE else None
     is_heading = stated and stated.value.kind == "text" and found.signals.get("heading") and ":" not in sentence.folded
     return None if is_heading else stated, chance
+
+
+def _polarity(scorer: Scorer, found: Evidence) -> float:
+    query = scorer.query
+    return fitted.logit("yes", polarity_signals(query, found, scorer.yes(found))) if query.form == "yes_no" else 0.0
 
 
 def _signals(scorer: Scorer, lead: Evidence, ranked: Sequence[Evidence]) -> dict[str, float]:

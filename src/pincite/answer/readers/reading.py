@@ -8,10 +8,23 @@ from pincite.answer.calculation import Computed
 from pincite.answer.values import Stated
 from pincite.context.builder import Context
 from pincite.model.answer import Usage
-from pincite.model.document import Note
+from pincite.model.document import Note, Span
 from pincite.router.route import Evidence, Hit, Trail
+from pincite.shards.document import OpenDocument
 
 OnText = Callable[[str], None]
+
+
+@dataclass(frozen=True)
+class Replaced:
+    """Words that would have answered, had an amendment not changed them."""
+
+    document: OpenDocument
+    span: Span
+    value: Span | None  # where only this value was changed
+    by: str  # the amendment's name
+    deleted: bool = False
+    earlier: bool = False  # another amendment had changed them already
 
 
 @dataclass(frozen=True)
@@ -27,6 +40,7 @@ class Reading:
     computed: Computed | None = None
     list_is_whole: bool | None = None  # None unless the evidence is a list
     elsewhere: tuple[Evidence, ...] = ()  # other values of the same item
+    replaced: tuple[Replaced, ...] = ()  # the latest first
     notes: tuple[Note, ...] = ()
     usage: Usage = field(default_factory=Usage)
 

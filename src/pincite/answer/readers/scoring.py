@@ -8,6 +8,7 @@ import numpy as np
 from pincite.backends import fitted
 from pincite.backends.reader.model import Read, ReaderModel
 from pincite.context.passages import shown
+from pincite.language.folding import plain
 from pincite.model.document import Span
 from pincite.router.route import Evidence, Hit, Query
 from pincite.shards.document import OpenDocument
@@ -58,6 +59,14 @@ class Scorer:
             self._pulse()
             reads = self.model.read(self.query.asked, [_as_shown(*key) for key in new])
             self._reads |= {new[at]: read for at, read in reads.items()}
+
+    def read_alone(self, found: Evidence, setting: str) -> None:
+        """Read one sentence under a given setting, with the rest of its passage left out."""
+        if self.model:
+            sentence, origin = found.sentence, found.document.index.passage_span(found.sentence.passage)[0]
+            words = plain(found.document.parse.text[sentence.start : sentence.end], sentence.folded)
+            (read,) = self.model.read(self.query.asked, [(setting, words)]).values()
+            self._reads[_key(found)] = replace(read, offsets=read.offsets + sentence.start - origin)
 
     def scored(self, found: Evidence) -> Evidence:
         if not (read := self._reads.get(_key(found))):

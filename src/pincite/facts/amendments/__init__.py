@@ -1,0 +1,1 @@
+"""Which documents amend which, what they change, and the current words for any span."""

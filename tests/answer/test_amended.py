@@ -1,0 +1,76 @@
+"""Answers from amended documents."""
+
+from pincite.cli.output.answers import render_answer
+from pincite.model.answer import Answer
+from tests.amended import CONTRACT, TENDER, amendment, notice
+from tests.asking import Desk, quotes, table
+
+
+def _ask(desk: Desk, question: str, *texts: str) -> Answer:
+    return desk.ask(question, *(desk.add(text, f"file{number}.md") for number, text in enumerate(texts)))
+
+
+def _cited(answer: Answer) -> list[tuple[str, bool]]:
+    return [(citation.document, citation.superseded) for citation in answer.citations]
+
+
+def test_the_current_value_comes_first_and_the_old_ones_are_superseded(desk: Desk) -> None:
+    first = notice(table("条款|原内容|更正为", "1.2|2026年3月20日9:30|2026年3月27日9:30"))
+    second = notice("投标截止时间由2026年3月27日9:30延期至2026年4月8日14:00。", "2026年3月18日")
+    answer = _ask(desk, "投标截止时间是什么时候？", second, TENDER, first)
+    assert answer.status == "answered" and not answer.parts
+    assert answer.value and answer.value.normal == "2026-04-08T14:00"
+    assert answer.answer.startswith("2026年4月8日14:00") and "2026年3月20日9:30" in answer.answer
+    assert _cited(answer) == [("file0.md", False), ("file2.md", True), ("file1.md", True)]
+    assert render_answer(answer).count("(superseded)") == 2
+
+
+def test_a_change_by_address_alone_is_found_from_the_clause(desk: Desk) -> None:
+    changed = amendment('Section 3.2 is amended by deleting "30 days" and inserting "45 days".')
+    answer = _ask(desk, "Within how many days must an invoice be paid?", CONTRACT, changed)
+    assert answer.value and (answer.value.normal, answer.status) == (45, "answered")
+    assert _cited(answer) == [("file1.md", False), ("file0.md", True)]
+    untouched = _ask(desk, "How many days of notice are needed to terminate?", CONTRACT, changed)
+    assert untouched.value and untouched.value.normal == 30
+    assert _cited(untouched) == [("file0.md", False)] and not untouched.notes
+
+
+def test_quoted_old_words_are_not_the_answer(desk: Desk) -> None:
+    answer = _ask(desk, "运输费用由谁承担？", TENDER, notice("将“运输费用由采购人承担”修改为“运输费用由中标人承担”。"))
+    assert quotes(answer)[0] == "运输费用由中标人承担"
+    assert _cited(answer) == [("file1.md", False), ("file0.md", True)]
+
+
+def test_a_deleted_clause_has_no_value(desk: Desk) -> None:
+    answer = _ask(desk, "How much is the termination charge?", CONTRACT, amendment("Section 4.2 is deleted."))
+    assert answer.value is None and answer.answer.startswith("This no longer applies.")
+    assert _cited(answer) == [("file1.md", False), ("file0.md", True)]
+
+
+def test_a_list_loses_deleted_items_and_gains_added_ones(desk: Desk) -> None:
+    changes = notice("1、删除第二章第2.4条第（2）项。\n\n2、第二章第2.4条增加一项：“（4）提供售后承诺函。”")
+    answer = _ask(desk, "投标人应提交哪些材料？", TENDER, changes)
+    current = "".join(citation.cited_text for citation in answer.citations if not citation.superseded)
+    assert all(item in current for item in ("营业执照", "检测报告", "售后承诺函")) and "样品" not in current
+    assert [citation.cited_text for citation in answer.citations if citation.superseded] == ["（2）提供样品一套；"]
+
+
+def test_an_unplaced_change_is_a_note_where_it_may_matter(desk: Desk) -> None:
+    changed = amendment("Section 9.9 is replaced with the following: Invoices are payable by the Customer on receipt.")
+    answer = _ask(desk, "When must the Customer pay an invoice after receipt?", CONTRACT, changed)
+    assert "file1.md" in {citation.document for citation in answer.citations} or (
+        answer.status == "needs_review" and [note.code for note in answer.notes] == ["unplaced_change"]
+    )
+    assert not _ask(desk, "How much is the annual fee?", CONTRACT, changed).notes
+
+
+def test_the_original_value_may_be_asked_for(desk: Desk) -> None:
+    answer = _ask(desk, "原来的交货期是多少天？", TENDER, notice("交货期调整为45日内。"))
+    assert answer.value and answer.value.normal == 60
+    assert _cited(answer) == [("file0.md", True)]
+    assert [note.code for note in answer.notes] == ["superseded"] and "45日" in answer.notes[0].message
+
+
+def test_check_finds_no_conflict_between_a_tender_and_its_addendum(desk: Desk) -> None:
+    refs = desk.add(TENDER), desk.add(notice("1、质保期：36个月。\n\n2、预算金额：180万元。"), "notice.md")
+    assert [finding for finding in desk.check(*refs).findings if finding.kind == "conflict"] == []

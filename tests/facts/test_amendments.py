@@ -1,0 +1,145 @@
+"""Which documents amend which, and what each wording of a change does."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from pincite.facts.amendments.current import Amendments
+from pincite.facts.amendments.wording import Text
+from pincite.model.progress import ignore_progress
+from tests.amended import CONTRACT, TENDER, amendment, notice
+from tests.asking import Desk, document, table
+
+
+def _applied(desk: Desk, *texts: str) -> Amendments:
+    refs = [desk.add(text, f"file{number}.md") for number, text in enumerate(texts)]
+    return Amendments(desk.questions.shards.open(refs, ignore_progress))
+
+
+def _now(amendments: Amendments, lead: str, old: str) -> str | None:
+    """What stands in place of `old`, where it follows `lead` in the base. None if it is deleted."""
+    base = amendments.families[0].bases[0]
+    start = base.parse.text.index(lead + old) + len(lead)
+    found = amendments.current(base, (start, start + len(old)))
+    return found[0].words and amendments.printed(found[0].words) if found else old
+
+
+@pytest.mark.parametrize(
+    "wording",
+    [
+        table("序号|条款|原内容|更正为", "1|第二章 2.2|质保期：24个月|质保期：36个月"),
+        table("更正项|更正后内容|更正前内容", "质保期|36个月|24个月"),
+        table("条款号|修改后的内容", "第二章第2.2条|质保期：36个月"),
+        table("序号|问题|答复", "1|质保期24个月是否过短？|质保期调整为36个月。"),
+        "1、将“质保期：24个月”修改为“质保期：36个月”。",
+        "1、质保期由24个月延长至36个月。",
+        "1、质保期原为24个月，现调整为36个月。",
+        "1、质保期变更为36个月；其他内容不变。",
+        "1、第二章第2.2条修改为：\n\n质保期：36个月。\n\n2、其他内容不变。",
+        "一、第二章 采购需求\n\n原内容：质保期：24个月\n\n现更正为：质保期：36个月",
+        "问1：质保期24个月是否有误？\n\n答：应为36个月。",
+        "1、质保期：36个月。",
+    ],
+)
+def test_a_chinese_change_reaches_every_statement_of_its_item(desk: Desk, wording: str) -> None:
+    amendments = _applied(desk, TENDER, notice(wording))
+    assert _now(amendments, "2.2 质保期：", "24个月") == "36个月"
+    assert _now(amendments, "设备的质保期为", "24个月") == "36个月"
+    assert _now(amendments, "业绩须在近", "24个月") == "24个月"
+
+
+@pytest.mark.parametrize(
+    "wording",
+    [
+        'Section 3.2 is amended by deleting "30 days" and inserting "45 days" in its place.',
+        "In Section 3.2, “30 days” is replaced with “45 days”.",
+        'Section 3.2 is amended by substituting "45 days" for "30 days".',
+        'In clause 3.2, for "30 days" substitute "45 days".',
+        "The period in Section 3.2 is extended from 30 days to 45 days.",
+        "Section 3.2 is deleted in its entirety and replaced with the following:\n\n"
+        '"3.2 The Customer shall pay each invoice within 45 days of receipt."',
+        "Section 3.2 is amended and restated as follows: The Customer shall pay each invoice within 45 days.",
+        'Section 3.2 is amended by (i) replacing "each" with "every" and (ii) replacing "30 days" with "45 days".',
+        table("Section|Existing wording|New wording", "3.2|within 30 days|within 45 days"),
+    ],
+)
+def test_an_english_change_stays_in_the_clause_that_it_names(desk: Desk, wording: str) -> None:
+    amendments = _applied(desk, amendment(wording), CONTRACT)
+    assert _now(amendments, "each invoice within ", "30 days") == "45 days"
+    assert _now(amendments, "terminate on ", "30 days") == "30 days"
+
+
+def test_an_answer_that_declines_changes_nothing(desk: Desk) -> None:
+    asked = notice("问1：质保期能否改为12个月？\n\n答：不作调整，按招标文件执行。")
+    assert _applied(desk, TENDER, asked).changes == []
+
+
+@pytest.mark.parametrize(
+    "later", ["质保期由36个月调整为48个月。", "质保期由24个月调整为48个月。", "质保期调整为48个月。"]
+)
+def test_the_latest_date_wins_in_any_order(desk: Desk, later: str) -> None:
+    first, second = notice("质保期调整为36个月。", "2026年3月5日"), notice(later, "2026年3月9日")
+    for texts in ((TENDER, first, second), (second, first, TENDER)):
+        assert _now(_applied(desk, *texts), "2.2 质保期：", "24个月") == "48个月"
+
+
+def test_numbers_give_the_order_where_dates_do_not(desk: Desk) -> None:
+    second = amendment("The period in Section 3.2 is changed to 60 days.", "Second Amendment")
+    first = amendment("The period in Section 3.2 is changed to 45 days.", "Amendment No. 1")
+    assert _now(_applied(desk, second, CONTRACT, first), "each invoice within ", "30 days") == "60 days"
+
+
+def test_a_deletion_takes_only_the_item_that_it_names(desk: Desk) -> None:
+    amendments = _applied(desk, TENDER, notice("删除第二章第2.4条第（2）项。"))
+    assert _now(amendments, "（2）", "提供样品一套") is None
+    assert _now(amendments, "（1）", "提供营业执照") == "提供营业执照"
+
+
+def test_an_item_that_is_not_there_deletes_nothing(desk: Desk) -> None:
+    (change,) = _applied(desk, TENDER, notice("删除第二章第2.4条第（9）项。")).changes
+    assert not change.placed
+
+
+def test_an_amendment_joins_only_its_own_agreement(desk: Desk) -> None:
+    other = CONTRACT.replace("Alder Systems Inc.", "Cedar Freight Inc.").replace("Birch Retail LLC", "Dune Foods LLC")
+    changing = amendment("Section 3.2 is deleted.")
+    (family,) = _applied(desk, other, CONTRACT, changing).families
+    assert [base.ref.name for base in family.bases] == ["file1.md"]
+    assert not _applied(desk, other.replace("January 5, 2024", "May 2, 2023"), changing)
+
+
+def test_neither_a_bid_nor_a_file_name_makes_an_amendment(desk: Desk) -> None:
+    bid = document("# 投标文件", "项目编号：HX-2026-017", "我方承诺质保期延长至36个月。")
+    refs = [desk.add(TENDER), desk.add(bid, "更正公告.md")]
+    assert not Amendments(desk.questions.shards.open(refs, ignore_progress))
+    (family,) = _applied(desk, bid, TENDER, notice("质保期调整为30个月。")).families
+    assert [base.ref.name for base in family.bases] == ["file1.md"]
+
+
+_PIECES = [
+    "“",
+    "”",
+    '"',
+    "：",
+    "，",
+    "。",
+    " ",
+    "原",
+    "由",
+    "改为",
+    "删除",
+    "增加：",
+    "30天",
+    "replaced with",
+    "from",
+    "to read",
+]
+
+
+@given(st.lists(st.sampled_from(_PIECES), max_size=12).map("".join))
+def test_an_instruction_stays_inside_its_words(words: str) -> None:
+    text = Text(words)
+    for start, end in text.statements((0, len(words))):
+        found = text.instruction((start, end), (), None, 0)
+        for span in filter(None, (found.new, found.old) if found else ()):
+            assert start <= span[0] <= span[1] <= end
