@@ -9,6 +9,7 @@ from pathlib import Path
 
 from pincite.docparser.formats import WORD_XML
 from pincite.docparser.layout import Flow
+from pincite.docparser.process.lifeline import kill_with_children
 from pincite.docparser.readers.package import Package, damaged, encrypted
 from pincite.docparser.readers.word.docx import read_docx
 from pincite.model.errors import InputError, PinciteError, SetupError
@@ -132,7 +133,7 @@ def _new_profile(profile: Path) -> Path:
 
 
 def _run(command: list[str], folder: Path, settings: Settings) -> None:
-    quiet, environment = subprocess.DEVNULL, os.environ | {"TMPDIR": str(folder)}
+    quiet, environment = subprocess.DEVNULL, os.environ | dict.fromkeys(("TMPDIR", "TMP", "TEMP"), str(folder))
     if os.name == "posix":
         command = ["/bin/sh", "-c", _WATCHDOG, "sh", *command]
     with subprocess.Popen(
@@ -145,4 +146,4 @@ def _run(command: list[str], folder: Path, settings: Settings) -> None:
             remedy = "Save it as PDF, or raise PINCITE_LIBREOFFICE_TIMEOUT."
             raise InputError("parse_timeout", message, remedy) from None
         finally:
-            process.kill()
+            kill_with_children(process)
