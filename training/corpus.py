@@ -16,8 +16,8 @@ from pincite.model.document import DEFAULT_TENANT, DocumentRef, Span
 from pincite.model.settings import Settings
 from pincite.shards.document import OpenDocument
 from pincite.shards.manager import ShardManager
-from pincite.store.blobs import FolderBlobs
-from pincite.store.parse_file import encode_parse, parse_key
+from pincite.store.files.blobs import FolderBlobs
+from pincite.store.files.parse_file import encode_parse, parse_key
 
 LABELS = Path(__file__).parent / "labels"
 FOLDS, HELD_OUT = 3, 0  # the reader never sees the documents of one fold, so that its scores can be weighed on them

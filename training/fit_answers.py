@@ -12,6 +12,7 @@ import numpy as np
 
 from pincite.answer.decision import OUTCOMES, decide
 from pincite.answer.readers import expressions
+from pincite.answer.readers.companions import may_be_list
 from pincite.answer.readers.extractive import best_first, companion_rows, read_with
 from pincite.answer.readers.polarity import polarity_signals
 from pincite.answer.readers.reading import Reading
@@ -28,8 +29,8 @@ from training.fit_retrieval import fit_passages, gold_passages, is_gold, sample,
 from training.grading import is_result, outcome
 
 Signals = Mapping[str, float]
-_WRITTEN, _TOPICS, _CALCULATIONS, _LISTS, _FOR_STAGES, _FOR_PASSAGES = 600, 150, 160, 90, 250, 2000
-_YES_OR_NO = 900
+_WRITTEN, _TOPICS, _CALCULATIONS, _LISTS, _FOR_STAGES, _FOR_PASSAGES = 420, 130, 110, 70, 120, 1200
+_YES_OR_NO = 700
 _PRACTICE_WEIGHT = 2  # its questions were written apart from ours, and are closer to what users ask
 
 
@@ -121,18 +122,23 @@ class Fitting:
             # Where the lead is right and all that is needed, a repeat of it elsewhere is not worth citing.
             needed = [g for g in case.example.evidence if is_gold(replace(case.example, evidence=(g,)), ranked[0])]
             example = replace(case.example, evidence=tuple(needed[:1]) or case.example.evidence)
-            for found, signals in companion_rows(scorer, ranked[0], ranked) if form != "value" else ():
+            is_list = may_be_list(case.route.query, ranked[0])
+            if form == "value" and not is_list and case.example.values:
+                continue
+            for found, signals in companion_rows(scorer, ranked[0], ranked):
                 right = is_gold(example, found)
-                groups["items" if form == "list" else "companions"].append(([signals, {}], [right, not right]))
+                groups["items" if is_list else "companions"].append(([signals, {}], [right, not right]))
         for function, own in groups.items():
             _choice(f"{function}_{suffix}", own, penalty=2)
 
     def fit_calculations(self, cases: Sequence[Case]) -> None:
         groups = []
-        for case in (case for case in cases if case.example.form == "calculation"):
+        for case in (case for case in cases if expressions.may_be_wanted(case.route.query)):
             scorer, document = case.scorer(), self.corpus.document(case.example.file)
             rows = expressions.options(scorer, best_first(scorer.ranked(case.route.candidates)))
-            groups.append(([own for _, own in rows], [is_result(case.example, document, own) for own, _ in rows]))
+            wanted = case.example.form == "calculation"
+            right = [bool(own and wanted and is_result(case.example, document, own)) for own, _ in rows]
+            groups.append(([own for _, own in rows], [not any(right), *right[1:]]))
         _choice("calculations", groups)
 
     def fit_yes_or_no(self) -> None:

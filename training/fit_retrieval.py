@@ -12,7 +12,7 @@ from pincite.router.route import Evidence, Search
 from training import linear
 from training.corpus import Corpus, Example
 
-_QUESTIONS = 2500
+_QUESTIONS = 2000
 
 
 def search_of(example: Example, learned: Mapping[str, float] | None = None) -> Search:
@@ -49,7 +49,7 @@ def fit_passages(corpus: Corpus, examples: Sequence[Example], searches: Sequence
 def fit_sentences(corpus: Corpus, examples: Sequence[Example]) -> None:
     rows = []
     for example in examples:
-        hits = rank(search_of(example), [corpus.document(example.file)]).best(count=16)
+        hits = rank(search_of(example), [corpus.document(example.file)]).best(count=24)
         found = [evidence for hit in hits for evidence in hit.evidence]
         rows.append(([evidence.signals for evidence in found], np.array([is_gold(example, e) for e in found])))
     names = list(rows[0][0][0])

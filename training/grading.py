@@ -12,7 +12,7 @@ from pincite.router.route import Evidence
 from pincite.shards.document import OpenDocument
 from training.corpus import Example
 
-_WHOLE_LIST = 0.8
+_WHOLE_LIST, _SHORT_VALUE = 0.8, 40
 
 
 def outcome(example: Example, document: OpenDocument, reading: Reading) -> str:
@@ -29,9 +29,13 @@ def _is_right(example: Example, document: OpenDocument, reading: Reading) -> boo
         return max(_found(group, cited[: 3 * len(group) + 3]) for group in example.evidence) >= _WHOLE_LIST
     if reading.computed or (None not in (reading.yes, example.yes) and reading.yes != example.yes):
         return False
-    if reading.stated and example.values:
-        said, wanted = _letters(reading.stated.value.text), _letters(document.parse.text[slice(*example.values[0])])
-        return said in wanted or wanted in said
+    wanted = _letters(document.parse.text[slice(*example.values[0])] if example.values else example.gold or "")
+    if reading.stated and wanted and wanted in _letters(" ".join(_words(document, example))):
+        said = _letters(reading.stated.value.text)
+        if said in wanted or wanted in said:
+            return True
+        if len(wanted) <= _SHORT_VALUE:
+            return False
     # The labels give every sentence of a clause; its first is enough to start reading from.
     first = cited if reading.list_is_whole is not None and example.source == "topic" else cited[:3]
     return any(_found(group, first[: len(group) + 1]) >= 0.5 for group in example.evidence) or (
@@ -73,6 +77,10 @@ def _found(spans: Sequence[Span], cited: Sequence[Evidence]) -> float:
     repeated = {found.sentence.folded for found in cited}
     sentences = (cited[0].document.sentences(*span) for span in spans)
     return sum(any(sentence.folded in repeated for sentence in own) for own in sentences) / len(spans)
+
+
+def _words(document: OpenDocument, example: Example) -> list[str]:
+    return [document.parse.text[slice(*span)] for group in example.evidence for span in group]
 
 
 def _letters(text: str) -> str:

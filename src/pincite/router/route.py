@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from pincite.language.quantities import Quantity
+from pincite.language.topics import Topic
 from pincite.model.constraints import Constraints, Form, Operation, ValueKind
 from pincite.model.document import Span
 from pincite.shards.document import OpenDocument
@@ -51,6 +52,7 @@ class Search:
     defined: str | None = None  # the term whose definition is asked for
     values: tuple[Quantity, ...] = ()
     names: tuple[tuple[str, ...], ...] = ()  # terms of art in the question, each with its synonyms
+    topics: tuple[Topic, ...] = ()
 
 
 @dataclass(frozen=True)

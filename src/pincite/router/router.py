@@ -36,8 +36,9 @@ class QueryRouter:
         if query.constraints.intent == "compare" or query.sought or not (model := self._model()):
             return query
         heard = model.understand(query.asked)
+        forms = query.forms if query.form == "yes_no" else heard.forms  # grammar tells that one
         search = replace(query.search, learned=heard.terms)
-        return replace(query, search=search, forms=heard.forms, operations=heard.operations)
+        return replace(query, search=search, forms=forms, operations=heard.operations)
 
     def parts(self, query: Query, history: Sequence[Turn] = ()) -> list[Query]:
         """The questions that it holds, if they are several."""

@@ -5,14 +5,20 @@ from math import log1p
 
 from pincite.backends import fitted
 from pincite.language.labels import leading_label
-from pincite.router.route import Evidence
+from pincite.router.route import Evidence, Query
 from pincite.shards.document import OpenDocument
 from pincite.shards.sentence import Sentence
 
 Signals = dict[str, float]
 _NEARBY_SENTENCES, _NEARBY_ITEMS, _LIST_CHARACTERS = 2, 24, 6000
+_MAYBE = 0.1
 _MOST_CITED, _MOST_ITEMS = 4, 40
 _WORTH_CITING = -0.85  # a logit: a sentence that is needed three times in ten costs less to read than to miss
+
+
+def may_be_list(query: Query, lead: Evidence) -> bool:
+    """People ask for a list in many ways, and a lead-in is answered by its items however it was asked for."""
+    return query.form != "yes_no" and (query.forms.get("list", 0) >= _MAYBE or lead.sentence.folded.endswith(":"))
 
 
 def neighbours(lead: Evidence, is_list: bool) -> list[Evidence]:
@@ -22,19 +28,22 @@ def neighbours(lead: Evidence, is_list: bool) -> list[Evidence]:
     near = sorted((s for s in around if s.number != own.number), key=lambda s: abs(s.number - own.number - 0.25))
     found = near[: 2 * _NEARBY_SENTENCES]
     if is_list or own.folded.endswith(":"):
-        kin = [s for s in near[len(found) :] if _owner(document, s) in (_owner(document, own), (own.section, own.row))]
+        owners = _owner(document, own), (own.section, own.row)
+        kin = [s for s in near[len(found) :] if _owner(document, s) in owners or _follows_lead_in(own, s)]
         found += kin[:_NEARBY_ITEMS]
     return [Evidence(document, sentence) for sentence in found if not sentence.unticked]
 
 
-def companion_signals(lead: Evidence, others: Sequence[Evidence]) -> list[tuple[Evidence, Signals]]:
+def companion_signals(lead: Evidence, others: Sequence[Evidence], wants_list: float) -> list[tuple[Evidence, Signals]]:
     """`others` have scores only where they have signals. Words that are already cited are left out."""
     seen, rows = {lead.sentence.folded}, []
     scored = [other for other in others if other.signals and other.document is lead.document]
     for other in others:
         if other.sentence.folded not in seen:
             seen.add(other.sentence.folded)
-            rows.append((other, _signals(lead, other, scored)))
+            signals = _signals(lead, other, scored)
+            of_list = ("bias", "sibling", "same_numbering", "same_paragraph", "rows")
+            rows.append((other, signals | {f"list {name}": wants_list * signals.get(name, 0.0) for name in of_list}))
     return rows
 
 
@@ -76,6 +85,11 @@ def _owner(document: OpenDocument, sentence: Sentence) -> tuple[int, int]:
     return sentence.section, -1 if is_whole_row else sentence.row
 
 
+def _follows_lead_in(lead: Sentence, other: Sentence) -> bool:
+    """Items that the outline does not file under their lead-in, such as a table's rows, still come right after it."""
+    return lead.folded.endswith(":") and 0 < other.number - lead.number <= _NEARBY_ITEMS // 2
+
+
 def _style(sentence: Sentence) -> str | None:
     label = leading_label(sentence.folded)
     return label.style if label else "•" if sentence.folded.startswith(tuple("•·●▪-*")) else None
@@ -93,7 +107,7 @@ def _signals(lead: Evidence, other: Evidence, scored: Sequence[Evidence]) -> Sig
     }
     if other.signals:
         signals["behind"] = max(-10.0, min(0.0, other.score - lead.score))
-        signals |= {name: other.signals.get(name, 0.0) for name in ("relevance", "cited", "coverage")}
+        signals |= {name: other.signals.get(name, 0.0) for name in ("relevance", "cited", "coverage", "sign")}
     if document is not lead.document:
         return signals
     step, owner = theirs.number - ours.number, _owner(document, theirs)
@@ -113,6 +127,8 @@ def _signals(lead: Evidence, other: Evidence, scored: Sequence[Evidence]) -> Sig
         "small_items": float(alike and document.tree.sections[theirs.section].label_kind != "clause"),
         "rows": float(is_sibling and theirs.row >= 0 and owner[1] < 0),
         "introduced": float(introduced),
+        "introduced_item": float(_follows_lead_in(ours, theirs) and bool(_style(theirs) or theirs.row >= 0)),
+        "under_lead": float(owner == (ours.section, -1)),
         "after_heading": float(document.tree.is_heading(ours.section) and owner[0] == ours.section),
         "siblings_relevance": sum(kin) / (len(kin) + 1) * bool(_style(theirs)),
     }

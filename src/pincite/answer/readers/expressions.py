@@ -1,5 +1,6 @@
 """Choose the calculation that a question means, among those that its operands allow."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations, permutations
 from math import log
@@ -7,25 +8,43 @@ from math import log
 from pincite.answer.calculation import Computed, Operand, asked_operands, compute, stated_operands
 from pincite.answer.readers.scoring import Scorer
 from pincite.backends import fitted
+from pincite.language.folding import fold
 from pincite.model.constraints import Operation
-from pincite.router.route import Evidence
+from pincite.router.query.search import build_search
+from pincite.router.retrieval.ranking import rank
+from pincite.router.route import Evidence, Query
 
-_MOST_STATED, _MOST_ASKED, _UNLIKELY = 8, 3, 0.01
+_MOST_STATED, _MOST_ASKED, _UNLIKELY = 6, 3, 0.02
+_MAYBE, _NAMED_BY_A_CLAUSE = 0.1, 2
 _MOST_OPERANDS: dict[Operation, int] = {"product": 3, "sum": 4, "difference": 2, "quotient": 2, "after": 3, "before": 2}
 
 
-def options(scorer: Scorer, evidence: Sequence[Evidence]) -> list[tuple[Computed, dict[str, float]]]:
-    """`evidence` is best first."""
+Option = tuple[Computed | None, dict[str, float]]  # None stands for no calculation
+
+
+def may_be_wanted(query: Query) -> bool:
+    return query.forms.get("calculation", 0.0) >= _MAYBE
+
+
+def options(scorer: Scorer, evidence: Sequence[Evidence]) -> list[Option]:
     query = scorer.query
+    named = _named_by_clauses(scorer)
+    evidence = list({(e.document, e.sentence.number): e for e in [*named, *evidence]}.values())
+    named_sentences = {found.sentence for found in named}
     marks = {
         operand: (found.signals["relevance"], log(scorer.chance_of(found, operand.span) + 1e-3))
         for found in evidence
         for operand in stated_operands(found)
     }
-    stated = sorted(marks, key=lambda operand: -sum(marks[operand]))[:_MOST_STATED]
+    stated = sorted(marks, key=lambda operand: -sum(marks[operand]))
+    is_named = {operand for operand in stated if operand.evidence and operand.evidence.sentence in named_sentences}
+    stated = [*stated[:_MOST_STATED], *[own for own in stated[_MOST_STATED:] if own in is_named][:_MOST_ASKED]]
     asked = asked_operands(query.question)[:_MOST_ASKED]
     best = max((relevance for relevance, _ in marks.values()), default=0.0)
-    rows = []
+    wanted = query.forms["calculation"]
+    rows: list[Option] = [
+        (None, {"none": 1.0, "none_wanted": log(wanted), "none_asked": len(asked), "none_best": best})
+    ]
     for computed in _computable(query.operations, [*stated, *asked], query.chinese):
         own = [operand for operand in computed.operands if operand in marks]
         if not own:
@@ -41,6 +60,7 @@ def options(scorer: Scorer, evidence: Sequence[Evidence]) -> list[tuple[Computed
             "stated": len(own),
             "relevance": sum(marks[operand][0] for operand in own),
             "behind": min(marks[operand][0] for operand in own) - best,
+            "named": sum(operand in is_named for operand in own),
             "uses_best": float(stated[0] in own),
             "marked": sum(marks[operand][1] for operand in own),
             "asked_unused": len(asked) - len(computed.operands) + len(own),
@@ -59,13 +79,31 @@ def options(scorer: Scorer, evidence: Sequence[Evidence]) -> list[tuple[Computed
     return rows
 
 
-def likeliest(rows: Sequence[tuple[Computed, dict[str, float]]]) -> tuple[Computed | None, float]:
+def likeliest(rows: Sequence[Option]) -> tuple[Computed | None, float]:
     """With the chance of its result, however that is reached."""
-    if not rows:
-        return None, 0.0
     chances = fitted.chances([fitted.logit("calculations", signals) for _, signals in rows])
     best = rows[int(chances.argmax())][0]
-    return best, float(sum(own for (other, _), own in zip(rows, chances, strict=True) if other.value == best.value))
+    return best, float(
+        sum(own for (other, _), own in zip(rows, chances, strict=True) if _result(other) == _result(best))
+    )
+
+
+def _result(computed: Computed | None) -> object:
+    return computed and computed.value
+
+
+def _named_by_clauses(scorer: Scorer) -> list[Evidence]:
+    """In 按预算价中标，保证金要交多少, one operand is asked about, and the other is only named on the way."""
+    query, found = scorer.query, list[Evidence]()
+    clauses = re.split(r"[,;?](?!\d{3})|\. ", fold(query.asked).strip(" ?"))
+    for clause in clauses[:-1][:_NAMED_BY_A_CLAUSE]:
+        hits = rank(build_search(clause), query.documents).best(count=_MOST_STATED)
+        amounts = (
+            e for hit in hits for e in hit.evidence if {"money", "date"} & {q.kind for q in e.sentence.quantities}
+        )
+        found += sorted(amounts, key=lambda own: -own.score)[:_NAMED_BY_A_CLAUSE]
+    scorer.read(found)
+    return [scorer.scored(own) for own in found]
 
 
 def _computable(

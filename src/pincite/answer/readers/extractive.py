@@ -21,11 +21,12 @@ from pincite.router.retrieval.sentences import values_of
 from pincite.router.route import Evidence, Hit, Query, Route, Trail, interleaved
 
 _SURE_OF_VALUE, _SURE_OF_YES_OR_NO, _SURE_OF_RESULT = 0.5, 0.8, 0.3  # a chance, a logit and a chance
+_SURE_OF_WORDS = 0.7  # a quantity has clear edges, and a name or a phrase has not
 _MOST_NEIGHBOURS_READ, _MOST_WEIGHED = 8, 40
 _LEAD_SIGNALS = (
     "relevance", "cited", "passage", "known", "said", "coverage", "nearby", "under_heading", "other_item", "heading",
     "header_row", "lead_in", "no_value_of_its_own", "wanted_value", "lacks_value", "words_beside_value", "defines",
-    "length",
+    "length", "sign",
 )  # fmt: skip
 
 
@@ -52,23 +53,24 @@ def read_with(scorer: Scorer, route: Route) -> Reading:
     reading = Reading(trail, hits, "with_model" if scorer.model else "without_model", signals, stated)
     if trail.outcome != "found":
         return reading
-    if query.form == "calculation":
+    if expressions.may_be_wanted(query):
         computed, chance = expressions.likeliest(expressions.options(scorer, ranked))
-        signals |= {"result": chance, "no_result": float(chance < _SURE_OF_RESULT)}
         if computed and chance >= _SURE_OF_RESULT:
             cited = tuple(dict.fromkeys(operand.evidence for operand in computed.operands if operand.evidence))
-            return replace(reading, trail=Trail("found", cited), computed=computed)
+            signals |= {"result": chance, "value": 0.0, "no_value": 0.0}
+            return replace(reading, trail=Trail("found", cited), stated=None, computed=computed)
+        signals["no_result"] = query.forms["calculation"]
     if stated:
         signals["support"] = _support(scorer, stated, ranked)
         return replace(reading, elsewhere=_contradictions(stated, hits, query))
-    is_list = query.form == "list"
+    is_list = companions.may_be_list(query, lead)
     function = f"{'items' if is_list else 'companions'}_{reading.function}"
     cited_too = companions.chosen(lead, companion_rows(scorer, lead, ranked), function, is_list)
     evidence = tuple({(e.document, e.sentence.number): e for e in [*cited_too, *trail.evidence]}.values())
     chances = zip(ranked, fitted.chances([found.score for found in ranked]), strict=True)
     signals["support"] = sum(own for found, own in chances if any(found.sentence is e.sentence for e in evidence))
     reading = replace(reading, trail=replace(trail, evidence=evidence))
-    if is_list and len(evidence) > 1:
+    if is_list and len(evidence) > (1 if query.form == "list" else 2):
         whole = companions.is_whole(evidence)
         signals |= {"whole": float(whole), "items": log(len(evidence))}
         return replace(reading, list_is_whole=whole)
@@ -101,17 +103,17 @@ def best_first(hits: Sequence[Hit]) -> list[Evidence]:
 def companion_rows(
     scorer: Scorer, lead: Evidence, ranked: Sequence[Evidence]
 ) -> list[tuple[Evidence, dict[str, float]]]:
-    is_list = scorer.query.form == "list"
+    is_list = companions.may_be_list(scorer.query, lead)
     near = companions.neighbours(lead, is_list)
     if is_list:
         passages = list(dict.fromkeys(found.sentence.passage for found in near))[:_MOST_NEIGHBOURS_READ]
         scorer.read(found for found in near if found.sentence.passage in passages)
     # A neighbour that retrieval did not find has no signals of its own, and stands or falls with the lead's.
-    inherited = (scorer.scored(replace(found, signals=lead.signals)) for found in near)
+    inherited = (scorer.scored(replace(found, signals={**lead.signals, "sign": 0.0})) for found in near)
     near = [own if own.score else found for found, own in zip(near, inherited, strict=True)]
     within = scorer.query.within
     inside = [e for e in near if not within or any(t.holds(e.document, e.sentence.start) for t in within)]
-    return companions.companion_signals(lead, [*ranked, *inside])
+    return companions.companion_signals(lead, [*ranked, *inside], scorer.query.forms.get("list", 0.0))
 
 
 def _pursued(scorer: Scorer, best: Evidence) -> tuple[Trail, Stated | None, float]:
@@ -142,13 +144,18 @@ def _stated(scorer: Scorer, found: Evidence) -> tuple[Stated | None, float]:
             return None, 0.0
         span, chance = (sentence.start + values[0].start, sentence.start + values[0].end), 1.0
     stated = stated_value(found, span, query.search.wanted) if chance >= _SURE_OF_VALUE else None
-    is_heading = stated and stated.value.kind == "text" and found.signals.get("heading") and ":" not in sentence.folded
-    return None if is_heading else stated, chance
+    if stated and stated.value.kind == "text":
+        is_heading = found.signals.get("heading") and ":" not in sentence.folded
+        lacks_number = query.search.wanted and not any(map(str.isnumeric, stated.value.text))
+        return None if is_heading or lacks_number or chance < _SURE_OF_WORDS else stated, chance
+    return stated, chance
 
 
 def _polarity(scorer: Scorer, found: Evidence) -> float:
     query = scorer.query
-    return fitted.logit("yes", polarity_signals(query, found, scorer.yes(found))) if query.form == "yes_no" else 0.0
+    if query.form != "yes_no" or not scorer.model:
+        return 0.0
+    return fitted.logit("yes", polarity_signals(query, found, scorer.yes(found)))
 
 
 def _signals(scorer: Scorer, lead: Evidence, ranked: Sequence[Evidence]) -> dict[str, float]:
@@ -158,8 +165,11 @@ def _signals(scorer: Scorer, lead: Evidence, ranked: Sequence[Evidence]) -> dict
         **{name: lead.signals.get(name, 0.0) for name in _LEAD_SIGNALS},
         "bias": 1.0,
         "whole_question": lead.coverage * lead.signals.get("known", 0.0),
+        "has_topic": float(bool(query.search.topics)),
+        "topic_unseen": float(bool(query.search.topics) and not any(e.signals.get("sign") for e in ranked)),
         "shares_no_word": float(not lead.coverage),
         f"wants_{query.form}": 1.0,
+        "may_want_list": query.forms.get("list", 0.0),
         "sure_of_form": query.forms.get(query.form, 0.0),
         "best_relevance": max(found.signals.get("relevance", 0.0) for found in ranked),
         "margin": min(6.0, ranked[0].score - rivals[0]) if rivals else 6.0,

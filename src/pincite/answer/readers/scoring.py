@@ -77,6 +77,9 @@ class Scorer:
         signals = {
             **found.signals,
             "relevance": read.relevance,
+            "relevance_in_chinese": read.relevance * self.query.chinese,
+            "passage_length": float(np.log1p(len(read.offsets))),
+            "list_lead_in": self.query.forms.get("list", 0.0) * found.signals.get("lead_in", 0.0),
             "cited": -float(np.logaddexp(0, -cited)),
             "holds_value": wants_value * float(np.exp(read.starts[tokens]).sum()),
         }

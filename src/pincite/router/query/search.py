@@ -8,6 +8,7 @@ from pincite.language import glossary, lexicon
 from pincite.language.numerals import parse_number
 from pincite.language.quantities import find_quantities
 from pincite.language.terms import terms, word_terms
+from pincite.language.topics import topics_of
 from pincite.model.constraints import ValueKind
 from pincite.router.route import Search
 
@@ -52,6 +53,7 @@ def build_search(text: str, *, extra: str = "", learned: Mapping[str, float] | N
         defined=next((group.strip() for group in definition.groups() if group), None) if definition else None,
         values=tuple(find_quantities(text)),
         names=tuple(names),
+        topics=topics_of(text),
     )
 
 

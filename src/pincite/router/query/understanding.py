@@ -87,6 +87,8 @@ def _as_written(question: str, understood: str) -> str:
 
 def _likely_form(text: str, search: Search) -> Form:
     """Stands until the reader's model, if there is one, has heard the question."""
+    if lexicon.pattern("closed_question").search(text) and not lexicon.pattern("open_question").search(text):
+        return "yes_no"
     return "value" if search.wanted else "list" if lexicon.pattern("asks_list").search(text) else "text"
 
 

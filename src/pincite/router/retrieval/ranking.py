@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from pincite.backends import fitted
 from pincite.language.terms import is_character, is_pair
+from pincite.language.terms import terms as terms_of
 from pincite.router.retrieval.sentences import SentenceScorer
 from pincite.router.route import Hit, Search, Target
 from pincite.shards.document import OpenDocument
@@ -31,7 +32,8 @@ class Ranking:
     def best(self, within: Sequence[Target] = (), count: int | None = None, least_read: int = 0) -> list[Hit]:
         """Without a `count`, enough passages to show; only the first of those have their sentences scored."""
         rest = self._top(within, count or _MOST_SHOWN)
-        read = list(islice(rest, count or max(least_read, CLOSELY_READ)))
+        # A clause that is known by its signs may rank low on its words.
+        read = list(islice(rest, count or max(least_read, CLOSELY_READ * (2 if self.scorer.search.topics else 1))))
         hits = [self.scorer.hit(document, passage, score - read[0][0], within) for score, document, passage in read]
         hits.sort(key=lambda hit: -hit.score)
         characters = sum(document.index.passage_length(passage) for _, document, passage in read)
@@ -68,7 +70,8 @@ def passage_signals(
     search: Search, documents: Sequence[OpenDocument]
 ) -> tuple[dict[str, Scores], dict[str, float], list[int]]:
     """Each signal for all the documents' passages in a row, the rarity of each term held, and the passage counts."""
-    terms = list(dict.fromkeys([*search.own, *search.related, *search.learned]))
+    usual = {term for topic in search.topics for term in terms_of(topic.words) if not is_character(term)}
+    terms = list(dict.fromkeys([*search.own, *search.related, *search.learned, *sorted(usual)]))
     keys = term_keys(terms)
     postings, cosines, sizes, structure = [], [], [], []
     for document in documents:
@@ -100,6 +103,8 @@ def passage_signals(
         "length": np.log1p(lengths),
         "opening": np.concatenate([np.arange(size) < _OPENING_PASSAGES for size in sizes]).astype(float),
     }
+    signals["topic_words"] = _scaled(bm25([term in usual for term in terms])) if usual else np.zeros(sum(sizes))
+    signals["topic_opening"] = signals["opening"] * any(topic.opening for topic in search.topics)
     if cosines and sum(sizes):
         cosine = np.concatenate(cosines)
         signals["cosine"] = (cosine - cosine.mean()) / max(float(cosine.std()), 1e-9)

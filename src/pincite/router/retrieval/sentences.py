@@ -122,6 +122,7 @@ class SentenceScorer:
             "nearby": self._coverage(context.union(*used)),
             "under_heading": len(setting.heading & self._words) / max(1, len(setting.heading)),
             "heading": float(document.index.passage_headings[passage]),
+            "topic_heading": float(any(topic.heads(setting.words) for topic in search.topics)),
             "header_row": float(first.row >= 0 and document.tree.sections[first.section].rows[first.row].header),
         }
         evidence = []
@@ -134,6 +135,7 @@ class SentenceScorer:
                 "coverage": coverage,
                 "other_item": float(not has_names(search, surroundings)),
                 "defines": float(bool(self._defines and self._defines.search(sentence.folded))),
+                "sign": max((topic.strength(sentence.folded) for topic in search.topics), default=0.0),
                 "gives_way": float(sentence.gives_way),
                 "example": float(sentence.is_example),
                 "ticked": coverage * ("☑" in sentence.folded),
