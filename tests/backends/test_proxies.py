@@ -2,8 +2,8 @@ import os
 
 import pytest
 
+from pincite.backends.chat.client import ChatClient
 from pincite.backends.http import http_client
-from pincite.backends.vllm import VllmClient
 from pincite.model.errors import InputError
 from pincite.model.settings import Settings
 from tests.servers import recorded, scripted_server
@@ -22,7 +22,7 @@ def test_a_model_on_this_machine_is_reached_directly(proxy, monkeypatch, variabl
     monkeypatch.setenv(variable, proxy.url.replace("http", scheme))
     with scripted_server() as model:
         model.replies["/v1/models"] = [recorded("models")]
-        assert VllmClient(Settings(llm_url=f"{model.url}/v1")).served_model()
+        assert ChatClient(Settings(llm_url=f"{model.url}/v1")).served_model()
     assert proxy.requests == []
 
 

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from pincite.answer.readers.language_model import cache_salt
+from pincite.backends.chat.client import cache_salt
 from tests.asking import Desk, document
 from tests.compare.versions import CLAUSES, compared
 from tests.servers import recorded, scripted_server, streamed

@@ -12,10 +12,9 @@ from tests.service.samples import CONTRACT, PAYMENT
 COMPLETIONS = "/v1/chat/completions"
 
 
-def complete(call, finish=True):
-    claim = call.json()["response_format"]["json_schema"]["schema"]["properties"]["claims"]["items"]
-    ids = claim["properties"]["ids"]["items"]["enum"][:4]
-    text = json.dumps({"claims": [{"ids": ids, "text": "Invoices are paid after receipt." if finish else "Half a"}]})
+def complete(finish):
+    says = "Invoices are paid after receipt." if finish else "Half a"
+    text = json.dumps({"ids": ["S1"], "kind": "text", "says": says})
     chunks = [{"choices": [{"delta": {"content": text}, "finish_reason": "stop" if finish else None}]}]
     chunks.append({"choices": [], "usage": {"prompt_tokens": 300, "completion_tokens": 20}})
     body = "".join(f"data: {json.dumps(chunk)}\n\n" for chunk in chunks)
@@ -46,7 +45,7 @@ def test_a_short_outage_is_ridden_out_and_a_long_one_fails_clearly(celery, model
     assert (failed["status"], failed["error"]["code"]) == ("failed", "llm_unavailable")
     assert len(model.calls_to(COMPLETIONS)) == 3
 
-    model.complete = lambda call: complete(call, finish=len(model.calls_to(COMPLETIONS)) > 4)
+    model.complete = lambda call: complete(finish=len(model.calls_to(COMPLETIONS)) > 4)
     job = api.ask(PAYMENT, document)
     assert api.result(job)["answer"].startswith("Invoices are paid after receipt.")
     texts = [data.get("text") for _, kind, data in api.events(job) if kind in ("text", "restart")]

@@ -66,6 +66,8 @@ def _answering(draft: Draft, query: Query, reading: Reading) -> str:
         items = "\n".join(_printed(*item) for item in _joined(evidence, True))
         draft.value = Value(kind="list", text=say("items", chinese, count=items.count("\n") + 1), normal=items)
         return f"{draft.value.text}\n{quotes}"
+    if reading.said and not reading.replaced:  # else it may speak of the old words
+        return f"{reading.said} — {quotes}"
     draft.value = reading.stated.value if reading.stated else None
     draft.value = draft.value if reading.yes is None else yes_or_no(reading.yes, chinese)
     return f"{draft.value.text} — {quotes}" if draft.value and not quotes.startswith(draft.value.text) else quotes

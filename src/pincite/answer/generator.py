@@ -29,15 +29,15 @@ _MOST_WARNINGS = 20
 
 class AnswerGenerator:
     def __init__(self, settings: Settings, model: Callable[[], ReaderModel | None]) -> None:
-        self.reader: Reader = ExtractiveReader(model)
-        self.answerer = None
+        self.language_model = None
         if settings.llm_url:
-            from pincite.answer.readers.language_model import VllmAnswerer
+            from pincite.answer.readers.language_model.reader import LanguageModelReader
 
-            self.answerer = VllmAnswerer(settings)
+            self.language_model = LanguageModelReader(settings, model)
+        self.reader: Reader = self.language_model or ExtractiveReader(model)
 
     def room(self, question: str) -> int:
-        return (self.answerer or self.reader).room(question)
+        return self.reader.room(question)
 
     def consider(self, context: Context, on_text: OnText) -> Considered:
         route = context.route
@@ -55,16 +55,9 @@ class AnswerGenerator:
     def compare(self, context: Context, on_text: OnText) -> Answer:
         route = context.route
         draft = write_comparison(route)
-        if self.answerer:
-            draft = self.answerer.answer(context, draft, on_text)
+        if self.language_model:
+            draft = self.language_model.judge(context, draft, on_text)
         return _traced(route.query, draft, route.hits)
-
-    def generate(self, context: Context, on_text: OnText) -> Answer:
-        own = self.consider(context, on_text)
-        draft = compose(own.route.query, own.reading, own.decision)
-        if self.answerer and own.reading.trail.outcome in ("found", "absent") and not own.route.query.sought:
-            draft = self.answerer.answer(context, draft, on_text)
-        return _traced(own.route.query, draft, own.reading.hits)
 
 
 def _traced(query: Query, draft: Draft, hits: list[Hit]) -> Answer:

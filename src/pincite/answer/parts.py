@@ -9,7 +9,8 @@ from pincite.answer.decision import Decision
 from pincite.answer.draft import Draft
 from pincite.answer.readers.reading import Reading
 from pincite.answer.wording import say
-from pincite.model.answer import Status, Usage
+from pincite.backends.chat.replies import total
+from pincite.model.answer import Status
 from pincite.router.route import Route
 from pincite.shards.document import OpenDocument
 
@@ -63,7 +64,7 @@ def joined(parts: Sequence[Considered], by_document: bool) -> Draft:
         confidences += [own.confidence] if own.confidence is not None else []
         draft.notes += [note for note in own.notes if note not in draft.notes]
     draft.text, draft.confidence = "\n".join(lines), round(prod(confidences), 3) if confidences else None
-    draft.usage = _total([part.reading.usage for part in parts])
+    draft.usage = total([part.reading.usage for part in parts])
     return draft
 
 
@@ -72,11 +73,3 @@ def _status(statuses: Sequence[Status], by_document: bool) -> Status:
     if len(kinds := set(statuses)) == 1:
         return statuses[0]
     return "answered" if by_document and "needs_review" not in kinds else "needs_review"
-
-
-def _total(usages: Sequence[Usage]) -> Usage:
-    prompt, cached = sum(own.prompt_tokens for own in usages), sum(own.cached_tokens for own in usages)
-    completion = sum(own.completion_tokens for own in usages)
-    return Usage(
-        prompt_tokens=prompt, completion_tokens=completion, cached_tokens=cached, cached_share=cached / max(1, prompt)
-    )

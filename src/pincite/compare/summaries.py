@@ -1,11 +1,9 @@
 """One line on each substantive change, written by the language model."""
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from pincite.answer.readers.language_model import cache_salt
-from pincite.backends.vllm import PromptTooLongError, VllmClient
+from pincite.backends.chat.client import ChatClient, PromptTooLongError
 from pincite.language.folding import fold, is_chinese
 from pincite.language.prompts import defuse
 from pincite.language.quantities import find_quantities
@@ -23,7 +21,7 @@ _WITHHELD = Note("summary_withheld", "The model's summary was cut off or named a
 
 
 def summarised(
-    changes: Sequence[Change], client: VllmClient, tenant: str, pulse: Callable[[], None]
+    changes: Sequence[Change], client: ChatClient, tenant: str, pulse: Callable[[], None]
 ) -> tuple[list[Change], list[Note]]:
     """If the model fails, the remaining changes come back without a summary, and a note says why."""
     done = list(changes)
@@ -40,7 +38,7 @@ def summarised(
     return done, []
 
 
-def _with_summary(change: Change, client: VllmClient, tenant: str, pulse: Callable[[], None]) -> Change:
+def _with_summary(change: Change, client: ChatClient, tenant: str, pulse: Callable[[], None]) -> Change:
     edits = [edit for edit in change.edits if edit.nature == "substantive"]
     old = _excerpt(change.old, [edit.old_span for edit in edits])
     new = _excerpt(change.new, [edit.new_span for edit in edits])
@@ -48,10 +46,8 @@ def _with_summary(change: Change, client: VllmClient, tenant: str, pulse: Callab
         {"role": "system", "content": _INSTRUCTIONS.format(language="Chinese" if is_chinese(old + new) else "English")},
         {"role": "user", "content": defuse(f"The clause was {change.kind}.\nBefore: {old}\nAfter: {new}")},
     ]
-    reply = client.complete(
-        messages, max_tokens=_REPLY_TOKENS, cache_salt=cache_salt(tenant), on_text=lambda _: pulse()
-    )
-    line = " ".join(re.sub(r"(?s)<think>.*?</think>", "", reply.text).split())
+    reply = client.complete(messages, max_tokens=_REPLY_TOKENS, tenant=tenant, pulse=client.timed(pulse))
+    line = " ".join(reply.text.split())
     stated = {(q.kind, q.value) for text in (old, new) for q in find_quantities(fold(text))}
     if not line or reply.finish_reason != "stop" or {(q.kind, q.value) for q in find_quantities(fold(line))} - stated:
         return replace(change, notes=(*change.notes, _WITHHELD))

@@ -1,18 +1,22 @@
-"""ContextBuilder: chooses what fits in the window, and lays it out in document order."""
+"""ContextBuilder: chooses the whole clauses that fit in the window, and lays them out in document order."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
 
+from pincite.context import clauses
 from pincite.language.prompts import defuse
 from pincite.language.tokens import estimate_tokens
-from pincite.router.route import Evidence, Route
+from pincite.router.route import Evidence, Hit, Route, Target
 from pincite.shards.document import OpenDocument
 
 MOST_TOKENS = 131_072
 SHARD_START, SHARD_END = "<|SHARD_START|>", "<|SHARD_END|>"
-_SHARD_OVERHEAD, _SENTENCE_OVERHEAD = 16, 6
+_STRETCH_OVERHEAD, _SENTENCE_OVERHEAD = 16, 5
+# The most of the budget that one thing may take: what was asked for, a named place, a leading clause, any other.
+_ASKED_FOR, _NAMED, _LEADING, _OTHER = 0.5, 0.3, 0.25, 0.08
+_FIRST, _NEXT = 3, 12  # passages
 
 Part = tuple[int, int]  # a document's position in the question, and a passage of it
 
@@ -22,18 +26,17 @@ class Selection:
     parts: tuple[Part, ...]
     dialogue: tuple[str, ...]
     cut: bool  # something that was retrieved did not fit
+    whole: bool = False  # all of every document is in it
 
 
 @dataclass(frozen=True)
 class Context:
-    """Nothing is chosen or laid out until an answerer reads it."""
+    """Nothing is chosen or laid out until a reader asks for it."""
 
     route: Route
     dialogue: tuple[str, ...]
     budget: int
-
-    def shrunk(self, factor: float) -> "Context":
-        return replace(self, budget=int(self.budget * factor))
+    asked_for: tuple[Target, ...] = ()  # these go in before anything that was ranked
 
     @cached_property
     def selection(self) -> Selection:
@@ -42,19 +45,12 @@ class Context:
         # Documents that fit go in whole: every question then starts with the same tokens, which the server has cached.
         if sum(map(_whole_cost, documents)) + dialogue_tokens <= self.budget:
             every = [(order, p) for order, d in enumerate(documents) for p in range(d.index.passage_count)]
-            return Selection(tuple(every), self.dialogue, False)
-        chosen: set[Part] = set()
-        room, cut = self.budget, False
-        for group in _by_priority(self.route):
-            new = [part for part in group if part not in chosen]
-            cost = sum(_cost(documents[order], passage) for order, passage in new) + _SHARD_OVERHEAD * bool(new)
-            if cost <= room:
-                chosen.update(new)
-                room -= cost
-            else:
-                cut = True
-        keeps_dialogue = dialogue_tokens <= room
-        return Selection(tuple(sorted(chosen)), self.dialogue if keeps_dialogue else (), cut or not keeps_dialogue)
+            return Selection(tuple(every), self.dialogue, cut=False, whole=True)
+        keeps_dialogue = dialogue_tokens <= _OTHER * self.budget
+        packing = _Packing(documents, self.budget - dialogue_tokens * keeps_dialogue)
+        packing.fill(self.route, self.asked_for)
+        cut = packing.cut or not keeps_dialogue
+        return Selection(tuple(sorted(packing.chosen)), self.dialogue if keeps_dialogue else (), cut)
 
     @cached_property
     def sentences(self) -> dict[str, Evidence]:
@@ -70,54 +66,117 @@ class Context:
 
     @cached_property
     def text(self) -> str:
+        """Each unbroken stretch stands between two markers, so that a reader sees where text is left out."""
+        stretches = {part: part[1] - position for position, part in enumerate(self.selection.parts)}
         lines = []
         for document, own in groupby(self.sentences.items(), lambda entry: entry[1].document):
             lines.append(f"Document: {defuse(' '.join(document.ref.name.split()))}")
-            index, text = document.index, document.parse.text
-            for _, shard in groupby(own, lambda entry: index.shard_of(entry[1].sentence.passage)):  # noqa: B023
+            order, text = self.route.query.documents.index(document), document.parse.text
+            for _, stretch in groupby(own, lambda entry: stretches[order, entry[1].sentence.passage]):  # noqa: B023
                 lines.append(SHARD_START)
-                for name, found in shard:
+                for name, found in stretch:
                     words = text[found.sentence.start : found.sentence.end].replace("\t", " | ")
                     lines.append(f"[{name}] {defuse(' '.join(words.split()))}")
                 lines.append(SHARD_END)
         return "\n".join(lines)
 
+    def holds(self, target: Target) -> bool:
+        order, parts = self.route.query.documents.index(target.document), set(self.selection.parts)
+        return all((order, own) in parts for own in target.document.index.passages_in(target.start, target.end))
+
 
 class ContextBuilder:
     def build(self, route: Route, dialogue: Sequence[str], room: int) -> Context:
-        """`room` is what the answerer has left for documents and dialogue."""
+        """`room` is what the reader has left for documents and dialogue."""
         return Context(route, tuple(dialogue), min(room, MOST_TOKENS))
 
 
-def _by_priority(route: Route) -> Iterator[list[Part]]:
-    """The best passage; the anchors over what was retrieved; the retrieved passages; then the rest of their shards."""
-    order = {document: position for position, document in enumerate(route.query.documents)}
-    best = route.hits[: max(1, len(route.sides))]
-    yield from ([(order[hit.document], hit.passage)] for hit in best)
-    for hits in (route.hits[:5], route.hits[5:]):
+class _Packing:
+    def __init__(self, documents: Sequence[OpenDocument], budget: int) -> None:
+        self._order = {document: position for position, document in enumerate(documents)}
+        self._budget = self._room = budget
+        self.chosen: set[Part] = set()
+        self.cut = False
+
+    def fill(self, route: Route, asked_for: Sequence[Target]) -> None:
+        """The best passages are made whole clauses before the worse ones are shown at all."""
+        for target in asked_for:
+            self._add_from(target.document, target.document.index.passages_in(target.start, target.end), _ASKED_FOR)
+        count = max(_FIRST, 2 * len(route.sides))
+        first, following, rest = route.hits[:count], route.hits[count:_NEXT], route.hits[max(count, _NEXT) :]
+        self._add_each(first, _LEADING)
+        for target in [*route.query.within, *(target for side in route.sides for target in side.targets)]:
+            self._add_if_small(target.document, target.document.index.passages_in(target.start, target.end), _NAMED)
+        self._widen(first[:1], _LEADING)
+        self._add_each(following, _OTHER)
+        self._widen(first[1:], _LEADING / 2)
+        for hit in first:
+            for passage in clauses.definitions(hit.document, hit.passage):
+                self._add(hit.document, [passage])
+        self._add_each(rest[:_NEXT], _OTHER)
+        self._widen(following, _OTHER)
+        self._add_each(rest[_NEXT:], _OTHER)
+        self._widen(rest, _OTHER)
+
+    def _add_each(self, hits: Iterable[Hit], share: float) -> None:
         for hit in hits:
-            yield [(order[hit.document], passage) for passage in _anchors_over(hit.document, hit.passage)]
-        yield from ([(order[hit.document], hit.passage)] for hit in hits)
-        for hit in hits:
-            index = hit.document.index
-            shard = index.shard_of(hit.passage)
-            yield [(order[hit.document], p) for p in range(*index.shard_passages[shard : shard + 2].tolist())]
+            self.cut |= not self._add_from(hit.document, clauses.completion(hit.document, hit.passage), share)
 
+    def _add_from(self, document: OpenDocument, passages: range, share: float) -> bool:
+        """With their setting, as many as the share holds. False if there is no room for them."""
+        taken, cost, has_text = list[int](), 0, False
+        for passage in passages:
+            cost += self._cost(document, [passage])
+            if has_text and cost > min(share * self._budget, self._room / 2):
+                break
+            taken.append(passage)
+            has_text |= not clauses.is_heading(document, passage)
+        while has_text and clauses.is_heading(document, taken[-1]):
+            taken.pop()
+        if not taken:
+            return True
+        # A heading with nothing under it may be a title, or a line that only looks like a heading.
+        return self._add(document, [*clauses.setting(document, taken[0]), *taken]) or (
+            not self.chosen and self._add(document, taken)
+        )
 
-def _anchors_over(document: OpenDocument, passage: int) -> list[int]:
-    """The headings over a passage, and its table's header rows."""
-    tree, index = document.tree, document.index
-    section = tree.at(index.passage_span(passage)[0])
-    spans = [(tree.sections[above].start, tree.sections[above].end) for above in tree.headings_over(section)]
-    spans += [(row.start, row.end) for row in tree.sections[section].rows[:4] if row.header]
-    return [found for span in spans for found in index.passages_in(*span)]
+    def _widen(self, hits: Iterable[Hit], share: float) -> None:
+        for hit in (hit for hit in hits if (self._order[hit.document], hit.passage) in self.chosen):
+            for around in clauses.surroundings(hit.document, hit.passage):
+                if not self._add_if_small(hit.document, around, share):
+                    near = range(max(around.start, hit.passage - 1), min(around.stop, hit.passage + 3))
+                    self._add_if_small(hit.document, near, share)
+                    break
 
+    def _add_if_small(self, document: OpenDocument, passages: range, share: float) -> bool:
+        most = share * self._budget
+        if not passages or len(passages) * _SENTENCE_OVERHEAD > most:
+            return False
+        stop = passages.stop
+        while stop - 1 > passages.start and clauses.is_heading(document, stop - 1):
+            stop -= 1
+        wanted = [*clauses.setting(document, passages[0]), *range(passages.start, stop)]
+        return self._cost(document, wanted) <= most and self._add(document, wanted)
 
-def _cost(document: OpenDocument, passage: int) -> int:
-    return sum(estimate_tokens(s.folded) + _SENTENCE_OVERHEAD for s in document.passage_sentences(passage))
+    def _add(self, document: OpenDocument, passages: Sequence[int]) -> bool:
+        order, wanted = self._order[document], set(passages)
+
+        def is_in(passage: int) -> bool:
+            return (order, passage) in self.chosen
+
+        opened = sum(not (is_in(own) or is_in(own - 1) or own - 1 in wanted or is_in(own + 1)) for own in wanted)
+        cost = self._cost(document, wanted) + opened * _STRETCH_OVERHEAD
+        if cost > self._room:
+            return False
+        self.chosen.update((order, passage) for passage in wanted)
+        self._room -= cost
+        return True
+
+    def _cost(self, document: OpenDocument, passages: Iterable[int]) -> int:
+        new = (passage for passage in set(passages) if (self._order[document], passage) not in self.chosen)
+        return sum(estimate_tokens(s.folded) + _SENTENCE_OVERHEAD for p in new for s in document.passage_sentences(p))
 
 
 def _whole_cost(document: OpenDocument) -> int:
     index = document.index
-    overhead = len(index.shard_tokens) * _SHARD_OVERHEAD + len(index.sentence_table) * _SENTENCE_OVERHEAD
-    return int(index.shard_tokens.sum()) + overhead
+    return int(index.shard_tokens.sum()) + len(index.sentence_table) * _SENTENCE_OVERHEAD + 2 * _STRETCH_OVERHEAD

@@ -1,9 +1,9 @@
 """A token count that needs no tokenizer."""
 
-import math
 import re
 
 _WORD = re.compile(r"[A-Za-z]{1,5}")
+_LEAST_TOKEN = re.compile(r"[A-Za-z]+|[0-9]{1,3}|[\u4e00-\u9fff]{1,3}")
 
 
 def estimate_tokens(text: str) -> int:
@@ -12,6 +12,6 @@ def estimate_tokens(text: str) -> int:
     return words + len(rest) - rest.count(" ")
 
 
-def most_tokens(text: str) -> int:
-    """A bound for unknown tokenizers, which may spend two tokens on one Chinese character."""
-    return max(estimate_tokens(text), math.ceil((len(text.encode()) - len(text)) * 1.2) + len(text) // 3)
+def least_tokens(text: str) -> int:
+    """Errs on the low side for any tokenizer: a token for a word, three digits or three Chinese characters."""
+    return len(_LEAST_TOKEN.findall(text))

@@ -57,12 +57,13 @@ class Passage:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Usage:
-    """Tokens spent on a language model; all zero for the extractive answerer."""
+    """Calls and tokens spent on a language model; all zero without one."""
 
     prompt_tokens: int = 0
     completion_tokens: int = 0
     cached_tokens: int = 0
     cached_share: float = 0.0
+    calls: int = 0
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

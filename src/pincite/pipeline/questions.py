@@ -9,6 +9,7 @@ from pincite.answer.generator import AnswerGenerator
 from pincite.answer.parts import Considered, differing, rivals
 from pincite.answer.readers.reading import OnText
 from pincite.answer.superseded import marked
+from pincite.backends.chat.replies import total
 from pincite.backends.reader.loading import ReaderLoader
 from pincite.backends.rerankers import load_reranker
 from pincite.context.builder import Context, ContextBuilder
@@ -16,7 +17,7 @@ from pincite.facts.amendments.current import Amendments
 from pincite.language import lexicon
 from pincite.language.folding import fold
 from pincite.language.labels import find_labels
-from pincite.model.answer import REMEMBERED_TURNS, Answer, Check, Turn
+from pincite.model.answer import REMEMBERED_TURNS, Answer, Check, Turn, Usage
 from pincite.model.document import DocumentRef
 from pincite.model.errors import InputError
 from pincite.model.progress import OnProgress, Progress, ignore_progress
@@ -78,14 +79,19 @@ class Questions:
             watch.lap("context")
             return context
 
+        spent: list[Usage] = []  # also on readings that the answer does not use
+
+        def read(part: Query) -> Considered:
+            considered = self.generator.consider(context_for(part), relay)
+            spent.append(considered.reading.usage)
+            return considered
+
         watch.lap("route")
         if query.constraints.intent == "compare":
             answer = self.generator.compare(context_for(query), relay)
-        elif self.generator.answerer:
-            answer = self.generator.generate(context_for(query), relay)
         else:
-            consider = AsAmended(amendments, lambda part: self.generator.consider(context_for(part), relay), self.model)
-            answer = self._look_up(consider.widened(query), history, consider)
+            consider = AsAmended(amendments, read, self.model)
+            answer = replace(self._look_up(consider.widened(query), history, consider), usage=total(spent))
         answer = marked(answer, amendments, query.chinese)
         relay.finish(answer.answer)
         watch.lap("answer")

@@ -13,6 +13,7 @@ from pincite.router.route import Evidence, Hit, Trail
 from pincite.shards.document import OpenDocument
 
 OnText = Callable[[str], None]
+BY_LANGUAGE_MODEL = "language_model"  # a `function` that is not fitted: its one signal is the count of doubts
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,7 @@ class Reading:
     stated: Stated | None = None
     yes: bool | None = None
     computed: Computed | None = None
+    said: str = ""  # a language model's own sentence, where no value says it
     list_is_whole: bool | None = None  # None unless the evidence is a list
     elsewhere: tuple[Evidence, ...] = ()  # other values of the same item
     replaced: tuple[Replaced, ...] = ()  # the latest first

@@ -128,11 +128,11 @@ def _libreoffice(_: Settings) -> tuple[State, str]:
 
 def _language_model(settings: Settings) -> tuple[State, str]:
     if not settings.llm_url:
-        return "off", "Answers are extractive. For written ones, set PINCITE_LLM_URL to a vLLM server."
-    from pincite.backends.vllm import VllmClient
+        return "off", "Answers are extractive. For a language model, set PINCITE_LLM_URL."
+    from pincite.answer.readers.language_model.trial import tried
 
-    model = VllmClient(replace(settings, llm_retries=0)).served_model()
-    return "ok", f"{model.name}, with a window of {model.window:,} tokens" if model.window else model.name
+    works, message = tried(replace(settings, llm_retries=0))
+    return "ok" if works else "failed", message
 
 
 _PARTS: dict[str, Callable[[Settings], tuple[State, str]]] = {

@@ -18,12 +18,10 @@ def compare_one(
     pulse = _pulse(on_progress)
     changes, stale = find_changes(old, new, pulse)
     notes: list[Note] = []
-    if questions.settings.llm_url:
-        from pincite.answer.readers.language_model import VllmAnswerer
+    if language_model := questions.generator.language_model:
         from pincite.compare.summaries import summarised
 
-        if isinstance(answerer := questions.generator.answerer, VllmAnswerer):
-            changes, notes = summarised(changes, answerer.client, other.tenant, pulse)
+        changes, notes = summarised(changes, language_model.client, other.tenant, pulse)
     return ComparedDocument(
         document=other.name,
         document_id=other.document_id,

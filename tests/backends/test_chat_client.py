@@ -3,7 +3,7 @@ import threading
 
 import pytest
 
-from pincite.backends.vllm import PromptTooLongError, VllmClient
+from pincite.backends.chat.client import ChatClient, PromptTooLongError
 from pincite.model.errors import InputError, SetupError, UnavailableError
 from pincite.model.settings import Settings
 from tests.servers import recorded, scripted_server, streamed
@@ -19,12 +19,12 @@ def server():
 
 
 def client(server, **settings):
-    return VllmClient(Settings.load(llm_url=f"{server.url}/v1", **settings), sleep=lambda seconds: None)
+    return ChatClient(Settings.load(llm_url=f"{server.url}/v1", **settings), sleep=lambda seconds: None)
 
 
 def complete(server, *replies, **settings):
     server.replies[CHAT] = list(replies)
-    return client(server, **settings).complete(HI, max_tokens=8, cache_salt="salt")
+    return client(server, **settings).complete(HI, max_tokens=8, tenant="default")
 
 
 def test_a_real_stream(server):
@@ -77,7 +77,7 @@ def test_profiles(server):
         client(server, llm_profile="wild")
 
 
-def test_tokens_are_counted_by_the_server_or_else_bounded(server):
+def test_tokens_are_counted_by_the_server_or_else_estimated(server):
     messages = [{"role": "user", "content": "付款 payment"}]
     lacking = client(server)
     assert lacking.count_tokens(messages) == lacking.count_tokens(messages) > 6

@@ -1,0 +1,70 @@
+"""Looking again: a search in the model's own words, a place that it opens, or the outline."""
+
+from dataclasses import replace
+
+from pincite.answer.readers.language_model.replies import Answered, Judged
+from pincite.context.builder import Context
+from pincite.language.folding import fold
+from pincite.language.tokens import estimate_tokens
+from pincite.router.query.places import find_places
+from pincite.router.query.search import build_search
+from pincite.router.retrieval.ranking import rank
+from pincite.router.route import Evidence, Target, interleaved
+from pincite.shards.document import OpenDocument
+
+_FOUND, _MOST_KEPT, _MOST_OPENED = 12, 30, 2
+_LONGEST_WORDS, _LONGEST_HEADING = 200, 60
+_OUTLINE_SHARE = 0.4
+
+
+def looked(context: Context, said: Answered | Judged) -> tuple[Context, str]:
+    """The context after the look, and what the model is told of it."""
+    route, words = context.route, " ".join((said.words or "").split())[:_LONGEST_WORDS]
+    names = [*said.ids, *(own.id for pair in getattr(said, "pairs", ()) for own in (pair.first, pair.second))]
+    kept = [_target(context.sentences[name]) for name in names[:_MOST_KEPT] if name in context.sentences]
+    if said.kind == "outline":
+        outline = _outline(route.query.documents, int(_OUTLINE_SHARE * context.budget))
+        return replace(context, asked_for=tuple(kept)), f"The outline:\n{outline}"
+    if said.kind == "open" and (opened := _opened(context, words)):
+        return replace(context, asked_for=(*kept, *opened)), f"You opened: {words}"
+    ranking = rank(build_search(fold(words)), route.query.documents)
+    found = [ranking.best(side.targets, _FOUND) for side in route.sides] + [ranking.best(count=_FOUND)]
+    hits = interleaved([interleaved(found)[:_FOUND] + route.hits])
+    return replace(context, route=replace(route, hits=hits), asked_for=tuple(kept)), f"You searched for: {words}"
+
+
+def _target(found: Evidence) -> Target:
+    return Target(found.document, found.sentence.start, found.sentence.end, found.sentence.section)
+
+
+def _opened(context: Context, words: str) -> list[Target]:
+    documents = context.route.query.documents
+    if found := context.sentences.get(words):
+        return [replace(_target(found), end=len(found.document.parse.text))]
+    wanted = "".join(fold(words).split())
+    headed = [
+        Target(document, section.start, section.subtree_end, position)
+        for document in documents
+        for position in document.tree.titles
+        if wanted and wanted in "".join(fold((section := document.tree.sections[position]).text_content).split())
+    ]
+    addressed = (place.targets for own in (words, f"clause {words}") for place in find_places(fold(own), documents))
+    targets = list(next(filter(None, addressed), headed))
+    return sorted(targets, key=lambda target: target.start - target.end)[:_MOST_OPENED]
+
+
+def _outline(documents: tuple[OpenDocument, ...], room: int) -> str:
+    """As many levels as fit; of a first level that does not, its start."""
+    lines = []
+    for document in documents:
+        tree = document.tree
+        lines.append((0, f"Document: {document.ref.name}"))
+        for position in tree.titles:
+            heading = " ".join(tree.sections[position].text_content.split())[:_LONGEST_HEADING]
+            lines.append((len(tree.headings_over(position)), heading))
+    kept = []
+    for at in sorted(range(len(lines)), key=lambda at: lines[at][0]):
+        if (room := room - estimate_tokens(lines[at][1]) - 2) < 0:
+            break
+        kept.append(at)
+    return "\n".join(" " * lines[at][0] + lines[at][1] for at in sorted(kept))
