@@ -208,3 +208,22 @@ def test_fingerprints_find_text_across_languages(tmp_path):
 def test_which_ones_is_not_how_many(desk):
     assert desk.ask("投标文件有几份？", TENDER).constraints.wanted == "count"
     assert desk.ask("付款分哪几个节点？", TENDER).constraints.wanted is None
+
+
+@pytest.mark.parametrize(
+    ("question", "words"),
+    [("带▲的是哪些？", "▲"), ("What does Outage mean?", "ten minutes"), ("What is the fee in year 5?", "$90")],
+)
+def test_marks_definitions_and_ordinals_find_their_text(desk, question, words):
+    text = document(
+        "# 1 Terms",
+        "An Outage is reported by telephone, and each Outage is logged.",
+        "# 2 Definitions",
+        '"Outage": ten minutes or more without service.',
+        "# 3 Fees",
+        table("Year|Fee", "Fourth|$80", "Fifth|$90"),
+        "# 4 需求",
+        "（1）内存不少于64GB。",
+        "（2）▲硬盘不少于2TB。",
+    )
+    assert words in desk.ask(question, text).passages[0].text
