@@ -20,6 +20,7 @@ def marking(desk, text, words, name="terms.md"):
         ("The term is three years.", "three years.", ("duration", "three years", 3, "year")),
         ("违约金为每日0.5‰。", "0.5", ("percent", "0.5‰", 0.05, "%")),
         ("截止时间：2026年1月20日10时00分", "1月20日", ("date", "2026年1月20日10时00分", "2026-01-20T10:00", None)),
+        ("联系电话：13800000000", "1380", ("text", "13800000000", "13800000000", None)),
         ("It takes 30 to 45 days.", "45 days", ("text", "30 to 45 days", "30 to 45 days", None)),
         ("The law of England (UK) applies.", "ngland (UK", ("text", "England (UK)", "England (UK)", None)),
         (document(table("项目|金额（万元）", "设备|12", "安装|3")), "12", ("money", "12万元", 120000, "CNY")),

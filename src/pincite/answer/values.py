@@ -54,7 +54,7 @@ def stated_value(found: Evidence, marked: Span, wanted: ValueKind | None) -> Sta
         (first, last), quantity = fitting[0]
         # "Room 5, 2 Main Street" holds a count, and is none.
         if wanted or 2 * (last - first) >= end - start:
-            bare = words.replace(",", "").replace(".", "").isdigit()
+            bare = sentence.row >= 0 and quantity.kind != "phone" and re.fullmatch(r"[\d,.]+", words)
             return Stated(
                 found, (start, end), typed(quantity, _with_unit(found, start, words) if bare else one_line(words))
             )
