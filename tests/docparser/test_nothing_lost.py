@@ -3,7 +3,7 @@ import pytest
 from pincite import Library
 from pincite.shards.furniture import telling_furniture
 from tests.docparser.documents import PROSE, Pdf, parse_text, texts, wrapped
-from tests.docparser.word.files import paragraph, write_docx
+from tests.docparser.word.files import paragraph, run, write_docx
 
 
 @pytest.mark.parametrize("contents", [False, True])
@@ -85,3 +85,15 @@ def test_a_stored_document_is_read_afresh_by_a_newer_parser(tmp_path, monkeypatc
         (citation,) = library.ask("What is the fee?", stored.document_id).citations
         assert citation.parse_id != stored.parse_id
         assert library.parse(stored.document_id, parse_id=stored.parse_id).text == "The fee is GBP 2,100."
+
+
+def test_a_new_comment_is_shown_in_a_comparison(tmp_path):
+    clause = run("1. The Buyer shall pay in 30 days.")
+    comments = f'<w:comment w:id="0">{paragraph("We need 60 days.")}</w:comment>'
+    old = write_docx(tmp_path / "a.docx", paragraph(clause))
+    new = write_docx(
+        tmp_path / "b.docx", paragraph(clause + '<w:r><w:commentReference w:id="0"/></w:r>'), comments=comments
+    )
+    with Library(tmp_path / "home", embedder="none") as library:
+        (change,) = library.compare(old, new).comparisons[0].changes
+    assert (change.kind, change.new.cited_text) == ("added", "[Comment] We need 60 days.")
