@@ -14,7 +14,7 @@ from pincite.pipeline.core import Pipeline
 
 FOLDER = Path(__file__).parent
 # About three questions worse than what `pincite eval tests/quality --runs 0` gives. Tighten them as answers improve.
-LEAST_RIGHT, MOST_MISLEADING, MOST_CALIBRATION_ERROR = 0.40, 0.24, 0.34
+LEAST_RIGHT, MOST_MISLEADING, MOST_CALIBRATION_ERROR = 0.56, 0.17, 0.23
 
 
 def test_each_quote_stands_once_in_its_document():
