@@ -1,4 +1,4 @@
-"""python -m training retrieval|reader|answers SETS WORK, in that order. See README.md."""
+"""python -m training retrieval|reader|answers|verdicts SETS WORK, in that order. See README.md."""
 
 import argparse
 from pathlib import Path
@@ -7,11 +7,12 @@ from pincite.backends.reader.loading import CHANGES
 from training.corpus import Corpus
 from training.fit_answers import fit_answers
 from training.fit_retrieval import fit_retrieval
+from training.fit_verdicts import fit_verdicts
 from training.pack import pack
 from training.train import Trainer
 
 parser = argparse.ArgumentParser(description=__doc__)
-parser.add_argument("step", choices=["retrieval", "reader", "answers"])
+parser.add_argument("step", choices=["retrieval", "reader", "answers", "verdicts"])
 parser.add_argument("sets", type=Path, help="the folder that holds practice/ and room/")
 parser.add_argument("work", type=Path, help="a folder for parses, checkpoints and remembered readings")
 parser.add_argument("--steps", type=int, default=500, help="of training on passages, nine questions each")
@@ -21,6 +22,8 @@ if options.step == "retrieval":
     fit_retrieval(corpus)
 elif options.step == "answers":
     fit_answers(corpus, options.work)
+elif options.step == "verdicts":
+    fit_verdicts(corpus, options.work)
 elif source := corpus.settings.reader_folder:
     Trainer(pack(corpus, source), source, options.work).train(options.steps, CHANGES)
 else:

@@ -16,9 +16,9 @@ from pincite.answer.readers.companions import may_be_list
 from pincite.answer.readers.extractive import best_first, companion_rows, read_with
 from pincite.answer.readers.polarity import polarity_signals
 from pincite.answer.readers.reading import Reading
-from pincite.answer.readers.scoring import Scorer
 from pincite.backends.reader.loading import CHANGES, ReaderLoader
 from pincite.backends.reader.model import Narrow, Read, ReaderModel
+from pincite.context.scoring import Scorer
 from pincite.language.folding import plain
 from pincite.router.retrieval.ranking import rank
 from pincite.router.route import Route, Target

@@ -29,7 +29,7 @@ _MOST_WARNINGS = 20
 
 class AnswerGenerator:
     def __init__(self, settings: Settings, model: Callable[[], ReaderModel | None]) -> None:
-        self.language_model = None
+        self.language_model, self._model = None, model
         if settings.llm_url:
             from pincite.answer.readers.language_model.reader import LanguageModelReader
 
@@ -54,7 +54,9 @@ class AnswerGenerator:
 
     def compare(self, context: Context, on_text: OnText) -> Answer:
         route = context.route
-        draft = write_comparison(route)
+        if route.settled:
+            return self.answer(self.consider(context, on_text))
+        draft = write_comparison(route, self._model, lambda: on_text(""))
         if self.language_model:
             draft = self.language_model.judge(context, draft, on_text)
         return _traced(route.query, draft, route.hits)

@@ -1,25 +1,33 @@
 """Put a comparison into words, with both sides of each deciding item cited."""
 
+from collections.abc import Callable
+from dataclasses import replace
+
 from pincite.answer.draft import Draft
 from pincite.answer.wording import one_line, say
+from pincite.backends.reader.model import ReaderModel
 from pincite.facts.consistency import Judgement, compare_sides
 from pincite.facts.extraction import Fact
-from pincite.facts.pairing import Pair
+from pincite.facts.judging.functions import WORDS
+from pincite.facts.judging.shown import JUDGED
+from pincite.facts.pairing.values import Pair
 from pincite.model.document import Span
 from pincite.router.route import Route
 from pincite.shards.document import OpenDocument
 
-_LONGEST_QUOTE = 400
+_LONGEST_QUOTE, _LONGEST_JUDGED_QUOTE = 400, 1200
 _MOST_SHOWN = 20
 
 
-def write_comparison(route: Route) -> Draft:
-    judgement, chinese = compare_sides(route), route.query.chinese
-    draft = Draft(verdict=judgement.verdict)
+def write_comparison(route: Route, model: Callable[[], ReaderModel | None], pulse: Callable[[], None]) -> Draft:
+    judgement, chinese = compare_sides(route, model, pulse), route.query.chinese
+    judgement.pairs = [_in_order(pair, route) for pair in judgement.pairs]
+    draft = Draft(verdict=judgement.verdict, confidence=round(judgement.confidence, 3))
     if judgement.verdict is None:
         draft.status = "needs_review"
         quotes = say("separator", chinese).join(_doubtful_quotes(draft, judgement, route))
-        draft.text = say("unsure", chinese, reason=say(judgement.doubt, chinese), quotes=quotes)
+        draft.text = say("unsure", chinese, reason=_say(judgement.doubt, chinese), quotes=quotes)
+        draft.confidence = draft.confidence if draft.citations else None
         return draft
     disputed = {pair.first.span for pair in judgement.pairs if pair.agreement == "different"}
     deciding = [pair for pair in judgement.pairs if pair.first.span in disputed] or judgement.pairs
@@ -29,21 +37,37 @@ def write_comparison(route: Route) -> Draft:
     if override := judgement.override:
         rule = override.rule.sentence
         details = {"value": override.winner.shown, "rule": draft.cite(override.rule.document, (rule.start, rule.end))}
-    draft.text = say(judgement.verdict, chinese, items=items, **details)
+    message = "agree" if judgement.by_meaning and judgement.verdict == "consistent" else judgement.verdict
+    draft.text = _say(message, chinese, items=items, **details)
     shown = deciding[:_MOST_SHOWN]
     if agreeing := sum(pair.agreement == "same" and pair not in shown for pair in judgement.pairs):
         draft.text += say("others_agree", chinese, count=agreeing)
     return draft
 
 
+def _say(message: str, chinese: bool, **values: object) -> str:
+    own = WORDS.tables["messages"].get(message)
+    return str(own[chinese].format(**values)) if own else say(message, chinese, **values)
+
+
+def _in_order(pair: Pair, route: Route) -> Pair:
+    """The place that the question names first comes first."""
+    first, second = (
+        _side(route, own.document, own.span[0]) or len(route.sides) + 1 for own in (pair.first, pair.second)
+    )
+    return replace(pair, first=pair.second, second=pair.first) if first > second else pair
+
+
 def quote_span(fact: Fact) -> Span:
     sentence = fact.sentence
-    if sentence.end - sentence.start <= _LONGEST_QUOTE:
+    if sentence.end - sentence.start <= (_LONGEST_JUDGED_QUOTE if fact.kind == JUDGED else _LONGEST_QUOTE):
         return sentence.start, sentence.end
     return sentence.start + fact.clause_span[0], sentence.start + fact.clause_span[1]
 
 
 def item_name(fact: Fact) -> str:
+    if fact.kind == JUDGED and not fact.in_table:
+        return ""
     if fact.name and fact.name == fact.column:
         return one_line(fact.document.tree.column_name(fact.sentence.section, fact.span[0]))
     start, end = fact.name_span or (0, 0)
@@ -55,7 +79,7 @@ def _item(draft: Draft, pair: Pair, route: Route) -> str:
     return say(
         "pair",
         route.query.chinese,
-        item=f"{min(names, key=len)} " if names else "",
+        item=f"{min(names, key=len)}{':' * (pair.first.kind == JUDGED)} " if names else "",
         first=one_line(pair.first.shown),
         first_mark=_cite(draft, pair.first, route, 1),
         second=one_line(pair.second.shown),

@@ -1,19 +1,29 @@
 """Compare places item by item. A false "consistent" is the worst error, so any doubt gives no verdict."""
 
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 
+from pincite.backends.reader.model import ReaderModel
 from pincite.facts.extraction import Fact
-from pincite.facts.pairing import Pair
+from pincite.facts.judging import functions
+from pincite.facts.judging.places import SubjectJudge, judge_wholes, subject_asked
+from pincite.facts.judging.shown import pair_of
+from pincite.facts.judging.statements import Judged, wholes
+from pincite.facts.pairing.schedules import Paired, pair_whole_places
+from pincite.facts.pairing.subjects import pair_on_subject, stated_facts
+from pincite.facts.pairing.values import Pair
+from pincite.facts.pairing.worded_items import unconfirmed
 from pincite.facts.precedence import Override, find_override
-from pincite.facts.schedules import pair_whole_places
-from pincite.facts.subjects import pair_on_subject, stated_facts
-from pincite.facts.worded_items import unconfirmed
 from pincite.language.terms import word_terms
 from pincite.model.answer import Verdict
+from pincite.router.retrieval.sides import without
 from pincite.router.route import Evidence, Hit, Route, Search, Side, Target
 
 _CLOSE_TO_BEST = 2.0  # logits
 _MOST_STATEMENTS = 6
+_BY_STRUCTURE = 0.95  # such a verdict is wrong only where the parse is
+_ALSO_SHOWN = 0.3  # the chance, for a further pair, that it shows the same
+_DOUBTS = {"agrees": "may_agree", "conflicts": "may_conflict", "not_found": "not_paired"}
 
 
 @dataclass
@@ -23,12 +33,97 @@ class Judgement:
     unmatched: list[Fact] = field(default_factory=list)
     override: Override | None = None
     doubt: str = ""  # names the message that says why there is no verdict
+    confidence: float = 0.0  # without a verdict, that the pairs shown are the ones to compare
+    by_structure: bool = True
+    by_meaning: bool = False
 
 
-def compare_sides(route: Route) -> Judgement:
+def compare_sides(
+    route: Route, model: Callable[[], ReaderModel | None], pulse: Callable[[], None] = lambda: None
+) -> Judgement:
+    """The model is not even loaded where the structure of the places settles it."""
+    judgement = by_values(route)
+    if judgement.verdict and judgement.by_structure:
+        return replace(judgement, confidence=_BY_STRUCTURE)
+    if (reader := model()) and (read := _by_meaning(route, reader, judgement, pulse)):
+        return read
+    return replace(judgement, confidence=functions.chance("by_values", value_signals(judgement)))
+
+
+def value_signals(judgement: Judgement) -> dict[str, float]:
+    named = any(pair.first.name and pair.first.name == pair.second.name for pair in judgement.pairs)
+    return {"bias": 1.0, judgement.verdict or "no_verdict": 1.0, "same_name": float(named)}
+
+
+def places_compared(route: Route) -> list[tuple[Sequence[Target], Sequence[Target]]]:
+    """With one place or none named, the other is all the rest."""
+    if len(route.sides) > 1:
+        return [(first.targets, second.targets) for first, second in _matches(route)]
+    everything = wholes(route.query.documents)
+    return (
+        [(named := route.sides[0].targets, without(everything, named))] if route.sides else [(everything, everything)]
+    )
+
+
+def _by_meaning(route: Route, model: ReaderModel, values: Judgement, pulse: Callable[[], None]) -> Judgement | None:
+    query, places = route.query, places_compared(route)
+    if subject := subject_asked(query):
+        judge = SubjectJudge(model, query, subject, pulse)
+        results = [judge.judge(first, second) for first, second in places]
+    elif values.verdict or not route.sides:
+        return None
+    else:
+        results = [judge_wholes(model, query.documents, first, second, pulse) for first, second in places]
+        # The reader may find a conflict that the values did not show, but it lifts no doubt of theirs.
+        if all(result.outcome != "conflicts" for result in results) and values.doubt != "nothing_aligned":
+            return None
+    return _from_reading(route, results, values) if any(result.matches for result in results) else None
+
+
+def _from_reading(route: Route, results: Sequence[Judged], values: Judgement) -> Judgement:
+    conflicts = [result for result in results if result.outcome == "conflicts"]
+    deciding = conflicts or sorted(results, key=lambda result: (result.outcome == "agrees", result.confidence))
+    lead, pairs = deciding[0], []
+    for result in deciding:
+        further = [match for match in result.matches[1:] if match.supports(result.leaning) >= _ALSO_SHOWN]
+        pairs += [pair_of(match, result.leaning) for match in (*result.matches[:1], *further[:2])]
+    judgement = Judgement(pairs=pairs, confidence=lead.confidence, by_meaning=True)
+    if conflicts:
+        judgement.override = find_override(pairs[0].first, pairs[0].second)
+        judgement.verdict = "overridden" if judgement.override else "conflict"
+    elif lead.outcome != "agrees":
+        judgement.doubt = _DOUBTS[lead.leaning]
+        judgement.confidence = 1 - lead.confidence if lead.leaning == "not_found" else lead.confidence
+    elif beside := [pair for pair in values.pairs if pair.agreement == "different" and _is_beside(pair, pairs[0])]:
+        judgement.pairs, judgement.doubt = [*beside, *pairs], "may_conflict"
+        judgement.confidence = 1 - lead.confidence
+    elif _has_unread_pages(route):
+        judgement.doubt = "unread"
+    else:
+        judgement.verdict = "consistent"
+    return judgement
+
+
+def _is_beside(pair: Pair, other: Pair) -> bool:
+    """Are they other sentences of the same two clauses, as the second instalment is to the first?"""
+
+    def clauses(own: Pair) -> set[tuple[int, int]]:
+        facts = own.first, own.second
+        return {(id(fact.document), int(fact.document.index.passage_clauses[fact.sentence.passage])) for fact in facts}
+
+    return clauses(pair) == clauses(other)
+
+
+def _has_unread_pages(route: Route) -> bool:
+    return any(page.source == "failed" for document in route.query.documents for page in document.parse.pages)
+
+
+def by_values(route: Route) -> Judgement:
     search, judgement, complete = route.query.search, Judgement(), True
     for first, second in _matches(route):
-        pairs, unmatched = pair_whole_places(first, second, search) or pair_on_subject(first, second, search)
+        paired = pair_whole_places(first, second, search) or Paired(*pair_on_subject(first, second, search))
+        pairs, unmatched, _ = paired
+        judgement.by_structure &= paired.by_structure
         judgement.pairs += pairs
         judgement.unmatched += unmatched or _worded_otherwise(first, second, search)
         complete &= bool(pairs)
@@ -46,7 +141,7 @@ def compare_sides(route: Route) -> Judgement:
         judgement.doubt = "whole_documents"
     elif judgement.unmatched:
         judgement.doubt = "unmatched"
-    elif any(page.source == "failed" for document in route.query.documents for page in document.parse.pages):
+    elif _has_unread_pages(route):
         judgement.doubt = "unread"
     else:
         judgement.verdict = "consistent"
@@ -80,16 +175,11 @@ def _statements(route: Route) -> list[Side]:
         first = route.sides[0]
         others = [e for e in stated if not any(t.holds(e.document, e.sentence.start) for t in first.targets)]
         if not search.own or not others:
-            return [first, Side(tuple(part for target in first.targets[:1] for part in _around(target)), [])]
+            return [first, Side(without(wholes(route.query.documents), first.targets), [])]
     else:
         first = _alone(stated[:1])
         others = [e for e in stated[1:] if e.sentence.passage != stated[0].sentence.passage]
     return [first, *(_alone([e]) for e in others[:_MOST_STATEMENTS] if e.score >= others[0].score - _CLOSE_TO_BEST)]
-
-
-def _around(target: Target) -> list[Target]:
-    document = target.document
-    return [Target(document, 0, target.start, -1), Target(document, target.end, len(document.parse.text), -1)]
 
 
 def _alone(evidence: list[Evidence]) -> Side:

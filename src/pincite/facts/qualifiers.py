@@ -15,7 +15,7 @@ RESCALING = frozenset({"per", "running total", "scale"})
 def differing_qualifiers(first: Fact, second: Fact) -> set[str]:
     """The respects, named as in the lexicon, in which both facts say something and disagree."""
     texts = [_words(first), _words(second)]
-    ours, theirs = map(_qualifiers, texts)
+    ours, theirs = map(qualifiers_in, texts)
     found = {respect for respect in ours.keys() & theirs.keys() if ours[respect].isdisjoint(theirs[respect])}
     found |= (ours.keys() ^ theirs.keys()) & {"margin", "extra", "multiple", "running total"}
     if first.kind == "money" and _scale(first) != _scale(second):
@@ -105,7 +105,7 @@ def _words(fact: Fact) -> str:
     return f"{fact.surroundings}\t{fact.column}"
 
 
-def _qualifiers(text: str) -> dict[str, set[str]]:
+def qualifiers_in(text: str) -> dict[str, set[str]]:
     found: dict[str, set[str]] = {}
     for name, pattern in lexicon.patterns("qualifiers").items():
         respect, _, value = name.partition(": ")

@@ -11,6 +11,7 @@ from pincite.answer.readers.reading import OnText
 from pincite.answer.superseded import marked
 from pincite.backends.chat.replies import total
 from pincite.backends.reader.loading import ReaderLoader
+from pincite.backends.reader.model import ReaderModel
 from pincite.backends.rerankers import load_reranker
 from pincite.context.builder import Context, ContextBuilder
 from pincite.facts.amendments.current import Amendments
@@ -115,7 +116,16 @@ class Questions:
     def check(self, documents: Sequence[DocumentRef], on_progress: OnProgress = ignore_progress) -> Check:
         from pincite.review.check import check
 
-        return check(self._open(documents, on_progress), on_progress)
+        was_needed = False
+
+        def model() -> ReaderModel | None:
+            nonlocal was_needed
+            was_needed = True
+            self.model.fetch(on_progress)
+            return self.model()
+
+        result = check(self._open(documents, on_progress), on_progress, model=model)
+        return replace(result, notes=(*result.notes, *self.model.notes)) if was_needed else result
 
     def _open(self, documents: Sequence[DocumentRef], on_progress: OnProgress) -> list[OpenDocument]:
         if not documents:

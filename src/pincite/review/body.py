@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from pincite.answer.verdicts import quote_span
+from pincite.backends.reader.model import ReaderModel
 from pincite.facts.cross_references import references_in, title_before
 from pincite.facts.extraction import Fact, facts_of
 from pincite.facts.key_items import Statement, key_statements
@@ -45,8 +46,13 @@ class Mention:
 class Body:
     """`pulse` raises if the check was cancelled. The iterators here call it, and so must any other long loop."""
 
-    def __init__(self, documents: Sequence[OpenDocument], pulse: Callable[[], None]) -> None:
-        self.documents, self.pulse = documents, pulse
+    def __init__(
+        self,
+        documents: Sequence[OpenDocument],
+        pulse: Callable[[], None],
+        model: Callable[[], ReaderModel | None] = lambda: None,
+    ) -> None:
+        self.documents, self.pulse, self.model = documents, pulse, model
         self.chinese = is_chinese(documents[0].parse.text)
         self._folded: dict[OpenDocument, str] = {}
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 
 from pincite.answer.generator import reading_notes
+from pincite.backends.reader.model import ReaderModel
 from pincite.model.answer import Check, Finding
 from pincite.model.document import Note
 from pincite.model.progress import OnProgress, Progress
@@ -15,6 +16,7 @@ from pincite.review.finders import (
     points,
     references,
     repeats,
+    summaries,
     sums,
     terms,
     titles,
@@ -28,6 +30,7 @@ Finder = Callable[[Body], Iterable[Finding | Note]]
 FINDERS: tuple[Finder, ...] = (
     conflicts.named_items,
     repeats.copied_clauses,
+    summaries.restated_terms,
     sums.words_against_digits,
     sums.instalments,
     sums.totals,
@@ -46,7 +49,12 @@ FINDERS: tuple[Finder, ...] = (
 )
 
 
-def check(documents: Sequence[OpenDocument], on_progress: OnProgress, finders: Sequence[Finder] = FINDERS) -> Check:
+def check(
+    documents: Sequence[OpenDocument],
+    on_progress: OnProgress,
+    finders: Sequence[Finder] = FINDERS,
+    model: Callable[[], ReaderModel | None] = lambda: None,
+) -> Check:
     done, total = 0, len(documents) * len(finders)
 
     def pulse() -> None:
@@ -56,7 +64,7 @@ def check(documents: Sequence[OpenDocument], on_progress: OnProgress, finders: S
     results: list[Finding | Note] = []
     disputed: set[tuple[str, int]] = set()
     for group in groups:
-        body = Body(group, pulse)
+        body = Body(group, pulse, model)
         if len(groups) > 1 and group is groups[0]:
             results.append(body.note("checked_apart", count=len(groups)))
         for finder in finders:

@@ -6,8 +6,8 @@ from itertools import combinations, permutations
 from math import log
 
 from pincite.answer.calculation import Computed, Operand, asked_operands, compute, stated_operands
-from pincite.answer.readers.scoring import Scorer
 from pincite.backends import fitted
+from pincite.context.scoring import Scorer
 from pincite.language.folding import fold
 from pincite.model.constraints import Operation
 from pincite.router.query.search import build_search

@@ -7,14 +7,14 @@ from math import log
 from pincite.answer.readers import companions, expressions
 from pincite.answer.readers.polarity import polarity_signals
 from pincite.answer.readers.reading import OnText, Reading
-from pincite.answer.readers.scoring import Scorer
 from pincite.answer.values import Stated, stated_value
 from pincite.backends import fitted
 from pincite.backends.reader.model import ReaderModel
 from pincite.context.builder import MOST_TOKENS, Context
 from pincite.context.passages import shown
+from pincite.context.scoring import Scorer
+from pincite.facts.pairing.subjects import stated_facts
 from pincite.facts.restatements import contradictions
-from pincite.facts.subjects import stated_facts
 from pincite.language.folding import is_chinese
 from pincite.router.retrieval.pointers import follow
 from pincite.router.retrieval.sentences import values_of

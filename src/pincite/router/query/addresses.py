@@ -25,6 +25,7 @@ _BEARERS: dict[str, list[tuple[str, ...]]] = {
 }
 _ENGLISH_BEARERS: list[tuple[str, ...]] = [("section",), ("clause", "article"), ("row",)]
 _MOST_NEAREST = 3
+_LINE = re.compile(r"[^\n]+")
 
 
 def find_label(label: Label, scopes: Sequence[Target]) -> list[Target]:
@@ -35,6 +36,25 @@ def find_label(label: Label, scopes: Sequence[Target]) -> list[Target]:
     for item in label.items:
         limb = Label(0, 0, "item", item)
         found = [target for scope in found for target in _in_scope(limb, scope) or _inline_limb(item, scope)]
+    return found
+
+
+def find_unlisted(label: Label, scopes: Sequence[Target]) -> list[Target]:
+    """A place that the outline has missed, from the line that begins with its label to the next of its style."""
+    found = []
+    for scope in scopes if not label.items else ():
+        tree = scope.document.tree
+        lines = [
+            (line.start(), own)
+            for line in _LINE.finditer(tree.text, scope.start, scope.end)
+            if (own := leading_label(line[0])) and own.style == label.style
+            if tree.sections[tree.at(line.start())].section_type != "furniture"
+        ]
+        ends = [*(start for start, _ in lines[1:]), scope.end]
+        own_lines = [(start, end) for (start, own), end in zip(lines, ends, strict=False) if own.number == label.number]
+        # A list of contents has the label too, with nothing under it.
+        for start, end in sorted(own_lines, key=lambda span: span[0] - span[1])[:1]:
+            found.append(Target(scope.document, start, end, tree.at(start)))
     return found
 
 

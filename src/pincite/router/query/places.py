@@ -1,14 +1,15 @@
 """Find the addresses in a question or a clause, and look them up in the documents' trees."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from functools import cache
 
 from pincite.language import lexicon
-from pincite.language.labels import Label, find_labels
+from pincite.language.labels import Label, find_labels, label_number
 from pincite.language.patterns import deferred
-from pincite.router.query.addresses import find_label, find_titled, nearest
+from pincite.router.query.addresses import find_label, find_titled, find_unlisted, nearest
+from pincite.router.query.amendment_names import WORDS, find_amendment, number_of
 from pincite.router.route import NamedPlace, Target
 from pincite.shards.document import OpenDocument
 
@@ -27,6 +28,7 @@ class _Step:
     end: int
     label: Label | None = None
     heading: str = ""  # a pattern for the heading of a part that has a name and no number
+    targets: tuple[Target, ...] | None = None  # of an amendment, which is looked up by itself
 
 
 @cache
@@ -44,13 +46,21 @@ def find_places(
     places: list[NamedPlace] = []
     previous: list[_Step] = []
     resolved: dict[tuple[str, ...], tuple[list[Target], list[Target]]] = {}
-    for chain in _chains(text, _steps(text, documents if titles else ())):
+
+    def resolve(chain: list[_Step]) -> tuple[list[Target], list[Target]]:
+        key = tuple(f"{text[step.start : step.end]}{step.label and step.label.kind}" for step in chain)
+        resolved[key] = resolved.get(key) or _resolve(chain, documents, is_question=not origin)
+        return resolved[key]
+
+    steps = _steps(text, documents if titles else (), () if origin else documents)
+    for chain in _chains(text, steps, lambda chain: bool(resolve(chain)[0]), compares=titles and not origin):
         span = min(step.start for step in chain), max(step.end for step in chain)
-        if places and lexicon.pattern("conjunction").fullmatch(text[places[-1].span[1] : span[0]].strip()):
-            chain = _continuing(previous, chain)
-        key = tuple(text[step.start : step.end] for step in chain)
-        targets, close = resolved[key] = resolved.get(key) or _resolve(chain, documents)
-        numbered = any(step.label for step in chain)
+        is_joined = places and lexicon.pattern("conjunction").fullmatch(text[places[-1].span[1] : span[0]].strip())
+        if is_joined and resolve(continued := _continuing(previous, chain))[0]:
+            chain = continued
+        targets, close = resolve(chain)
+        # "After Amendment No. 2, what is the price?" may be answered outside that amendment.
+        numbered = any(step.label or (step.targets is not None and (titles or not targets)) for step in chain)
         if origin and numbered and len(targets) > 1:
             targets = _closest(targets, origin)
         if targets or numbered or origin:
@@ -59,20 +69,27 @@ def find_places(
     return places
 
 
-def _steps(text: str, titled: Sequence[OpenDocument]) -> list[_Step]:
+def _steps(text: str, titled: Sequence[OpenDocument], amended: Sequence[OpenDocument]) -> list[_Step]:
     named = [_Step(*found.span(), heading=heading) for called, heading in _parts() for found in called.finditer(text)]
     # 前附表3.3.1 is a row of the 前附表, and no 附表 3.3.1.
     masked = lexicon.pattern("no_label").sub(lambda found: " " * len(found[0]), text)
     steps = [_Step(label.start, label.end, label) for label in find_labels(masked)]
+    for name in WORDS["amendment"].finditer(text) if amended else ():
+        steps = [step for step in steps if not (step.start < name.end() and name.start() < step.end)]
+        if (targets := find_amendment(number_of(name), amended)) is not None:
+            steps.append(_Step(*name.span(), targets=tuple(targets)))
+    steps += _listed(text, steps)
     if titled:
         named += [_Step(*found.span(1), heading=re.escape(found[1])) for found in _QUOTED_TITLE.finditer(text)]
         is_short_of_places = len(_chains(text, sorted([*steps, *named], key=lambda step: step.start))) < 2
         named += [
-            _Step(at, at + len(title), heading=f"^{re.escape(title)}$")
+            _Step(*found.span(), heading=f"^{re.escape(title.replace(' ', '') if not title.isascii() else title)}$")
             for document in titled[:_MOST_TITLED]
             for section, title in document.tree.titles.items()
             if document.tree.sections[section].section_type == "attachment" and len(title) > 3
-            if is_short_of_places and (at := text.find(title)) >= 0
+            if (found := re.search(f"{re.escape(title.removesuffix('表') if len(title) > 6 else title)}表?", text))
+            # A title may be the subject too, unless a place is lacking, or it holds the name of one.
+            if is_short_of_places or any(found.start() < own.end <= found.end() for own in named)
         ]
     named.sort(key=lambda step: step.start - step.end)
     for step in named:
@@ -86,20 +103,54 @@ def _steps(text: str, titled: Sequence[OpenDocument]) -> list[_Step]:
     return sorted(steps, key=lambda step: step.start)
 
 
-def _chains(text: str, steps: list[_Step]) -> list[list[_Step]]:
+def _listed(text: str, steps: Sequence[_Step]) -> list[_Step]:
+    """The numbers of a list that gives its word once: "Sections 3, 4 and 7", 第二、三章."""
+    listed = []
+    for step in steps:
+        at = step.end
+        while step.label and WORDS["plural_label"].match(text, step.start):
+            if not (item := WORDS["listed_after"].match(text, at)):
+                break
+            listed.append(
+                _Step(*item.span(1), replace(step.label, number=label_number(item[1]), items=(), letter=None))
+            )
+            at = item.end()
+    for item in WORDS["listed_before"].finditer(text):
+        listed += [_Step(*item.span(), label) for label in find_labels(f"第{item[1]}{item[2]}")]
+    return listed
+
+
+def _chains(
+    text: str, steps: list[_Step], exists: Callable[[list[_Step]], bool] = bool, compares: bool = False
+) -> list[list[_Step]]:
     """Steps that narrow one another, widest first: 第三章 第二节, or "Section 2 of Schedule 5"."""
     chains: list[list[_Step]] = []
     for before, step in zip([None, *steps], steps, strict=False):
-        if before and _OUTWARDS.fullmatch(text, before.end, step.start):
+        between = text[before.end : step.start] if before else "."
+        if compares and len(chains) > 1 and step is steps[-1] and _is_subject(text, between, step):
+            continue
+        if _OUTWARDS.fullmatch(between):
             chains[-1].insert(0, step)
-        elif before and _INWARDS.fullmatch(text, before.end, step.start) and _can_hold(before, step):
-            chains[-1].append(step)
+        elif before and _INWARDS.fullmatch(between) and _can_hold(before, step):
+            # A comma may as well part the places of a list.
+            is_apart = "," in between and (
+                (compares and not (before.label and step.label)) or not exists([*chains[-1], step])
+            )
+            chains[-1:] = [chains[-1], [step]] if is_apart else [[*chains[-1], step]]
         else:
             chains.append([step])
     return chains
 
 
+def _is_subject(text: str, between: str, step: _Step) -> bool:
+    return not lexicon.pattern("conjunction").search(between) and bool(
+        WORDS["also_a_subject"].fullmatch(text, step.start, step.end)
+    )
+
+
 def _can_hold(outer: _Step, inner: _Step) -> bool:
+    if inner.targets is not None:
+        return False
     if not (outer.label and inner.label):
         return True
     if inner.label.kind == "attachment":
@@ -113,16 +164,21 @@ def _continuing(previous: list[_Step], chain: list[_Step]) -> list[_Step]:
     return previous[:-1] + chain if last and first and last.kind == first.kind != "attachment" else chain
 
 
-def _resolve(chain: list[_Step], documents: Sequence[OpenDocument]) -> tuple[list[Target], list[Target]]:
+def _resolve(
+    chain: list[_Step], documents: Sequence[OpenDocument], is_question: bool
+) -> tuple[list[Target], list[Target]]:
     scopes = [Target(document, 0, len(document.parse.text), -1) for document in documents]
     narrowed = False
     for position, step in enumerate(chain):
-        if step.label:
+        if step.targets is not None:
+            if not (found := list(step.targets)):
+                return [], []
+        elif step.label:
             found = find_label(step.label, scopes)
-            if not found and position and not chain[position - 1].label and step.label.kind == "attachment":
+            if not found and position and chain[position - 1].heading and _DEPTH[step.label.kind] <= _DEPTH["chapter"]:
                 # 前附表附录5 stands beside the 前附表, not in it.
-                return _resolve([*chain[: position - 1], *chain[position:]], documents)
-            if not found:
+                return _resolve([*chain[: position - 1], *chain[position:]], documents, is_question)
+            if not (found := found or (find_unlisted(step.label, scopes) if is_question else [])):
                 return [], nearest(step.label, scopes)
         else:
             own = [s for s in scopes if narrowed and re.search(step.heading, s.document.tree.titles.get(s.section, ""))]

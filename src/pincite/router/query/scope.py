@@ -6,14 +6,49 @@ from pathlib import PurePath
 
 from pincite.language import lexicon
 from pincite.language.folding import fold
+from pincite.language.labels import find_labels
 from pincite.language.terms import word_terms
+from pincite.router.query.amendment_names import WORDS, own_names
+from pincite.router.query.places import find_places
 from pincite.shards.document import OpenDocument
 
 _MOST_DESCRIBED = 60  # reading every profile of a larger set would cost more than the question
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 
 
-def described_documents(text: str, documents: Sequence[OpenDocument]) -> tuple[list[OpenDocument], str]:
+def scope_of(
+    text: str, documents: Sequence[OpenDocument], compares: bool
+) -> tuple[list[OpenDocument], list[OpenDocument], str]:
+    """The documents that the question names, those to look in, and the question without their names."""
+    by_kind, rest = _of_kinds(text, documents) if compares else ([], text)
+    described, rest = _described(rest, documents, compares)
+    named = list(dict.fromkeys([*by_kind, *described]))
+    if not named:
+        return [], list(documents), rest
+    places = find_places(rest, named, titles=compares)
+    missing = {place.span for place in places if not place.targets}
+    elsewhere = find_places(rest, documents, titles=compares) if missing or compares else []
+    holding = [t.document for own in elsewhere if own.span in missing or len(places) < 2 for t in own.targets]
+    scope = list(dict.fromkeys([*named, *holding]))
+    # One document is not compared with itself unless two places in it are named, or the question says so.
+    if compares and len(scope) < 2 and len(places) < 2 and not WORDS["within_one"].search(text):
+        scope = list(dict.fromkeys([*named, *documents]))
+    return named, scope, rest
+
+
+def _of_kinds(text: str, documents: Sequence[OpenDocument]) -> tuple[list[OpenDocument], str]:
+    """Those that 投标文件 or "the tender" means, in the order in which they are named."""
+    found: list[tuple[int, OpenDocument]] = []
+    for called, titled in WORDS.tables["kinds"].items() if 1 < len(documents) <= _MOST_DESCRIBED else ():
+        if name := re.search(called, text):
+            own = [document for document in documents if any(re.search(titled, n) for n in own_names(document))]
+            if 0 < len(own) < len(documents):
+                found += [(name.start(), document) for document in own]
+                text = text[: name.start()] + "," * len(name[0]) + text[name.end() :]
+    return [document for _, document in sorted(found, key=lambda own: own[0])], text
+
+
+def _described(text: str, documents: Sequence[OpenDocument], compares: bool) -> tuple[list[OpenDocument], str]:
     """The documents that "the 2022 contract", 含山项目 or a file name picks out, and the text without those words."""
     if len(documents) < 2:
         return [], text
@@ -25,9 +60,14 @@ def described_documents(text: str, documents: Sequence[OpenDocument]) -> tuple[l
     profiles = [_profile_terms(document) for document in documents]
     shared = frozenset.intersection(*profiles)
     for noun in reversed(list(lexicon.pattern("document_word").finditer(text))):
+        if any(name.start() <= noun.start() < name.end() for name in WORDS["amendment"].finditer(text)):
+            continue
         before = lexicon.pattern("description_before").search(text, 0, noun.start())
         after = lexicon.pattern("description_after").match(text, noun.end())
         start, end = before.start() if before else noun.start(), after.end() if after else noun.end()
+        # In "附件九的合同期限", the address is a place and the noun begins the subject.
+        if compares and (find_labels(text[start:end]) or WORDS["runs_on"].match(text, noun.end())):
+            continue
         words = word_terms(text[start : noun.start()] + "," + text[noun.end() : end]) - shared
         fits = [len(words & profile) for profile in profiles]
         if 0 < max(fits) > min(fits):

@@ -74,8 +74,8 @@ def _mend_run(run: str, documents: Sequence[OpenDocument]) -> str:
 @lru_cache(maxsize=64)
 def _listed(run: str) -> frozenset[int]:
     """The positions of words that the lexicon knows."""
-    known = [*lexicon.pattern("asking_zh").finditer(run), *lexicon.pattern("compare").finditer(run)]
-    spans = [match.span() for match in known]
+    names = ("asking_zh", "compare", "comparing_words", "conjunction")
+    spans = [match.span() for name in names for match in lexicon.pattern(name).finditer(run)]
     spans += [(run.find(phrase), run.find(phrase) + len(phrase)) for phrase in glossary.synonyms(run)]
     return frozenset(at for span in spans for at in range(*span))
 

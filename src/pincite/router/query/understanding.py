@@ -11,7 +11,7 @@ from pincite.model.answer import Turn
 from pincite.model.constraints import Constraints, Form, Intent, Place, QuantityConstraint, Relation
 from pincite.model.errors import InputError
 from pincite.router.query.places import find_places
-from pincite.router.query.scope import described_documents
+from pincite.router.query.scope import scope_of
 from pincite.router.query.search import build_search, subject_of
 from pincite.router.query.spelling import mend
 from pincite.router.route import NamedPlace, Query, Search
@@ -24,12 +24,12 @@ _RELATIONS: dict[str, Relation] = {"at_least": ">=", "at_most": "<=", "above": "
 def understand(question: str, documents: Sequence[OpenDocument], history: Sequence[Turn] = ()) -> Query:
     text = mend(" ".join(fold(question).split()), documents)
     last = history[-1].constraints if history and lexicon.pattern("follow_up").search(text) else None
-    named, rest = described_documents(text, documents)
+    compares = bool(lexicon.pattern("compare").search(text)) or bool(last and last.intent == "compare")
+    named, scope, rest = scope_of(text, documents, compares)
     if last and not named:
         named = [document for document in documents if document.ref.name in last.documents]
-    scope = named or list(documents)
+        scope = named or scope
 
-    compares = bool(lexicon.pattern("compare").search(rest)) or bool(last and last.intent == "compare")
     places = _places(rest, scope, compares)
     numbered = sum(place.numbered for place in places)
     compares |= numbered > 1 and not lexicon.pattern("asks_content").search(rest) and _is_yes_or_no(rest, places)

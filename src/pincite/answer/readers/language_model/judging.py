@@ -13,7 +13,7 @@ from pincite.answer.readers.reading import BY_LANGUAGE_MODEL, Reading
 from pincite.answer.wording import note, one_line, say
 from pincite.context.builder import Context
 from pincite.facts.extraction import Fact, facts_of
-from pincite.facts.pairing import Pair
+from pincite.facts.pairing.values import Pair
 from pincite.language.folding import fold
 from pincite.language.quantities import Quantity
 from pincite.model.answer import Verdict

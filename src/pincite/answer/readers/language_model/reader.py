@@ -10,12 +10,12 @@ from pincite.answer.readers.language_model.calculating import calculated
 from pincite.answer.readers.language_model.dialogue import Dialogue, Heard
 from pincite.answer.readers.language_model.replies import Answered, Judged
 from pincite.answer.readers.reading import BY_LANGUAGE_MODEL, OnText, Reading
-from pincite.answer.readers.scoring import Scorer
 from pincite.answer.values import stated_value
 from pincite.answer.wording import note
 from pincite.backends.chat.client import ChatClient
 from pincite.backends.reader.model import ReaderModel
 from pincite.context.builder import Context
+from pincite.context.scoring import Scorer
 from pincite.model.document import Note
 from pincite.model.settings import Settings
 from pincite.router.route import Evidence, Hit, Query, Trail, interleaved

@@ -24,9 +24,12 @@ class Pair:
     first: Fact
     second: Fact
     doubtful: bool = False  # another fact with another value fits just as well
+    judged: Agreement | None = None  # where more than the values was weighed
 
     @cached_property
     def agreement(self) -> Agreement:
+        if self.judged:
+            return self.judged
         values, qualifiers = self.first.agreement(self.second), differing_qualifiers(self.first, self.second)
         return "unsure" if self.doubtful or qualifiers & RESCALING or (qualifiers and values == "same") else values
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from pincite.facts.extraction import Fact, facts_of
-from pincite.facts.pairing import Likeness, Pair, align_on_subject
+from pincite.facts.pairing.values import Likeness, Pair, align_on_subject
 from pincite.language import lexicon
 from pincite.language.quantities import Quantity
 from pincite.router.retrieval.continuations import continuation, is_blank

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from pincite.facts.extraction import Fact, facts_of
-from pincite.facts.pairing import Pair, align, align_on_subject
-from pincite.facts.subjects import is_relevant, is_wanted
-from pincite.facts.worded_items import Read, unconfirmed
+from pincite.facts.pairing.subjects import is_relevant, is_wanted
+from pincite.facts.pairing.values import Pair, align, align_on_subject
+from pincite.facts.pairing.worded_items import Read, unconfirmed
 from pincite.language.folding import fold
 from pincite.router.retrieval.sentences import has_names
 from pincite.router.route import Search, Side
@@ -18,8 +19,14 @@ _HANDFUL, _FEW_FACTS, _MOST_FACTS = 4, 30, 300
 _MOST_MENTIONS = 200
 
 
-def pair_whole_places(first: Side, second: Side, search: Search) -> tuple[list[Pair], list[Fact]] | None:
-    """The pairs and what is left without a partner, or None where the places must be read by subject instead."""
+class Paired(NamedTuple):
+    pairs: list[Pair]
+    unmatched: list[Fact]
+    by_structure: bool = False  # the places alone say what is compared with what, so that nothing is left to read
+
+
+def pair_whole_places(first: Side, second: Side, search: Search) -> Paired | None:
+    """None where the places must be read by subject instead."""
     if not first.targets or not second.targets or min(first.size, second.size) > _READ_WHOLE:
         return None
     read = [_sentences(side, other) for side, other in ((first, second), (second, first))]
@@ -31,6 +38,7 @@ def pair_whole_places(first: Side, second: Side, search: Search) -> tuple[list[P
     pairs, whole = align(facts[0], facts[1]), True
     if not pairs and not tables and max(map(len, facts)) <= _HANDFUL:
         pairs, listed = align_on_subject(facts[0], facts[1], ()), [*facts[0], *facts[1]]
+    by_structure = not search.own or _is_one_schedule(listed, pairs)
     if search.own:
         pairs = [pair for pair in pairs if pair.first.in_table or pair.second.in_table]
         if asked := _asked_for(listed, search):
@@ -43,7 +51,21 @@ def pair_whole_places(first: Side, second: Side, search: Search) -> tuple[list[P
     expected = [*listed, *(_siblings(facts, paired) + _second_thoughts(facts, paired) if whole else ())]
     unmatched = [fact for fact in dict.fromkeys(expected) if fact not in paired and not fact.is_total]
     in_words = unconfirmed(read[0], read[1]) if whole else []
-    return pairs, unmatched + in_words
+    return Paired(pairs, unmatched + in_words, by_structure)
+
+
+def _is_one_schedule(rows: Sequence[Fact], pairs: Sequence[Pair]) -> bool:
+    """Rows of one kind, such as instalments, which the other place names too, and all in one clause."""
+    own = {*rows}
+    partners = [b if a in own else a for a, b in ((pair.first, pair.second) for pair in pairs) if {a, b} & own]
+    named = {fact.sentence for pair in pairs for fact in (pair.first, pair.second)}
+    clauses = {(fact.document, *fact.document.tree.headings_over(fact.sentence.section)[:1]) for fact in partners}
+    listed = [fact for fact in rows if not fact.is_total]
+    return (
+        len(clauses) == 1
+        and all(fact.sentence in named for fact in listed)
+        and any(_in_schedule(fact, rows) for fact in listed)
+    )
 
 
 def _sentences(side: Side, other: Side) -> Read:

@@ -1,0 +1,1 @@
+"""Say whether two statements of one thing agree."""

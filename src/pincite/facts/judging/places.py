@@ -1,0 +1,148 @@
+"""Judge what two places say on a subject, however each words it."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import islice
+
+from pincite.backends.reader.model import ReaderModel
+from pincite.facts.judging.differences import limbs_of
+from pincite.facts.judging.functions import WORDS
+from pincite.facts.judging.statements import Judged, Match, judge_statement, judged, likeliest, matches_of
+from pincite.facts.pairing.meaning import Finder, as_statement
+from pincite.language import lexicon
+from pincite.language.folding import fold
+from pincite.language.terms import word_terms
+from pincite.router.retrieval.sides import without
+from pincite.router.route import Evidence, Query, Target
+from pincite.shards.document import OpenDocument
+
+_MOST_STATEMENTS, _FARTHEST_BEHIND = 2, 2.0  # sentences, and logits
+_PASSAGES_ON_SUBJECT, _PAIRED = 5, 0.5
+MOST_STATEMENTS_OF_A_PLACE = 24
+_ON_SUBJECT = ("relevance", "cited", "coverage", "said", "other_item", "heading", "no_value_of_its_own")
+
+
+def subject_asked(query: Query) -> str:
+    """What is left of the question without its places and its frame; nothing if it asks about whole places."""
+    parts = []
+    for part in fold(query.asked).translate(str.maketrans('?!。、:;《》"', ",,,,,,,,,")).split(","):
+        while (shorter := _unframed(part)) != part:
+            part = shorter
+        parts.append(part)
+    subject = ", ".join(part for part in parts if word_terms(part))
+    return subject if query.search.own else ""
+
+
+def _unframed(words: str) -> str:
+    words = words.strip(" .'-()").removeprefix("s ")
+    edges = [found for found in WORDS["frame"].finditer(words) if not found.start() or found.end() == len(words)]
+    return words[: edges[0].start()] + words[edges[0].end() :] if edges else words
+
+
+class SubjectJudge:
+    def __init__(self, model: ReaderModel, query: Query, subject: str, pulse: Callable[[], None]) -> None:
+        self._finder = partial(Finder, model, documents=query.documents, pulse=pulse)
+        self._subject, self._kept = self._finder(subject, "text"), partial(_on_subject, word_terms(subject))
+
+    def judge(self, first: Sequence[Target], second: Sequence[Target]) -> Judged:
+        return judged(self.matches(first, second), "subject")
+
+    def matches(self, first: Sequence[Target], second: Sequence[Target]) -> list[Match]:
+        """The smaller place's statements on the subject are each looked for in the other."""
+        smaller, larger = sorted((first, second), key=_size)
+        matches = self._matches(smaller, larger, _MOST_STATEMENTS)
+        # The subject's words may be those of the larger place alone.
+        if smaller != larger and not any(match.same_term >= _PAIRED for match in matches):
+            matches += self._matches(larger, smaller, 1)
+        return matches
+
+    def _matches(self, first: Sequence[Target], second: Sequence[Target], most: int) -> list[Match]:
+        stated = self._subject.best(first)[:most]
+        return [
+            match
+            for own in stated
+            if (behind := stated[0].score - own.score) <= _FARTHEST_BEHIND
+            for match in self._held_against(own, behind, _apart_from(own, second))
+        ]
+
+    def _held_against(self, stated: Evidence, behind: float, place: Sequence[Target]) -> list[Match]:
+        statement = as_statement(stated, self._kept(stated))
+        finder = self._finder(statement, "statement")
+        found = likeliest(finder.best(place, self._subject.retrieved(place, _PASSAGES_ON_SUBJECT)))
+        own = {"stated_behind": behind, **{f"stated_{name}": stated.signals[name] for name in _ON_SUBJECT}}
+        matches = []
+        for match in matches_of(statement, finder, found, kept=self._kept):
+            other = self._subject.scored(match.evidence).signals
+            pairing = {**match.pairing, **own, **{f"subject_{name}": other[name] for name in _ON_SUBJECT[:5]}}
+            matches.append(replace(match, pairing=pairing, function="same_subject", stated=stated))
+        return matches
+
+
+def judge_wholes(
+    model: ReaderModel,
+    documents: Sequence[OpenDocument],
+    first: Sequence[Target],
+    second: Sequence[Target],
+    pulse: Callable[[], None],
+) -> Judged:
+    """With no subject, each statement of the smaller place is looked for in the other, if they are few."""
+    first, second = sorted((first, second), key=_size)
+    stated = list(islice(statements_in(first), MOST_STATEMENTS_OF_A_PLACE + 1))
+    if not stated or len(stated) > MOST_STATEMENTS_OF_A_PLACE:
+        return Judged("unsure", "not_found", 1.0, ())
+    results = [held_against(own, model, documents, second, pulse) for own in stated]
+    if conflicts := [result for result in results if result.outcome == "conflicts"]:
+        conflicts.sort(key=lambda result: -result.confidence)
+        return replace(conflicts[0], matches=tuple(result.matches[0] for result in conflicts))
+    weakest = min(results, key=lambda result: (result.outcome == "agrees", result.confidence))
+    # The larger place may say more, so that these statements agreeing shows little.
+    is_alike = len(list(islice(statements_in(second), len(stated) + 1))) <= len(stated)
+    return weakest if weakest.outcome == "agrees" and is_alike else replace(weakest, outcome="unsure")
+
+
+def held_against(
+    stated: Evidence,
+    model: ReaderModel,
+    documents: Sequence[OpenDocument],
+    place: Sequence[Target],
+    pulse: Callable[[], None],
+) -> Judged:
+    result = judge_statement(as_statement(stated), documents, model, within=place, pulse=pulse)
+    return replace(result, matches=tuple(replace(match, stated=stated) for match in result.matches))
+
+
+def statements_in(place: Sequence[Target]) -> Iterator[Evidence]:
+    """Its sentences and rows, without headings, header rows, lead-ins, pointers and blanks."""
+    for target in place:
+        tree = target.document.tree
+        for own in target.document.sentences(target.start, target.end):
+            is_header = own.row >= 0 and tree.sections[own.section].rows[own.row].header
+            is_empty = own.unticked or own.stands_for_value or len(word_terms(own.folded)) < 2
+            if not (is_header or is_empty or tree.is_heading(own.section)):
+                yield Evidence(target.document, own)
+
+
+def _size(place: Sequence[Target]) -> int:
+    return sum(target.end - target.start for target in place)
+
+
+def _apart_from(found: Evidence, place: Sequence[Target]) -> list[Target]:
+    """A clause is not compared with itself: the place without the sentence's paragraph or row."""
+    section = found.document.tree.sections[found.sentence.section]
+    unit = section.rows[found.sentence.row] if found.sentence.row >= 0 else section
+    return list(without(place, [Target(found.document, unit.start, unit.end, -1)]))
+
+
+def _on_subject(subject: frozenset[str], found: Evidence) -> str:
+    """Where one limb names the subject and another an item of its own, the other is blanked out."""
+    text = found.sentence.folded
+    named = {
+        limb: word_terms(item[1])
+        for limb in limbs_of(text)
+        if (item := lexicon.pattern("item_in_words").fullmatch(text, *limb))
+    }
+    if any(2 * len(name & subject) > len(subject) for name in named.values()):
+        for start, end in (limb for limb, name in named.items() if not name & subject):
+            text = text[:start] + " " * (end - start) + text[end:]
+    return text

@@ -1,0 +1,1 @@
+"""Find what speaks of one thing in two places."""

@@ -1,0 +1,70 @@
+"""A term that a summary or a short schedule restates in other words, and gets wrong."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from pincite.answer.verdicts import item_name
+from pincite.facts.judging.functions import WORDS
+from pincite.facts.judging.places import MOST_STATEMENTS_OF_A_PLACE, held_against, statements_in
+from pincite.facts.judging.shown import pair_of
+from pincite.facts.judging.statements import wholes
+from pincite.facts.precedence import find_override
+from pincite.language.folding import fold
+from pincite.model.answer import Finding
+from pincite.model.document import Note
+from pincite.review.body import Body, cite_facts, printed
+from pincite.review.grouping import role_of
+from pincite.router.retrieval.sides import without
+from pincite.router.route import Target
+from pincite.shards.document import OpenDocument
+
+_MOST_STATEMENTS = 40  # each takes the reader about half a second
+_SURE_ENOUGH = 0.75  # more than for an answer, since nobody asked
+_LONGEST_TITLE = 80
+
+
+def restated_terms(body: Body) -> Iterator[Finding | Note]:
+    # An amendment is there to differ.
+    documents = [document for document in body.each() if role_of(document) != "amendment"]
+    summaries = list(_summaries(documents))
+    rest = without(wholes(documents), summaries)
+    stated = list(islice(statements_in(summaries), _MOST_STATEMENTS + 1))
+    if not (stated and rest and (model := body.model())):
+        return
+    messages = WORDS.tables["messages"]
+    for own in stated[:_MOST_STATEMENTS]:
+        result = held_against(own, model, documents, rest, body.pulse)
+        if result.outcome == "conflicts" and result.confidence >= _SURE_ENOUGH:
+            pair = pair_of(result.matches[0], "conflicts")
+            if not find_override(pair.first, pair.second):
+                first, second = (printed(fact.document, fact.span) for fact in (pair.first, pair.second))
+                item = f"{name}: " if (name := item_name(pair.first)) else ""
+                message = messages["restated"][body.chinese].format(item=item, first=first, second=second)
+                citations = tuple(cite_facts([pair.first, pair.second], sides=True))
+                yield Finding(kind="conflict", message=message, citations=citations)
+    if len(stated) > _MOST_STATEMENTS:
+        yield Note("summary_cut", messages["summary_cut"][body.chinese].format(count=_MOST_STATEMENTS))
+
+
+def _summaries(documents: Sequence[OpenDocument]) -> Iterator[Target]:
+    """Parts and files that call themselves a summary, and short attachments in files of their own."""
+    for whole in wholes(documents):
+        document, tree = whole.document, whole.document.tree
+        if len(documents) > 1 and (_is_summary(document.parse.profile.title or "") or _is_short_attachment(whole)):
+            yield whole
+            continue
+        end = 0
+        for position, title in tree.titles.items():
+            section = tree.sections[position]
+            if section.start >= end and _is_summary(title):
+                end = section.subtree_end
+                yield Target(document, section.start, end, position)
+
+
+def _is_summary(title: str) -> bool:
+    return len(title) <= _LONGEST_TITLE and bool(WORDS["summary_title"].search(fold(title)))
+
+
+def _is_short_attachment(whole: Target) -> bool:
+    beyond = islice(statements_in([whole]), MOST_STATEMENTS_OF_A_PLACE, None)
+    return role_of(whole.document) == "attachment" and next(beyond, None) is None

@@ -1,0 +1,79 @@
+"""Which places and documents a comparison means, however it names them."""
+
+import pytest
+
+from tests.asking import document
+
+TERMS = {
+    "第一章 招标公告": "两年",
+    "第二章 投标人须知": "24个月",
+    "第三章 采购需求": "三年",
+    "第四章 评标办法": "两年",
+    "附件1 承诺": "一年",
+}
+CHAPTERS = document(*(f"# {title}\n\n质保期为{term}。" for title, term in TERMS.items()))
+SECTIONS = document(*(f"# Section {number}. Terms\n\nThe fee is ${number}00." for number in (1, 2, 3)))
+AGREEMENT = document("# Supply Agreement", "## Section 1. Price", "The fee is $100.")
+
+
+def places(answer):
+    return [(place.label, place.status) for place in answer.constraints.places]
+
+
+@pytest.mark.parametrize(
+    ("question", "text", "labels"),
+    [
+        ("第一章，附件1的质保期一致吗", CHAPTERS, ["第一章", "附件1"]),
+        ("招标公告，第二章的质保期一致吗", CHAPTERS, ["招标公告", "第二章"]),
+        ("第一章，采购需求，这两处的质保期一致吗", CHAPTERS, ["第一章", "采购需求"]),
+        ("第一、三章的质保期一致吗", CHAPTERS, ["第一", "第三章"]),
+        ("第一、二、三章的质保期一致吗", CHAPTERS, ["第一", "二", "第三章"]),
+        ("第一章和第二章的评标办法一致吗", CHAPTERS, ["第一章", "第二章"]),
+        ("Do Sections 1 and 3 agree on the fee?", SECTIONS, ["sections 1", "3"]),
+        ("Is the fee the same in Sections 1, 2 and 3?", SECTIONS, ["sections 1", "2", "3"]),
+    ],
+)
+def test_each_place_of_a_list_is_found(desk, question, text, labels):
+    answer = desk.ask(question, text)
+    assert answer.constraints.intent == "compare"
+    assert places(answer) == [(label, "found") for label in labels]
+
+
+def test_a_place_that_is_not_there_is_said_to_be_missing(desk):
+    answer = desk.ask("第一章和第九章的质保期一致吗", CHAPTERS)
+    assert (answer.status, answer.verdict) == ("not_found", None)
+    assert "第九章" in answer.answer
+
+
+def test_a_chapter_that_the_outline_missed_is_not_said_to_be_missing(desk):
+    text = document("# 第一章 总则", "质保期为两年。", "```\n前言\n第二章 售后\n质保期为三年。\n```")
+    assert desk.ask("第一章和第二章的质保期一致吗", text).verdict == "conflict"
+
+
+@pytest.mark.parametrize(
+    "question",
+    ["投标文件和招标文件的质保期一致吗", "招标文件要求的质保期，投标文件对得上吗", "质保期和招标文件一致吗"],
+)
+def test_a_bid_is_compared_with_its_tender_and_no_tender_with_itself(desk, question):
+    tender = document("# 示例项目招标文件", "## 第一章 公告", "质保期为三年。", "## 第二章 需求", "质保期为36个月。")
+    bid = document("# 示例项目投标文件", "质保期为24个月。")
+    answer = desk.ask(question, desk.add(tender, "a.md"), desk.add(bid, "b.md"))
+    assert answer.verdict == "conflict"
+    assert {citation.document for citation in answer.citations} == {"a.md", "b.md"}
+
+
+@pytest.mark.parametrize(("name", "cited"), [("Amendment No. 2", "y.md"), ("the first amendment", "x.md")])
+def test_an_amendment_is_a_place(desk, name, cited):
+    files = [desk.add(AGREEMENT, "main.md")] + [
+        desk.add(document(f"# Amendment No. {number}", f"The fee is ${number}50."), file)
+        for number, file in ((1, "x.md"), (2, "y.md"))
+    ]
+    answer = desk.ask(f"Is the fee in {name} the same as in Section 1?", *files)
+    assert [citation.document for citation in answer.citations] == [cited, "main.md"]
+    assert ("amendment no. 3", "missing") in places(desk.ask("Does Amendment No. 3 match Section 1?", *files))
+
+
+def test_a_place_outside_the_described_document_is_not_missing(desk):
+    schedule = desk.add(document("# Prices", "The fee is $200."), "Schedule 4.md")
+    answer = desk.ask("Does the supply agreement match Schedule 4 on the fee?", desk.add(AGREEMENT, "a.md"), schedule)
+    assert answer.verdict == "conflict"

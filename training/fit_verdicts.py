@@ -1,0 +1,237 @@
+"""Fit the functions that pair and judge statements. The reader reads only documents that it was not trained on.
+
+On the others, a statement still shows what the differences that code sees are worth.
+"""
+
+import json
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from pincite.backends.reader.model import ReaderModel
+from pincite.facts.consistency import Judgement, by_values, compare_sides, places_compared, value_signals
+from pincite.facts.judging import functions
+from pincite.facts.judging.differences import differences
+from pincite.facts.judging.functions import Signals
+from pincite.facts.judging.places import SubjectJudge, subject_asked
+from pincite.facts.judging.statements import (
+    OUTCOMES,
+    Match,
+    Outcome,
+    judged,
+    outcome_signals,
+    stance_signals,
+)
+from pincite.facts.pairing.meaning import as_statement
+from pincite.language.folding import plain
+from pincite.router.route import Evidence, Route, Target
+from pincite.router.router import QueryRouter
+from training import linear
+from training.corpus import HELD_OUT, Corpus, fold_of
+from training.fit_answers import Fitting
+from training.verdict_cases import Case, Cases
+
+_PARTS = 5  # of the documents, for cross-validation
+_OWN_WEIGHT = 2  # the schedules and repeats are closer to what is compared than the reader's labels are
+_READERS_VERDICT, _LEAST_WEIGHT = ("yes", "back_yes", "yes_in_words", "back_yes_in_words"), 0.3
+_VERDICTS = {"consistent": "agrees", "conflict": "conflicts", "overridden": "conflicts"}
+
+
+@dataclass(frozen=True)
+class Read:
+    """A question, or a row of its schedule, with the matches found for it."""
+
+    case: Case
+    function: str  # "subject" or "statement"
+    source: str
+    outcome: Outcome
+    matches: Sequence[Match]
+
+    def is_gold(self, match: Match) -> bool:
+        if match.stated:
+            return _are_gold(self.case, match.stated, match.evidence)
+        return _is_in(match.evidence, self.case.second)
+
+    @property
+    def found(self) -> Outcome:
+        """Without the right sentence among its matches, no verdict is right."""
+        return self.outcome if any(map(self.is_gold, self.matches)) else "not_found"
+
+
+@dataclass(frozen=True)
+class Stance:
+    file: str
+    signals: Signals
+    agrees: bool
+
+
+class VerdictFitting:
+    def __init__(self, corpus: Corpus, work: Path) -> None:
+        self._corpus, self._examples = corpus, corpus.examples()
+        self._files = sorted({example.file for example in self._examples})
+        (fitting := Fitting(corpus, work)).remember()
+        self._model, written = fitting.model, Cases(corpus, work)
+        self.cases = [*written.schedules(), *written.repeats()]
+
+    def model(self, file: str) -> ReaderModel | None:
+        return self._model if fold_of(file, self._files) == HELD_OUT else None
+
+    def questions(self) -> Iterator[Read]:
+        for case in self.cases:
+            if (model := self.model(case.file)) and (route := _route(case)):
+                judge = SubjectJudge(model, route.query, subject_asked(route.query), lambda: None)
+                matches = [match for places in places_compared(route) for match in judge.matches(*places)]
+                yield Read(case, "subject", case.source, case.outcome, matches)
+
+    def stances(self, reads: Sequence[Read]) -> Iterator[Stance]:
+        """Of each statement against its own evidence: as it was read, or else as code alone sees it."""
+        gold = {id(read.case): match for read in reads for match in reversed(read.matches) if read.is_gold(match)}
+        for case in (case for case in self.cases if case.second):
+            match = gold.get(id(case))
+            signals = match.stance if match else _unread(as_statement(_first(case.first)), _first(case.second), False)
+            yield from [Stance(case.file, signals, case.outcome == "agrees")] * _OWN_WEIGHT
+        for example in self._examples:
+            if example.form == "statement" and not example.file.startswith("room/"):
+                found = _first([Target(self._corpus.document(example.file), *example.evidence[0][0], -1)])
+                yield Stance(example.file, _unread(plain(example.question), found, True), bool(example.yes))
+
+    def fit_by_values(self) -> None:
+        judged_cases = [(case, by_values(route)) for case in self.cases if (route := _route(case))]
+        rows = [
+            (value_signals(own), _cites(own, case) and _VERDICTS.get(own.verdict or "", case.outcome) == case.outcome)
+            for case, own in judged_cases
+        ]
+        _store_chance("by_values", rows, 1)
+
+    def report_answers(self) -> None:
+        counts: dict[str, Counter[str]] = defaultdict(Counter)
+        for case in (case for case in self.cases if self.model(case.file)):
+            route = _route(case)
+            judgement = compare_sides(route, lambda file=case.file: self.model(file)) if route else Judgement()
+            said = _VERDICTS.get(judgement.verdict or "", "unsure")
+            _count(counts[case.source], said, case.outcome, _cites(judgement, case))
+        _print("whole answers, on what was fitted on", counts)
+
+
+def fit_verdicts(corpus: Corpus, work: Path) -> None:
+    fitting = VerdictFitting(corpus, work)
+    asked = list(fitting.questions())
+    stances, reads = list(fitting.stances(asked)), [*asked, *rows_of(asked)]
+    cross_validate(stances, reads)
+    fit(stances, reads)
+    fitting.fit_by_values()
+    fitting.report_answers()
+
+
+def rows_of(asked: Sequence[Read]) -> Iterator[Read]:
+    """Each row's own matches, as if nothing had been asked; and without its clause, as if the contract were silent."""
+    for read in (read for read in asked if read.source == "schedules"):
+        own = [match for match in read.matches if match.stated and _is_in(match.stated, read.case.first)]
+        if matches := [_unasked(match, 0.0) for match in own]:
+            yield Read(read.case, "statement", "rows", read.outcome, matches)
+        others = [match for match in own if not read.is_gold(match)]
+        if others and "tender" not in read.case.file:  # a tender would say it again elsewhere
+            lead = min(match.pairing["behind"] for match in others)
+            yield Read(read.case, "statement", "silent", "not_found", [_unasked(match, lead) for match in others])
+
+
+def _unasked(match: Match, lead: float) -> Match:
+    pairing = {name: value for name, value in match.pairing.items() if not name.startswith(("stated_", "subject_"))}
+    return replace(match, pairing=pairing | {"behind": pairing["behind"] - lead}, function="same_term", stated=None)
+
+
+def _unread(words: str, found: Evidence, is_rule: bool) -> Signals:
+    return stance_signals({**differences(words, found, found.sentence.folded, None, is_rule), "unread": 1.0})
+
+
+def cross_validate(
+    stances: Sequence[Stance], reads: Sequence[Read], seen: Callable[[Read], None] = lambda _: None
+) -> None:
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    files = sorted({read.case.file for read in reads})
+    for left_out in (files[part::_PARTS] for part in range(_PARTS)):
+        fit([own for own in stances if own.file not in left_out], [r for r in reads if r.case.file not in left_out])
+        for read in (read for read in reads if read.case.file in left_out):
+            result = judged(read.matches, read.function)
+            _count(counts[read.source], result.outcome, read.outcome, any(map(read.is_gold, result.matches[:3])))
+            seen(read)
+    _print("on documents that were not fitted on", counts)
+
+
+def fit(stances: Sequence[Stance], reads: Sequence[Read]) -> None:
+    _store_chance("agrees", [(own.signals, own.agrees) for own in stances], 4)
+    # A reader that has not learned to judge is left out, so that its noise is not read backwards.
+    if functions.logit("agrees", dict.fromkeys(_READERS_VERDICT, 1.0)) < _LEAST_WEIGHT:
+        rows = [({k: v for k, v in own.signals.items() if k not in _READERS_VERDICT}, own.agrees) for own in stances]
+        _store_chance("agrees", rows, 4)
+    for function, pairing in (("statement", "same_term"), ("subject", "same_subject")):
+        own = [read for read in reads if read.function == function and read.matches]
+        _store_chance(pairing, [(match.pairing, read.is_gold(match)) for read in own for match in read.matches], 4)
+        groups = [(_by_outcome(outcome_signals(r.matches)), [name == r.found for name in OUTCOMES]) for r in own]
+        weights = _fitted(groups, 1)
+        for name in OUTCOMES:
+            its = {key.partition(":")[2]: weight for key, weight in weights.items() if key.startswith(f"{name}:")}
+            _store(f"{function}_{name}", its)
+
+
+def _by_outcome(signals: Signals) -> list[Signals]:
+    return [{f"{name}:{signal}": value for signal, value in signals.items()} for name in OUTCOMES]
+
+
+def _route(case: Case) -> Route | None:
+    router = QueryRouter(lambda: None)
+    route = router.retrieve(router.understand(case.question, case.documents))
+    is_understood = route.query.constraints.intent == "compare" and not route.settled and subject_asked(route.query)
+    return route if is_understood else None
+
+
+def _first(place: Sequence[Target]) -> Evidence:
+    return Evidence(place[0].document, next(place[0].document.sentences(place[0].start, place[0].end)))
+
+
+def _is_in(found: Evidence, gold: Sequence[Target]) -> bool:
+    sentence = found.sentence
+    return any(own.document is found.document and own.start < sentence.end and sentence.start < own.end for own in gold)
+
+
+def _are_gold(case: Case, first: Evidence, second: Evidence) -> bool:
+    """Where no two places are named, any two of the statements will do."""
+    gold = (*case.first, *case.second)
+    return bool(case.second) and _is_in(first, gold) and _is_in(second, gold)
+
+
+def _cites(judgement: Judgement, case: Case) -> bool:
+    pairs = ((pair.first, pair.second) for pair in judgement.pairs)
+    return any(_are_gold(case, *(Evidence(fact.document, fact.sentence) for fact in pair)) for pair in pairs)
+
+
+def _fitted(groups: Sequence[tuple[Sequence[Signals], Sequence[bool]]], penalty: float) -> dict[str, float]:
+    names = sorted({name for rows, _ in groups for row in rows for name in row})
+    return linear.fit_choice([(linear.table(rows, names), np.array(right)) for rows, right in groups], names, penalty)
+
+
+def _store_chance(function: str, rows: Sequence[tuple[Signals, bool]], penalty: float) -> None:
+    _store(function, _fitted([([signals, {}], [right, not right]) for signals, right in rows], penalty))
+
+
+def _store(function: str, weights: Mapping[str, float]) -> None:
+    stored = functions.functions() | {function: weights}
+    functions.FILE.write_text(json.dumps(stored, indent=1) + "\n", encoding="utf-8")
+    functions.functions.cache_clear()
+
+
+def _count(counts: Counter[str], said: str, truth: Outcome, cited: bool) -> None:
+    counts["all"] += 1
+    counts["right"] += said == truth and (cited or truth == "not_found")
+    counts["falsely_agrees"] += said == "agrees" != truth
+    counts["falsely_conflicts"] += said == "conflicts" != truth
+
+
+def _print(title: str, counts: Mapping[str, Counter[str]]) -> None:
+    print(title)
+    for source, own in counts.items():
+        shares = (f"{name}={count / own['all']:.3f}" for name, count in own.items() if name != "all")
+        print(f"  {source} ({own['all']}):", *shares)
