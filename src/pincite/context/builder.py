@@ -66,17 +66,22 @@ class Context:
 
     @cached_property
     def text(self) -> str:
-        """Each unbroken stretch stands between two markers, so that a reader sees where text is left out."""
+        """Each unbroken stretch stands between two markers, with the headings over it."""
         stretches = {part: part[1] - position for position, part in enumerate(self.selection.parts)}
-        lines = []
+        lines: list[str] = []
         for document, own in groupby(self.sentences.items(), lambda entry: entry[1].document):
             lines.append(f"Document: {defuse(' '.join(document.ref.name.split()))}")
             order, text = self.route.query.documents.index(document), document.parse.text
+            under_heading = False
             for _, stretch in groupby(own, lambda entry: stretches[order, entry[1].sentence.passage]):  # noqa: B023
-                lines.append(SHARD_START)
+                if under_heading:
+                    lines[-1] = "…"
+                else:
+                    lines.append(SHARD_START)
                 for name, found in stretch:
                     words = text[found.sentence.start : found.sentence.end].replace("\t", " | ")
                     lines.append(f"[{name}] {defuse(' '.join(words.split()))}")
+                    under_heading = document.tree.is_heading(found.sentence.section)
                 lines.append(SHARD_END)
         return "\n".join(lines)
 
