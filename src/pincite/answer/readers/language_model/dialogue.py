@@ -79,7 +79,8 @@ class Dialogue(Generic[Said]):
                 )
             except PromptTooLongError as error:
                 self._spent.append(error.usage)
-                self._limit, budget = int(error.kept * tokens) + beside, int(error.kept * min(budget, used))
+                self._limit = min(self._limit, int(error.kept * tokens) + beside)
+                budget = int(error.kept * min(budget, used))
                 continue
             self._spent.append(reply.usage)
             return context, reply
