@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
+from pincite.answer.amended.superseded import with_replaced
 from pincite.answer.decision import Decision
 from pincite.answer.draft import Draft
 from pincite.answer.readers.reading import Reading
-from pincite.answer.superseded import with_replaced
 from pincite.answer.values import yes_or_no
 from pincite.answer.wording import note, one_line, say
 from pincite.model.answer import Calculation, Value

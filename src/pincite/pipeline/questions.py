@@ -4,11 +4,11 @@ import time
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pincite.answer.amended import AsAmended
+from pincite.answer.amended.reading import AsAmended
+from pincite.answer.amended.superseded import marked
 from pincite.answer.generator import AnswerGenerator
 from pincite.answer.parts import Considered, differing, rivals
 from pincite.answer.readers.reading import OnText
-from pincite.answer.superseded import marked
 from pincite.backends.chat.replies import total
 from pincite.backends.reader.loading import ReaderLoader
 from pincite.backends.reader.model import ReaderModel

@@ -64,6 +64,7 @@ class Change:
     quoted: Words | None
     edits: tuple[Edit, ...]  # of earlier documents, and of its own quotation of them
     places: tuple[Words, ...]  # the clauses that it names
+    is_local: bool  # it means those clauses only, and not their item wherever that stands
 
     @property
     def placed(self) -> bool:

@@ -121,7 +121,8 @@ def _applied(family: Family) -> Iterator[Change]:
     earlier = Earlier(family.bases)
     for amendment in family.amendments:
         text = Text(amendment.parse.text)
-        placings = [Placing(earlier, amendment, text, said) for said in instructions_of(amendment, text)]
+        worded = (said for said in instructions_of(amendment, text) if any(amendment.sentences(*said.new or said.span)))
+        placings = [Placing(earlier, amendment, text, said) for said in worded]
         changes = [(placing.change(), placing) for placing in placings]
         for change, placing in changes:
             if change.placed or not placing.implied:

@@ -63,14 +63,15 @@ def _title(document: OpenDocument) -> str:
 
 
 def _is_bid(document: OpenDocument) -> bool:
-    return any(len(line) <= _LONGEST_TITLE // 2 and WORDS["bid_title"].search(line) for line in _cover(document))
+    titles = (WORDS["bid_or_tender"].search(line) for line in _cover(document) if len(line) <= _LONGEST_TITLE // 2)
+    return next((bool(found[1]) for found in titles if found), False)
 
 
 def _tie(amendment: OpenDocument, base: OpenDocument) -> int:
     """How much speaks for this being what is amended. Negative where it is another deal's."""
     ours, theirs = (fold(document.parse.text[:_OPENING]) for document in (amendment, base))
     numbers = [WORDS["project_number"].findall(text) for text in (ours, theirs)]
-    if any(number in theirs for number in numbers[0]) or any(number in ours for number in numbers[1]):
+    if any(_bare(number) in _bare(text) for own, text in zip(numbers, (theirs, ours), strict=True) for number in own):
         return 10
     profile, said = base.parse.profile, word_terms(ours)
     title = word_terms(fold(profile.title or ""))
@@ -83,6 +84,10 @@ def _tie(amendment: OpenDocument, base: OpenDocument) -> int:
     if (all(numbers) and not (named and parties)) or (strangers and not parties and not dated):
         return -1
     return 2 * min(parties, 2) + 2 * named + dated
+
+
+def _bare(text: str) -> str:
+    return "".join(filter(str.isalnum, text))
 
 
 def _named_parties(document: OpenDocument, said: frozenset[str]) -> int:
@@ -100,9 +105,13 @@ def _date(amendment: OpenDocument) -> str:
     """The day that it was issued or signed, and not one of those that it sets or recites."""
     lines = fold(amendment.parse.text).split("\n")
     dated = [(line, q) for line in lines for q in find_quantities(line) if q.kind == "date" and q.unit != "year"]
+    dated = [(line, q) for line, q in dated if not WORDS["of_the_base"].search(line[: q.start])]
     if labelled := [q.shown() for line, q in dated if WORDS["issued"].search(line[: q.start])]:
         return max(labelled)
-    if alone := [q.shown() for line, q in dated if q.unit == "day" and q.end - q.start >= len(line.strip()) - 1]:
+    signed = (
+        q for line, q in dated if q.unit == "day" and WORDS["signed"].fullmatch(f"{line[: q.start]}§{line[q.end :]}")
+    )
+    if alone := [q.shown() for q in signed]:
         return alone[-1]
     preamble = ""
     for line in lines:

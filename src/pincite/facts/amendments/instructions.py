@@ -148,6 +148,8 @@ def _columns(text: Text, rows: Sequence[Row]) -> tuple[int, dict[str, int]] | No
             kinds = ("address", "old", "new", "answer") if len(name) < 30 else ()
             if role := next((role for role in kinds if WORDS[f"{role}_column"].search(name)), None):
                 found[role] = cell.column
+        if order and found == {"new": 0}:  # 原内容 and 更正为 head its rows
+            return None
         if "new" in found or "answer" in found:
             return order, found
     return None
@@ -155,6 +157,9 @@ def _columns(text: Text, rows: Sequence[Row]) -> tuple[int, dict[str, int]] | No
 
 def _in_table(text: Text, table: Section, about: tuple[Span, ...]) -> Iterator[Instruction]:
     header, columns = _columns(text, table.rows) or (-1, {})
+    if not columns and any(text.search("old_line", (row.start, row.end)) for row in table.rows):
+        yield from _in_lines(text, [_Line((row.start, row.end), None) for row in table.rows], about)
+        return
     for row in table.rows[header + 1 :]:
         cells = {cell.column: (cell.start, cell.end) for cell in row.cells if cell.end > cell.start}
         old, new = (cells.pop(columns.get(role, -1), None) for role in ("old", "new"))
@@ -165,7 +170,8 @@ def _in_table(text: Text, table: Section, about: tuple[Span, ...]) -> Iterator[I
             found = _in_lines(text, _cell_lines(text, said), tuple(own for own in where if own != said)) if said else ()
             yield from (replace(own, span=(row.start, own.span[1])) for own in found)
             continue
-        if new and not old and (worded := list(_in_lines(text, _cell_lines(text, new), where))):
+        inside = _in_lines(text, _cell_lines(text, new), where) if new and not old else ()
+        if worded := [own for own in inside if not own.implied]:
             yield from worded
             continue
         if new and (verb := text.verb(new)) and verb[0] != "delete" and verb[1][0] - new[0] < 2:

@@ -40,13 +40,14 @@ class Placing:
             edits = self._by_statement()
             edits += self._repeated(edits)
         elif said.kind != "insert":
-            edits = self._by_quotation() or self._by_old_value() or self._by_address() or self._by_subject()
+            edits = self._by_quotation() or self._by_old_value() or self._checked(self._by_address())
+            edits = edits or self._by_subject()
             edits = edits or self._by_wording(self._quoted or self._new, self._earlier.lines, _SAME_WORDING)
             edits += self._repeated(edits)
             edits += [_swap(old, new) for old, new in self._swaps]
             edits += [Edit(self._quoted, self._new)] if self._quoted else []
         words, places = Words.of(self._document, said.span), tuple(self._places)
-        return Change(said.kind, words, self._new, self._quoted, tuple(dict.fromkeys(edits)), places)
+        return Change(said.kind, words, self._new, self._quoted, tuple(dict.fromkeys(edits)), places, self._is_local)
 
     def _outside_quotation(self, span: Span) -> str:
         """An address in the old words is theirs, and not the instruction's."""
@@ -142,6 +143,14 @@ class Placing:
             if inside or _is_telling(old) or len(found) == 1 or best >= _SAME_WORDING_IN_PLACE:
                 edits += [_swap(own, new) for fit, own in fits if fit >= _NEARLY * best]
         return edits
+
+    def _checked(self, edits: list[Edit]) -> list[Edit]:
+        """A tender's numbers repeat. Where the new words plainly reword another clause, the address led astray."""
+        if not edits or self._is_local:
+            return edits
+        reworded = self._by_wording(self._quoted or self._new, self._earlier.lines, _SAME_WORDING)
+        agree = any(own.old.shared(other.old) for own in edits for other in reworded)
+        return edits if agree or not reworded else reworded
 
     def _by_address(self) -> list[Edit]:
         places, new = self._places, self._new

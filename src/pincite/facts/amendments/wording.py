@@ -56,7 +56,7 @@ class Text:
         verbs = list(WORDS["becomes"].finditer(words))
         cuts = [0]
         for first, second in pairwise(verbs):
-            if words[first.end() - 1 : first.end() + 1].count(":") and not words[: first.start()].count('"'):
+            if first[0].isascii() and ":" in words[first.end() : second.start()] and '"' not in words[: first.start()]:
                 break  # all the rest is the new wording
             for pattern in _BREAKS:
                 if ends := [found.end() for found in pattern.finditer(words, first.end(), second.start())]:

@@ -1,0 +1,1 @@
+"""Answers from documents as they are amended."""

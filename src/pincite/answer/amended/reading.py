@@ -1,0 +1,80 @@
+"""Read a base with its amendments. A reader finds the clause, and code follows it to its current words."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from pincite.answer.amended.cautions import cautioned
+from pincite.answer.amended.following import Follower
+from pincite.answer.amended.quotes import Quotes
+from pincite.answer.parts import Considered
+from pincite.backends.reader.model import ReaderModel
+from pincite.facts.amendments.changes import WORDS
+from pincite.facts.amendments.current import Amendments
+from pincite.language import lexicon
+from pincite.language.folding import fold
+from pincite.language.terms import word_terms
+from pincite.router.route import Evidence, Query
+from pincite.shards.document import OpenDocument
+
+
+class AsAmended:
+    """Stands in for `consider`. Where no document amends another, it adds nothing."""
+
+    def __init__(
+        self, amendments: Amendments, consider: Callable[[Query], Considered], model: Callable[[], ReaderModel | None]
+    ) -> None:
+        self._amendments, self._consider = amendments, consider
+        self._follower, self._quotes = Follower(amendments, model), Quotes(amendments)
+
+    def __call__(self, query: Query) -> Considered:
+        amendments, documents = self._amendments, self.widened(query).documents
+        if not any(map(amendments.amends, documents)) or query.sought:
+            return self._consider(query)
+        bases = tuple(document for document in documents if not amendments.amends(document))
+        asked = fold(query.question)
+        if bases and WORDS["asks_original"].search(asked) and not WORDS["asks_current"].search(asked):
+            return self._consider(replace(query, documents=bases))
+        whole = self._consider(replace(query, documents=documents))
+        # Old and new words side by side make a reader unsure, so the base is also read by itself.
+        named = any(target.document not in bases for target in query.within)
+        alone = self._consider(replace(query, documents=bases)) if bases and not named else whole
+        chosen = self._chosen(self._follower.current(whole, whole), self._follower.current(alone, whole))
+        chosen = replace(chosen, route=whole.route, reading=replace(chosen.reading, hits=whole.reading.hits))
+        return cautioned(amendments, chosen)
+
+    def widened(self, query: Query) -> Query:
+        """To name a document is to name its amendments too."""
+        kin = (own for document in query.documents for own in self._amendments.kin(document))
+        return replace(query, documents=tuple(dict.fromkeys(kin)))
+
+    def apart(self, documents: Sequence[OpenDocument]) -> list[OpenDocument]:
+        """A base stands for its amendments, so that they are never taken for documents that answer differently."""
+        return list(dict.fromkeys(min(self._amendments.kin(own), key=self._amendments.amends) for own in documents))
+
+    def _chosen(self, whole: Considered, alone: Considered) -> Considered:
+        if alone.decision.status == "not_found":
+            return whole
+        if whole.decision.status == "not_found":
+            return alone
+        likelier = max(alone, whole, key=lambda own: (own.decision.status == "answered", own.decision.confidence or 0))
+        lead = whole.reading.trail.evidence[0]
+        if whole.gist == alone.gist or alone.reading.computed:
+            return alone if alone.decision.status == "answered" else likelier
+        if not self._amendments.amends(lead.document) or alone.reading.list_is_whole is not None:
+            return alone
+        if _leaves_unchanged(lead, whole.route.query):
+            return alone
+        if alone.reading.replaced:
+            return likelier
+        # An amendment speaks of this, and was not found to change the base's answer. The later word holds.
+        if whole.decision.status == "answered":
+            return whole
+        is_elsewhere = any(change.placed and change.kind != "insert" for change in self._quotes.changes_at(lead))
+        return likelier if is_elsewhere else whole
+
+
+def _leaves_unchanged(found: Evidence, query: Query) -> bool:
+    """Does an amendment name what is asked about only to say that it stays?"""
+    limbs = lexicon.pattern("clause_break").split(found.sentence.folded)
+    closest = max(limbs, key=lambda limb: len(word_terms(limb).intersection(query.search.own)))
+    return bool(WORDS["unchanged"].search(closest))
