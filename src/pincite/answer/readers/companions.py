@@ -13,7 +13,8 @@ Signals = dict[str, float]
 _NEARBY_SENTENCES, _NEARBY_ITEMS, _LIST_CHARACTERS = 2, 24, 6000
 _MAYBE = 0.1
 _MOST_CITED, _MOST_ITEMS = 4, 40
-_WORTH_CITING = -0.85  # a logit: a sentence that is needed three times in ten costs less to read than to miss
+# Logits. A sentence that is needed two times in ten costs less to read than to miss; a false item costs more.
+_WORTH_CITING, _WORTH_LISTING = -1.35, -0.85
 
 
 def may_be_list(query: Query, lead: Evidence) -> bool:
@@ -50,7 +51,8 @@ def companion_signals(lead: Evidence, others: Sequence[Evidence], wants_list: fl
 def chosen(lead: Evidence, rows: Sequence[tuple[Evidence, Signals]], function: str, is_list: bool) -> list[Evidence]:
     """The lead and its companions. A list stands in the document's order, with what was found elsewhere after it."""
     scored = sorted(((fitted.logit(function, signals), found) for found, signals in rows), key=lambda row: -row[0])
-    kept = [found for score, found in scored if score >= _WORTH_CITING][: _MOST_ITEMS if is_list else _MOST_CITED - 1]
+    least, most = (_WORTH_LISTING, _MOST_ITEMS) if is_list else (_WORTH_CITING, _MOST_CITED - 1)
+    kept = [found for score, found in scored if score >= least][:most]
     if not is_list:
         return [lead, *kept]
     beside = {lead.sentence.number, *(found.sentence.number for found in neighbours(lead, True))}
