@@ -30,7 +30,7 @@ from training.grading import is_result, outcome
 
 Signals = Mapping[str, float]
 _WRITTEN, _TOPICS, _CALCULATIONS, _LISTS, _FOR_STAGES, _FOR_PASSAGES = 420, 130, 110, 70, 120, 1200
-_YES_OR_NO = 700
+_YES_OR_NO, _OVERDRAWN = 900, 4
 _PRACTICE_WEIGHT = 2  # its questions were written apart from ours, and are closer to what users ask
 
 
@@ -117,14 +117,12 @@ class Fitting:
     def fit_companions(self, cases: Sequence[Case], suffix: str) -> None:
         groups = defaultdict(list)
         for case in (case for case in cases if case.example.evidence and case.route.query.form != "calculation"):
-            scorer, form = case.scorer(), case.route.query.form
+            scorer = case.scorer()
             ranked = best_first(scorer.ranked(case.route.candidates))
             # Where the lead is right and all that is needed, a repeat of it elsewhere is not worth citing.
             needed = [g for g in case.example.evidence if is_gold(replace(case.example, evidence=(g,)), ranked[0])]
             example = replace(case.example, evidence=tuple(needed[:1]) or case.example.evidence)
             is_list = may_be_list(case.route.query, ranked[0])
-            if form == "value" and not is_list and case.example.values:
-                continue
             for found, signals in companion_rows(scorer, ranked[0], ranked):
                 right = is_gold(example, found)
                 groups["items" if is_list else "companions"].append(([signals, {}], [right, not right]))
@@ -138,13 +136,14 @@ class Fitting:
             rows = expressions.options(scorer, best_first(scorer.ranked(case.route.candidates)))
             wanted = case.example.form == "calculation"
             right = [bool(own and wanted and is_result(case.example, document, own)) for own, _ in rows]
-            groups.append(([own for _, own in rows], [not any(right), *right[1:]]))
+            # Calculations were drawn more often than people ask them.
+            groups += [([own for _, own in rows], [not any(right), *right[1:]])] * (1 if wanted else _OVERDRAWN)
         _choice("calculations", groups)
 
     def fit_yes_or_no(self) -> None:
         """On the evidence itself, which costs one passage a question."""
         groups, router = [], QueryRouter(lambda: None)
-        for example in sample([e for e in self.examples if e.yes is not None and e.source != "topic"], _YES_OR_NO):
+        for example in sample([e for e in self.examples if e.yes is not None], _YES_OR_NO):
             document, (start, end) = self.corpus.document(example.file), example.evidence[0][0]
             query = router.understand(example.question, [document])
             hits = rank(query.search, [document]).best([Target(document, start, end, -1)], count=1)

@@ -75,9 +75,13 @@ def asked_operands(question: str) -> list[Operand]:
     """People leave units out: 20万 is an amount, and "3 guards" a count."""
     folded = fold(question)
     found = find_quantities(folded)
+    ordinals = [match.span() for match in lexicon.pattern("ordinal").finditer(folded)]  # year 5 counts nothing
+    found = [own for own in found if not any(start <= own.start < end for start, end in ordinals)]
+    taken = [*ordinals, *((own.start, own.end) for own in found)]
     for pattern, unit in ((_BARE_AMOUNT, "元"), (_BARE_NUMBER, "个")):
         for bare in pattern.finditer(folded):
-            if not any(own.start < bare.end() and bare.start() < own.end for own in found):
+            if not any(start < bare.end() and bare.start() < end for start, end in taken):
+                taken.append(bare.span())
                 spelled = find_quantities(bare[0].removesuffix("块") + unit)
                 found += [replace(own, start=bare.start(), end=bare.end()) for own in spelled]
     return [Operand(q, question[q.start : q.end], per=_rate(folded, q.start)) for q in found if _is_usable(q)]

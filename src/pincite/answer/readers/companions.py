@@ -1,5 +1,6 @@
 """Which sentences belong with the best one: the rest of its clause, or the other items of its list."""
 
+from collections import Counter
 from collections.abc import Sequence
 from math import log1p
 
@@ -55,11 +56,35 @@ def chosen(lead: Evidence, rows: Sequence[tuple[Evidence, Signals]], function: s
     kept = [found for score, found in scored if score >= least][:most]
     if not is_list:
         return [lead, *kept]
-    beside = {lead.sentence.number, *(found.sentence.number for found in neighbours(lead, True))}
+    near = neighbours(lead, True)
+    beside = {lead.sentence.number, *(found.sentence.number for found in near)}
     return sorted(
-        [lead, *kept],
+        _completed([lead, *kept], near),
         key=lambda e: (e.document is not lead.document, e.sentence.number not in beside, e.sentence.number),
     )
+
+
+def _completed(items: list[Evidence], near: Sequence[Evidence]) -> list[Evidence]:
+    """Two items of a numbered list bring the rest of it, and a limb brings the rest of its sentence."""
+    document = items[0].document
+    cited = {item.sentence.number: item.sentence for item in items if item.document is document}
+    lists = Counter(key for sentence in cited.values() if (key := _list_of(document, sentence)))
+    added = []
+    for found in sorted(near, key=lambda found: found.sentence.number):
+        sentence, before = found.sentence, cited.get(found.sentence.number - 1)
+        goes_on = before and (before.section, before.row) == (sentence.section, sentence.row) and sentence.row < 0
+        is_limb = goes_on and before and not before.folded.endswith((".", "。"))
+        if sentence.number not in cited and (is_limb or lists[_list_of(document, sentence) or ((0, 0), "")] > 1):
+            cited[sentence.number] = sentence
+            added.append(found)
+    return [*items, *added]
+
+
+def _list_of(document: OpenDocument, sentence: Sentence) -> tuple[tuple[int, int], str] | None:
+    """Clauses such as 8.1 and 8.2 are numbered too, but are seldom items of one list."""
+    label = leading_label(sentence.folded)
+    is_clause = label and "." in sentence.folded[: label.end].strip(". ")
+    return (_owner(document, sentence), style) if (style := _style(sentence)) and not is_clause else None
 
 
 def is_whole(items: Sequence[Evidence]) -> bool:

@@ -43,7 +43,16 @@ def options(scorer: Scorer, evidence: Sequence[Evidence]) -> list[Option]:
     best = max((relevance for relevance, _ in marks.values()), default=0.0)
     wanted = query.forms["calculation"]
     rows: list[Option] = [
-        (None, {"none": 1.0, "none_wanted": log(wanted), "none_asked": len(asked), "none_best": best})
+        (
+            None,
+            {
+                "none": 1.0,
+                "none_wanted": log(wanted),
+                "none_asked": len(asked),
+                "none_best": best,
+                "none_named": float(bool(named)),
+            },
+        )
     ]
     for computed in _computable(query.operations, [*stated, *asked], query.chinese):
         own = [operand for operand in computed.operands if operand in marks]
@@ -61,6 +70,7 @@ def options(scorer: Scorer, evidence: Sequence[Evidence]) -> list[Option]:
             "relevance": sum(marks[operand][0] for operand in own),
             "behind": min(marks[operand][0] for operand in own) - best,
             "named": sum(operand in is_named for operand in own),
+            "least_covered": min(operand.evidence.coverage for operand in own if operand.evidence),
             "uses_best": float(stated[0] in own),
             "marked": sum(marks[operand][1] for operand in own),
             "asked_unused": len(asked) - len(computed.operands) + len(own),

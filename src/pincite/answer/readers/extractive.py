@@ -20,7 +20,8 @@ from pincite.router.retrieval.pointers import follow
 from pincite.router.retrieval.sentences import values_of
 from pincite.router.route import Evidence, Hit, Query, Route, Trail, interleaved
 
-_SURE_OF_VALUE, _SURE_OF_YES_OR_NO, _SURE_OF_RESULT = 0.5, 0.8, 0.3  # a chance, a logit and a chance
+_SURE_OF_VALUE, _SURE_OF_YES_OR_NO, _SURE_OF_RESULT = 0.5, 0.9, 0.3  # a chance, a logit and a chance
+_SURE_OF_SENTENCE = 0.55
 _SURE_OF_WORDS = 0.7  # a quantity has clear edges, and a name or a phrase has not
 _MOST_NEIGHBOURS_READ, _MOST_WEIGHED = 8, 40
 _LEAD_SIGNALS = (
@@ -46,7 +47,7 @@ def read_with(scorer: Scorer, route: Route) -> Reading:
     ranked, hits = best_first(hits), interleaved([hits + route.hits])
     if not ranked:
         return Reading(Trail("absent"), hits)
-    trail, stated, sure = _pursued(scorer, ranked[0])
+    trail, stated, sure = _pursued(scorer, _prevailing(scorer, ranked))
     lead = trail.evidence[0] if trail.evidence else ranked[0]
     signals = _signals(scorer, lead if lead.signals.keys() >= ranked[0].signals.keys() else ranked[0], ranked)
     signals |= {"value": sure * bool(stated), "no_value": float(query.form == "value" and not stated)}
@@ -62,7 +63,10 @@ def read_with(scorer: Scorer, route: Route) -> Reading:
         signals["no_result"] = query.forms["calculation"]
     if stated:
         signals["support"] = _support(scorer, stated, ranked)
-        return replace(reading, elsewhere=_contradictions(stated, hits, query))
+        if signals["support"] >= _SURE_OF_SENTENCE or stated.evidence is not ranked[0]:
+            return replace(reading, elsewhere=_contradictions(stated, hits, query))
+        # Another sentence may be the one, so both are quoted, and neither's value heads the answer.
+        reading, signals["value"], signals["value_in_doubt"] = replace(reading, stated=None), 0.0, 1.0
     is_list = companions.may_be_list(query, lead)
     function = f"{'items' if is_list else 'companions'}_{reading.function}"
     cited_too = companions.chosen(lead, companion_rows(scorer, lead, ranked), function, is_list)
@@ -114,6 +118,15 @@ def companion_rows(
     within = scorer.query.within
     inside = [e for e in near if not within or any(t.holds(e.document, e.sentence.start) for t in within)]
     return companions.companion_signals(lead, [*ranked, *inside], scorer.query.forms.get("list", 0.0))
+
+
+def _prevailing(scorer: Scorer, ranked: Sequence[Evidence]) -> Evidence:
+    """A value that holds "unless otherwise stated" gives way where the item is otherwise stated."""
+    best = ranked[0]
+    if not (best.sentence.gives_way and _stated(scorer, best)[0]):
+        return best
+    same_item = (e for e in ranked if e.on_item and e.coverage >= best.coverage and not e.sentence.gives_way)
+    return next((found for found in same_item if _stated(scorer, found)[0]), best)
 
 
 def _pursued(scorer: Scorer, best: Evidence) -> tuple[Trail, Stated | None, float]:

@@ -27,6 +27,8 @@ def polarity_signals(query: Query, found: Evidence, read: float) -> dict[str, fl
     asked = ["any", *(name for name, cue in _cues("question").items() if cue.search(question))]
     said = ["any", *(name for name, cue in _cues("sentence").items() if cue.search(limb))]
     said += ["denies_elsewhere"] * ("denies" not in said and bool(_cues("sentence")["denies"].search(text)))
+    if "needs_leave" in asked and _cues("sentence")["needs_leave"].search(text):
+        asked, said = ["needs_leave"], ["needs_leave"]  # "shall not … without consent" denies nothing that was asked
     parties = [{name for name, cue in lexicon.patterns("parties").items() if cue.search(t)} for t in (question, limb)]
     pairs = [(ours, theirs) for ours in query.search.values for theirs in found.sentence.quantities]
     return {

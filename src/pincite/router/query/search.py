@@ -32,7 +32,7 @@ def build_search(text: str, *, extra: str = "", learned: Mapping[str, float] | N
     """`text` is a folded question without its places; `extra` are words that help but need not be found."""
     subject = subject_of(text)
     own = dict.fromkeys(terms(lexicon.pattern("kind_words").sub(",", subject)) or terms(subject))
-    related, stand_ins, names = set(word_terms(f"{extra},{subject}")), {}, []
+    related, stand_ins, names = set(word_terms(f"{extra},{subject}")), dict[str, frozenset[str]](), []
     for phrase, others in [*glossary.synonyms(text).items(), *_other_ordinals(text)]:
         # 投标保证金 and 履约保证金 share most of their characters, and so do "bid bond" and "performance bond".
         is_long = " " in phrase if phrase.isascii() else len(phrase) > 2
