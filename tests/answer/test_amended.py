@@ -41,6 +41,12 @@ def test_quoted_old_words_are_not_the_answer(desk: Desk) -> None:
     assert _cited(answer) == [("file1.md", False), ("file0.md", True)]
 
 
+def test_what_a_bidder_asked_for_in_vain_is_not_the_answer(desk: Desk) -> None:
+    answer = _ask(desk, "交货期是多少天？", TENDER, notice("问1：交货期能否延长为90天？\n\n答：按招标文件执行。"))
+    assert answer.value and answer.value.normal == 60
+    assert _cited(answer) == [("file0.md", False)]
+
+
 def test_a_deleted_clause_has_no_value(desk: Desk) -> None:
     answer = _ask(desk, "How much is the termination charge?", CONTRACT, amendment("Section 4.2 is deleted."))
     assert answer.value is None and answer.answer.startswith("This no longer applies.")

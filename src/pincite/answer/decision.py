@@ -7,7 +7,7 @@ from pincite.backends import fitted
 from pincite.model.answer import Status
 
 OUTCOMES = ("right", "wrong", "silent")  # `silent`: the documents do not answer
-SURE_ENOUGH, LIKELY_SILENT = 0.5, 0.45
+SURE_ENOUGH, LIKELY_SILENT = 0.5, 0.6  # "it is not there" ends a search, so it takes more
 LOOKED_UP = 0.95  # an address, or a value sought again, is wrong only where the parse is
 UNDOUBTED, PART_OF_LIST = 0.85, 0.65  # for a language model; calibrated on none
 
@@ -28,7 +28,7 @@ def decide(reading: Reading) -> Decision:
     right, _, silent = fitted.chances(logits).tolist()
     if outcome != "found":  # a blank, or a pointer to nothing
         return Decision("not_found", round(min(right + silent, LOOKED_UP), 3))
-    if silent >= max(right, LIKELY_SILENT):
+    if silent >= LIKELY_SILENT:
         return Decision("not_found")
     return Decision("answered" if right >= SURE_ENOUGH and not reading.elsewhere else "needs_review", round(right, 3))
 

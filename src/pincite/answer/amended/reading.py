@@ -62,7 +62,7 @@ class AsAmended:
             return alone if alone.decision.status == "answered" else likelier
         if not self._amendments.amends(lead.document) or alone.reading.list_is_whole is not None:
             return alone
-        if _leaves_unchanged(lead, whole.route.query):
+        if _leaves_unchanged(lead, whole.route.query) or (not self._quotes.changes_at(lead) and _only_asks(lead)):
             return alone
         if alone.reading.replaced:
             return likelier
@@ -78,3 +78,15 @@ def _leaves_unchanged(found: Evidence, query: Query) -> bool:
     limbs = lexicon.pattern("clause_break").split(found.sentence.folded)
     closest = max(limbs, key=lambda limb: len(word_terms(limb).intersection(query.search.own)))
     return bool(WORDS["unchanged"].search(closest))
+
+
+def _only_asks(found: Evidence) -> bool:
+    """A bidder's question states nothing, and neither does an answer that refers to the tender."""
+    section, sentence = found.document.tree.sections[found.sentence.section], found.sentence
+    unit = section.rows[sentence.row] if sentence.row >= 0 else section
+    line = fold(found.document.parse.text[unit.start : unit.end])
+    answer = WORDS["answer"].search(line)
+    if WORDS["declined"].search(line[answer.end() :] if answer else line.rpartition("\t")[2]):
+        return True
+    is_before_answer = not answer or sentence.end - unit.start <= answer.start()
+    return sentence.folded.endswith("?") or (is_before_answer and bool(WORDS["question"].search(line)))

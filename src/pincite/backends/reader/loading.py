@@ -29,7 +29,7 @@ class ReaderLoader:
         self.engine = (
             settings.reader if settings.reader != "auto" else "none" if settings.embedder == "none" else "onnx"
         )
-        self._lock = threading.Lock()
+        self._lock, self._fetching = threading.Lock(), threading.Lock()
         self._model: ReaderModel | None = None
         self._failure: tuple[float, Note] | None = None
 
@@ -46,9 +46,13 @@ class ReaderLoader:
         return model_folder(self._settings) / f"reader{_LAYOUT}-{_checksum(self._changes):08x}"
 
     def fetch(self, on_progress: OnProgress = ignore_progress) -> None:
-        """Have the model on disk, if it can be had."""
-        if self.is_ready or (self._failure and time.monotonic() - self._failure[0] < _RETRY_SECONDS):
-            return
+        """Have the model on disk, if it can be had. Questions that come together share one try."""
+        if not self.is_ready:
+            with self._fetching:
+                if not (self._failure and time.monotonic() - self._failure[0] < _RETRY_SECONDS):
+                    self._prepare(on_progress)
+
+    def _prepare(self, on_progress: OnProgress) -> None:
         from pincite.backends.reader.preparing import prepare
 
         folder = self._settings.reader_folder
