@@ -70,6 +70,9 @@ def _by_meaning(route: Route, model: ReaderModel, values: Judgement, pulse: Call
     if subject := subject_asked(query):
         judge = SubjectJudge(model, query, subject, pulse)
         results = [judge.judge(first, second) for first, second in places]
+        # Values that differ on another subject must not stand in for this one.
+        if not any(result.matches for result in results):
+            return Judgement(doubt="not_paired", confidence=functions.chance("by_values", value_signals(Judgement())))
     elif values.verdict or not route.sides:
         return None
     else:
