@@ -135,7 +135,7 @@ class Placing:
             found = [(line, own) for line in self._earlier.lines for own in line.figures if own.equals(old)]
             inside = [(line, own) for line, own in found if any(place.shared(own.words) for place in self._places)]
             sought = self._terms | old.name
-            fits = [
+            measures = [
                 (self._earlier.coverage(sought, line.setting) + likeness(old.name or sought, own.name), own)
                 for line, own in inside or found
             ]
@@ -212,14 +212,14 @@ class Placing:
         for new in self._news:
             named = new.name if len(self._news) > 1 or self._said.implied else frozenset[str]()
             sought = named or self._terms or subject_terms(self._text.folded[slice(*self._said.new or (0, 0))])
-            fits = [
+            measures = [
                 (self._earlier.coverage(sought, line.setting), likeness(sought | new.name, own.name), own)
                 for line in lines
                 if not least or not sought.isdisjoint(line.sentence.terms)
                 for own in line.figures
                 if own.kind == new.kind
             ]
-            fits = [(fit + alike, own) for fit, alike, own in fits if fit >= least and (alike or not least)]
+            fits = [(fit + alike, own) for fit, alike, own in measures if fit >= least and (alike or not least)]
             best = [own for fit, own in fits if fit >= _NEARLY * max(fit for fit, _ in fits)]
             # An amendment's value and the one that it replaced are one item.
             originals = [own for own in best if own.words.parse_id == best[0].words.parse_id]
