@@ -101,6 +101,17 @@ def _fingerprints(settings: Settings) -> tuple[State, str]:
     return "off", "The first question fetches the model. Offline, name a copy in PINCITE_EMBEDDER_FOLDER."
 
 
+def _reader(settings: Settings) -> tuple[State, str]:
+    from pincite.backends.reader.loading import ReaderLoader
+
+    loader = ReaderLoader(settings)
+    if loader.engine == "none":
+        return "off", "Answers come from words alone, and are less often right. Set PINCITE_READER=onnx."
+    if loader():
+        return "ok", loader.engine
+    return "off", "The first question fetches the model. Offline, name a copy in PINCITE_READER_FOLDER."
+
+
 def _require_neural() -> None:
     from importlib.util import find_spec
 
@@ -140,6 +151,7 @@ _PARTS: dict[str, Callable[[Settings], tuple[State, str]]] = {
     "files": _files,
     "jobs": _jobs,
     "fingerprints": _fingerprints,
+    "reader": _reader,
     "ocr": _ocr,
     "libreoffice": _libreoffice,
     "language model": _language_model,
