@@ -135,7 +135,7 @@ class Placing:
             found = [(line, own) for line in self._earlier.lines for own in line.figures if own.equals(old)]
             inside = [(line, own) for line, own in found if any(place.shared(own.words) for place in self._places)]
             sought = self._terms | old.name
-            measures = [
+            fits = [
                 (self._earlier.coverage(sought, line.setting) + likeness(old.name or sought, own.name), own)
                 for line, own in inside or found
             ]
