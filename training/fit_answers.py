@@ -136,8 +136,9 @@ class Fitting:
             rows = expressions.options(scorer, best_first(scorer.ranked(case.route.candidates)))
             wanted = case.example.form == "calculation"
             right = [bool(own and wanted and is_result(case.example, document, own)) for own, _ in rows]
+            right = [is_right or not (own or any(right)) for (own, _), is_right in zip(rows, right, strict=True)]
             # Calculations were drawn more often than people ask them.
-            groups += [([own for _, own in rows], [not any(right), *right[1:]])] * (1 if wanted else _OVERDRAWN)
+            groups += [([own for _, own in rows], right)] * (1 if wanted else _OVERDRAWN)
         _choice("calculations", groups)
 
     def fit_yes_or_no(self) -> None:

@@ -71,7 +71,7 @@ def test_a_list_is_whole(reading_desk):
 def test_code_calculates_from_cited_operands(reading_desk, question, normal, operands):
     answer = reading_desk.ask(question, TENDER)
     assert (answer.value.normal, len(answer.calculation.citations)) == (normal, operands)
-    assert answer.answer.startswith(f"{answer.value.text} = {answer.calculation.expression}")
+    assert f"{answer.value.text} = {answer.calculation.expression} — " in answer.answer
 
 
 def test_confidence_is_there_whenever_something_is_cited(reading_desk):
@@ -81,3 +81,14 @@ def test_confidence_is_there_whenever_something_is_cited(reading_desk):
         ("not_found", True),
     ]
     assert 0.5 <= answers[0].confidence <= 1
+
+
+def test_a_value_that_is_said_twice_is_never_added_to_itself(reading_desk):
+    text = document(
+        "# 1 Security",
+        "The Performance Bond is USD 90,000.",
+        *(f"# {number} Other\n\nThe parties shall meet." for number in range(2, 6)),
+        "# Schedule 1 Amounts",
+        table("Item|Amount", "Performance Bond|USD 90,000"),
+    )
+    assert reading_desk.ask("How much is the Performance Bond in total?", text).calculation is None

@@ -54,14 +54,16 @@ def _answering(draft: Draft, query: Query, reading: Reading) -> str:
         return quotes + say("elsewhere", chinese, quotes=_quotes(draft, reading.elsewhere, query, reading))
     if is_list and not reading.list_is_whole:
         draft.notes.append(note("list_may_be_incomplete", chinese))
-    if draft.status == "needs_review":
-        return say("doubtful", chinese, quotes=quotes)
-    if computed := reading.computed:
+    if computed := reading.computed:  # also in doubt: its operands mean nothing without it
         marks = (draft.cite(found.document, quoted_span(found)) for found in evidence)
         draft.value = computed.value
         draft.calculation = Calculation(expression=computed.expression, citations=tuple(int(m[1:-1]) for m in marks))
         draft.notes += [note("holidays_not_counted", chinese)] * computed.skips_weekends
-        return f"{computed.value.text} = {computed.expression} — {quotes}"
+        quotes = f"{computed.value.text} = {computed.expression} — {quotes}"
+    if draft.status == "needs_review":
+        return say("doubtful", chinese, quotes=quotes)
+    if reading.computed:
+        return quotes
     if is_list:
         items = "\n".join(_printed(*item) for item in _joined(evidence, True))
         draft.value = Value(kind="list", text=say("items", chinese, count=items.count("\n") + 1), normal=items)

@@ -21,6 +21,7 @@ from pincite.router.route import Evidence, Hit, Route, Search, Side, Target
 
 _CLOSE_TO_BEST = 2.0  # logits
 _MOST_STATEMENTS = 6
+_MORE_LIKELY_THAN_NOT = 0.5
 _BY_STRUCTURE = 0.95  # such a verdict is wrong only where the parse is
 _ALSO_SHOWN = 0.3  # the chance, for a further pair, that it shows the same
 _DOUBTS = {"agrees": "may_agree", "conflicts": "may_conflict", "not_found": "not_paired"}
@@ -47,7 +48,10 @@ def compare_sides(
         return replace(judgement, confidence=_BY_STRUCTURE)
     if (reader := model()) and (read := _by_meaning(route, reader, judgement, pulse)):
         return read
-    return replace(judgement, confidence=functions.chance("by_values", value_signals(judgement)))
+    confidence = functions.chance("by_values", value_signals(judgement))
+    if reader and judgement.verdict and confidence < _MORE_LIKELY_THAN_NOT:
+        judgement = replace(judgement, verdict=None, override=None, doubt="not_paired")
+    return replace(judgement, confidence=confidence)
 
 
 def value_signals(judgement: Judgement) -> dict[str, float]:

@@ -9,13 +9,14 @@ from pincite.answer.calculation import Computed, Operand, asked_operands, comput
 from pincite.backends import fitted
 from pincite.context.scoring import Scorer
 from pincite.language.folding import fold
+from pincite.language.quantities import agreement
 from pincite.model.constraints import Operation
 from pincite.router.query.search import build_search
 from pincite.router.retrieval.ranking import rank
 from pincite.router.route import Evidence, Query
 
 _MOST_STATED, _MOST_ASKED, _UNLIKELY = 6, 3, 0.02
-_MAYBE, _NAMED_BY_A_CLAUSE = 0.1, 2
+_MAYBE, _NAMED_BY_A_CLAUSE, _NEARBY_SENTENCES = 0.1, 2, 3
 _MOST_OPERANDS: dict[Operation, int] = {"product": 3, "sum": 4, "difference": 2, "quotient": 2, "after": 3, "before": 2}
 
 
@@ -41,22 +42,13 @@ def options(scorer: Scorer, evidence: Sequence[Evidence]) -> list[Option]:
     stated = [*stated[:_MOST_STATED], *[own for own in stated[_MOST_STATED:] if own in is_named][:_MOST_ASKED]]
     asked = asked_operands(query.question)[:_MOST_ASKED]
     best = max((relevance for relevance, _ in marks.values()), default=0.0)
-    wanted = query.forms["calculation"]
-    rows: list[Option] = [
-        (
-            None,
-            {
-                "none": 1.0,
-                "none_wanted": log(wanted),
-                "none_asked": len(asked),
-                "none_best": best,
-                "none_named": float(bool(named)),
-            },
-        )
-    ]
+    rows: list[Option] = []
+    if query.form != "calculation":
+        wanted = log(query.forms["calculation"])
+        rows.append((None, {"none": 1.0, "none_wanted": wanted, "none_asked": len(asked), "none_best": best}))
     for computed in _computable(query.operations, [*stated, *asked], query.chinese):
         own = [operand for operand in computed.operands if operand in marks]
-        if not own:
+        if not own or any(_is_restated(*pair) for pair in combinations(own, 2)):
             continue
         kinds = {operand.kind for operand in computed.operands}
         amounts = [(operand.quantity.value, operand.kind) for operand in computed.operands]
@@ -80,6 +72,10 @@ def options(scorer: Scorer, evidence: Sequence[Evidence]) -> list[Option]:
             "repeats": repeats,
             "same_kinds": float(is_product and len(kinds) < len(amounts)),
             "share": float(is_product and {"money", "percent"} <= kinds),
+            "share_of_rate": float(is_product and has_rate and kinds == {"money", "percent"}),
+            "named_share": float(
+                is_product and "percent" in kinds and any(o in is_named and o.kind == "money" for o in own)
+            ),
             "rate_by_period": float(is_product and has_rate and "duration" in kinds),
             "period_without_rate": float(is_product and not has_rate and "duration" in kinds),
             "passages": len({operand.evidence.sentence.passage for operand in own if operand.evidence}),
@@ -91,11 +87,20 @@ def options(scorer: Scorer, evidence: Sequence[Evidence]) -> list[Option]:
 
 def likeliest(rows: Sequence[Option]) -> tuple[Computed | None, float]:
     """With the chance of its result, however that is reached."""
+    if not rows:
+        return None, 0.0
     chances = fitted.chances([fitted.logit("calculations", signals) for _, signals in rows])
     best = rows[int(chances.argmax())][0]
     return best, float(
         sum(own for (other, _), own in zip(rows, chances, strict=True) if _result(other) == _result(best))
     )
+
+
+def _is_restated(first: Operand, second: Operand) -> bool:
+    """Equal values far apart are one fact said twice, as in a clause and its schedule, and never two operands."""
+    if not (first.evidence and second.evidence) or agreement(first.quantity, second.quantity) != "same":
+        return False
+    return abs(first.evidence.sentence.number - second.evidence.sentence.number) > _NEARBY_SENTENCES
 
 
 def _result(computed: Computed | None) -> object:

@@ -45,7 +45,7 @@ class ExtractiveReader:
 def read_with(scorer: Scorer, route: Route) -> Reading:
     query, hits = route.query, scorer.ranked(route.candidates)
     ranked, hits = best_first(hits), interleaved([hits + route.hits])
-    if not ranked:
+    if not ranked or not (scorer.model or any(_shares_something(query, found) for found in ranked)):
         return Reading(Trail("absent"), hits)
     trail, stated, sure = _pursued(scorer, _prevailing(scorer, ranked))
     lead = trail.evidence[0] if trail.evidence else ranked[0]
@@ -118,6 +118,11 @@ def companion_rows(
     within = scorer.query.within
     inside = [e for e in near if not within or any(t.holds(e.document, e.sentence.start) for t in within)]
     return companions.companion_signals(lead, [*ranked, *inside], scorer.query.forms.get("list", 0.0))
+
+
+def _shares_something(query: Query, found: Evidence) -> bool:
+    """Words are all that a reader without a model goes by, unless a fingerprint led it across languages."""
+    return bool(found.coverage or found.signals.get("sign")) or query.chinese != is_chinese(found.sentence.folded)
 
 
 def _prevailing(scorer: Scorer, ranked: Sequence[Evidence]) -> Evidence:

@@ -132,9 +132,9 @@ def _keeps_to(value: Quantity, limit: Quantity, limiting: str) -> bool:
 
 def _bare_numbers(folded: str, values: Sequence[Quantity]) -> set[object]:
     """Those that are no part of an address or of these values: three arbitrators, 8楼."""
-    taken = [(own.start, own.end) for own in (*values, *find_labels(folded))]
+    taken = [(own.start, own.end) for own in values] + [(own.start, own.end) for own in find_labels(folded)]
     free = (found for found in _NUMBER.finditer(folded) if not any(a <= found.start() < b for a, b in taken))
-    return {parse_number(found[0]) for found in free} - {None}
+    return {number for found in free if (number := parse_number(found[0])) is not None}
 
 
 def _stance(folded: str) -> str:
