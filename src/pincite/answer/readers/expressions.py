@@ -42,10 +42,8 @@ def options(scorer: Scorer, evidence: Sequence[Evidence]) -> list[Option]:
     stated = [*stated[:_MOST_STATED], *[own for own in stated[_MOST_STATED:] if own in is_named][:_MOST_ASKED]]
     asked = asked_operands(query.question)[:_MOST_ASKED]
     best = max((relevance for relevance, _ in marks.values()), default=0.0)
-    rows: list[Option] = []
-    if query.form != "calculation":
-        wanted = log(query.forms["calculation"])
-        rows.append((None, {"none": 1.0, "none_wanted": wanted, "none_asked": len(asked), "none_best": best}))
+    wanted = log(query.forms["calculation"])
+    rows: list[Option] = [(None, {"none": 1.0, "none_wanted": wanted, "none_asked": len(asked), "none_best": best})]
     for computed in _computable(query.operations, [*stated, *asked], query.chinese):
         own = [operand for operand in computed.operands if operand in marks]
         if not own or any(_is_restated(*pair) for pair in combinations(own, 2)):
@@ -85,15 +83,13 @@ def options(scorer: Scorer, evidence: Sequence[Evidence]) -> list[Option]:
     return rows
 
 
-def likeliest(rows: Sequence[Option]) -> tuple[Computed | None, float]:
-    """With the chance of its result, however that is reached."""
-    if not rows:
-        return None, 0.0
+def likeliest(rows: Sequence[Option], query: Query) -> tuple[Computed | None, float]:
+    """With the chance of its result, however that is reached. Who asks for a calculation gets even an unlikely one."""
     chances = fitted.chances([fitted.logit("calculations", signals) for _, signals in rows])
-    best = rows[int(chances.argmax())][0]
-    return best, float(
-        sum(own for (other, _), own in zip(rows, chances, strict=True) if _result(other) == _result(best))
-    )
+    first = int(query.form == "calculation" and len(rows) > 1)
+    best = rows[first + int(chances[first:].argmax())][0]
+    same = (own for (other, _), own in zip(rows, chances, strict=True) if _result(other) == _result(best))
+    return best, float(sum(same))
 
 
 def _is_restated(first: Operand, second: Operand) -> bool:

@@ -20,7 +20,7 @@ from pincite.router.retrieval.pointers import follow
 from pincite.router.retrieval.sentences import values_of
 from pincite.router.route import Evidence, Hit, Query, Route, Trail, interleaved
 
-_SURE_OF_VALUE, _SURE_OF_YES_OR_NO, _SURE_OF_RESULT = 0.5, 0.9, 0.3  # a chance, a logit and a chance
+_SURE_OF_VALUE, _SURE_OF_YES_OR_NO = 0.5, 0.9  # a chance and a logit
 _SURE_OF_SENTENCE = 0.55
 _SURE_OF_WORDS = 0.7  # a quantity has clear edges, and a name or a phrase has not
 _MOST_NEIGHBOURS_READ, _MOST_WEIGHED = 8, 40
@@ -55,10 +55,10 @@ def read_with(scorer: Scorer, route: Route) -> Reading:
     if trail.outcome != "found":
         return reading
     if expressions.may_be_wanted(query):
-        computed, chance = expressions.likeliest(expressions.options(scorer, ranked))
-        if computed and chance >= _SURE_OF_RESULT:
+        computed, chance = expressions.likeliest(expressions.options(scorer, ranked), query)
+        if computed:
             cited = tuple(dict.fromkeys(operand.evidence for operand in computed.operands if operand.evidence))
-            signals |= {"result": chance, "value": 0.0, "no_value": 0.0}
+            signals |= {"computed": 1.0, "result": log(chance + 0.01), "value": 0.0, "no_value": 0.0}
             return replace(reading, trail=Trail("found", cited), stated=None, computed=computed)
         signals["no_result"] = query.forms["calculation"]
     if stated:
