@@ -92,3 +92,9 @@ def test_a_value_that_is_said_twice_is_never_added_to_itself(reading_desk):
         table("Item|Amount", "Performance Bond|USD 90,000"),
     )
     assert reading_desk.ask("How much is the Performance Bond in total?", text).calculation is None
+
+
+def test_a_plain_question_gets_the_stated_value_and_no_arithmetic(reading_desk):
+    text = document("# 付款", "1. 定金为合同总价的20%。", "2. 进度款为合同总价的70%。", "3. 尾款为合同总价的10%。")
+    answer = reading_desk.ask("进度款占合同总价的多少？", text)
+    assert (answer.value.normal, answer.calculation) == (70, None)

@@ -83,10 +83,10 @@ def _spans(length: int) -> list[tuple[int, int]]:
 
 class _Vocabulary:
     def __init__(self, rows: dict[str, int], scores: memoryview) -> None:
-        from tokenizers.models import Unigram
+        from tokenizers import models  # the package first: another thread may be importing it for the reader
 
         self._rows = list(rows.values())
-        self._model = Unigram([*((piece, scores[row]) for piece, row in rows.items()), _UNKNOWN], len(rows))
+        self._model = models.Unigram([*((piece, scores[row]) for piece, row in rows.items()), _UNKNOWN], len(rows))
 
     def rows(self, text: str) -> list[int]:
         """The table's rows for the likeliest pieces of a text. Unknown characters have none."""
