@@ -11,7 +11,7 @@ pytestmark = pytest.mark.browser
 
 def test_each_file_shows_its_own_outcome_and_can_be_cancelled_or_deleted(page, api, tmp_path):
     files = {"slow.txt": Gate(tmp_path).hanging.encode(), "locked.pdf": samples.pdf(password="x"), "empty.txt": b""}
-    upload(page, files | {"huge.txt": b"a" * (3 << 20), "odd.txt": CONTRACT.encode("utf-8-sig") + b"\xff"})
+    upload(page, files | {"huge.txt": b"a" * (3 << 20), "odd.txt": ("乙方应在三十日内交货。" * 40).encode()[:-1]})
     expect(row(page, "empty.txt")).to_contain_text("is empty")
     expect(row(page, "huge.txt")).to_contain_text("larger than 2 MB")
     expect(row(page, "slow.txt").locator("a")).to_have_count(0)
