@@ -63,7 +63,8 @@ def test_the_model_is_downloaded_once_with_progress(tmp_path, hub):
 @pytest.mark.parametrize(("reply", "cause"), [((200, "tampered"), "SHA-256"), ((404, ""), "404")])
 def test_without_a_sound_model_keywords_answer_and_say_so(tmp_path, hub, reply, cause):
     hub.replies[f"{ON_HUB}/model.safetensors"] = [reply]
-    answer = Desk(tmp_path, embedder="static", model_dir=tmp_path / "cache").ask("How long is the warranty?", CONTRACT)
+    desk = Desk(tmp_path, embedder="static", reader="none", model_dir=tmp_path / "cache")
+    answer = desk.ask("How long is the warranty?", CONTRACT)
     assert "two years" in answer.answer
     assert [(note.code, cause in note.message) for note in answer.notes] == [("keywords_only", True)]
 
