@@ -1,22 +1,22 @@
 """What tells whether a sentence answers a question with yes or with no."""
 
 import re
-import tomllib
 from functools import cache
 
 from pincite.language import lexicon
 from pincite.language.folding import fold
 from pincite.language.quantities import Quantity, agreement
 from pincite.language.terms import word_terms
+from pincite.language.word_file import WordFile
 from pincite.router.route import Evidence, Query
 
+_WORDS = WordFile("polarity.toml")
 _NEAR_VALUE = 16
 
 
 @cache
 def _cues(part: str) -> dict[str, re.Pattern[str]]:
-    cues = tomllib.loads((lexicon.DATA / "polarity.toml").read_text(encoding="utf-8"))[part]
-    return {name: lexicon.compile_lines(source) for name, source in cues.items()}
+    return {name: lexicon.compile_lines(source) for name, source in _WORDS.tables[part].items()}
 
 
 def polarity_signals(query: Query, found: Evidence, read: float) -> dict[str, float]:
