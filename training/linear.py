@@ -48,7 +48,8 @@ def recall(groups: Sequence[Group], weights: Mapping[str, float], depth: int) ->
 
 
 def store(function: str, weights: Mapping[str, float]) -> None:
-    path = fitted.WEIGHTS / "fitted.json"
-    functions = json.loads(path.read_text(encoding="utf-8")) | {function: dict(weights)}
+    path, name = fitted.place_of(function)
+    functions = (fitted.functions(path) if path.exists() else {}) | {name: dict(weights)}
     path.write_text(json.dumps(functions, indent=1) + "\n", encoding="utf-8")
     fitted.functions.cache_clear()
+    fitted.weights.cache_clear()

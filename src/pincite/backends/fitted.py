@@ -11,18 +11,30 @@ from numpy.typing import NDArray
 WEIGHTS = Path(__file__).parent / "weights"
 
 
+def place_of(function: str) -> tuple[Path, str]:
+    """The file that holds a function, and its name there: `FILE/NAME`, or a bare name of those that `ask` uses."""
+    file, _, name = function.rpartition("/")
+    return WEIGHTS / f"{file or 'fitted'}.json", name
+
+
 @cache
-def functions() -> dict[str, dict[str, float]]:
-    return dict(json.loads((WEIGHTS / "fitted.json").read_text(encoding="utf-8")))
+def functions(file: Path) -> dict[str, dict[str, float]]:
+    return dict(json.loads(file.read_text(encoding="utf-8")))
 
 
+@cache
 def weights(function: str) -> Mapping[str, float]:
-    return functions()[function]
+    file, name = place_of(function)
+    return functions(file)[name]
 
 
 def logit(function: str, signals: Mapping[str, float]) -> float:
     """A signal that is absent counts as 0."""
     return sum(weight * signals.get(name, 0.0) for name, weight in weights(function).items())
+
+
+def chance(function: str, signals: Mapping[str, float]) -> float:
+    return float(chances([logit(function, signals), 0.0])[0])
 
 
 def chances(logits: Sequence[float]) -> NDArray[np.float64]:
