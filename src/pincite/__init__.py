@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from pincite.client import Client
     from pincite.library import Library
     from pincite.model.answer import Answer, Calculation, Check, Citation, Finding, Passage, Usage, Value
+    from pincite.model.brief import Brief, BriefItem
     from pincite.model.comparison import Change, ComparedDocument, Comparison, Edit, Grid, GridRow, QuantityChange
     from pincite.model.constraints import Constraints, Place, QuantityConstraint
     from pincite.model.document import Box, Cell, Document, DocumentInfo, Note, Page, Row, Section
@@ -26,6 +27,8 @@ if TYPE_CHECKING:
 __all__ = [
     "Answer",
     "Box",
+    "Brief",
+    "BriefItem",
     "Calculation",
     "Cell",
     "Change",
@@ -63,7 +66,7 @@ __all__ = [
 ]
 
 # Loaded on first use: the parser's subprocess and `pincite --help` import this package too.
-_MODELS = ("errors", "progress", "document", "constraints", "answer", "comparison", "job")
+_MODELS = ("errors", "progress", "document", "constraints", "answer", "brief", "comparison", "job")
 
 
 def __getattr__(name: str) -> Any:

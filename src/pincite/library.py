@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from pincite.docparser.source import source_of
 from pincite.model.answer import Answer, Check
+from pincite.model.brief import Brief
 from pincite.model.comparison import Comparison, Grid
 from pincite.model.document import DEFAULT_TENANT, Box, Document, DocumentInfo, DocumentRef, Note, Span
 from pincite.model.errors import InputError, NotFoundError
@@ -19,6 +20,7 @@ from pincite.pipeline.arguments import DocumentLike, File, expand, id_or_path
 from pincite.pipeline.core import Pipeline
 from pincite.pipeline.files import files_in, origin_of
 from pincite.pipeline.operations.ask import Conversation, ask
+from pincite.pipeline.operations.brief import brief
 from pincite.pipeline.operations.check import check
 from pincite.pipeline.question_text import checked_question
 from pincite.pipeline.unreadable import Skipped
@@ -85,6 +87,11 @@ class Library:
         """Find conflicts and slips. With `skip_unreadable`, here and in `ask`, a bad file is a note and no error."""
         refs, notes = self._refs(documents, skip_unreadable)
         return check(self._pipeline, refs, notes=notes, on_progress=self._on_progress)
+
+    def brief(self, documents: DocumentLike | Iterable[DocumentLike], *, skip_unreadable: bool = False) -> Brief:
+        """The terms, dates and requirements of one tender or contract, as its amendments leave them."""
+        refs, notes = self._refs(documents, skip_unreadable)
+        return brief(self._pipeline, refs, notes=notes, on_progress=self._on_progress)
 
     def compare(self, base: DocumentLike, others: DocumentLike | Iterable[DocumentLike]) -> Comparison:
         """What each of the others changes in the base, clause by clause. A bad file fails only its own row."""

@@ -65,6 +65,10 @@ class CheckBody(_TogetherBody):
     type: Literal["check"]
 
 
+class BriefBody(_TogetherBody):
+    type: Literal["brief"]
+
+
 class CompareBody(_JobBody):
     type: Literal["compare"]
     base_id: _Id
@@ -76,10 +80,11 @@ class GridBody(_JobBody):
     base_id: _Id | None = Field(None, description="The contract that others depart from. It gets a row too.")
 
 
-JobBody = AskBody | CheckBody | CompareBody | GridBody
+JobBody = AskBody | CheckBody | BriefBody | CompareBody | GridBody
 JOB_EXAMPLES = {
     "ask": {"type": "ask", "question": "履约保证金是多少？", "document_ids": [_ONE], "conversation_id": "bid-review"},
     "check": {"type": "check", "document_ids": [_ONE, _TWO]},
+    "brief": {"type": "brief", "document_ids": [_ONE]},
     "compare": {"type": "compare", "base_id": _ONE, "document_ids": [_TWO]},
     "grid": {"type": "grid", "questions": ["Which law governs?"], "document_ids": [_TWO], "base_id": _ONE},
 }

@@ -14,6 +14,7 @@ import msgspec
 from pincite.client import jobs
 from pincite.client.connection import Connection
 from pincite.model.answer import Answer, Check
+from pincite.model.brief import Brief
 from pincite.model.comparison import ComparedDocument, Comparison, Grid, GridRow
 from pincite.model.document import Box, Document, DocumentInfo, Note, Span
 from pincite.model.errors import InputError, NotFoundError
@@ -26,7 +27,7 @@ from pincite.pipeline.unreadable import Skipped
 from pincite.reports import render_report, save_report
 from pincite.store.values import storable
 
-Result = TypeVar("Result", Answer, Check, Comparison, Grid)
+Result = TypeVar("Result", Answer, Brief, Check, Comparison, Grid)
 Row = TypeVar("Row", ComparedDocument, GridRow)
 Documents = DocumentLike | Iterable[DocumentLike]
 _Version = tuple[tuple[Path, int, int], ...]  # each file with its size and time
@@ -96,6 +97,12 @@ class Client:
         ids, notes = self._ids(documents, skip_unreadable)
         request = {"type": "check", **_skipping(skip_unreadable)}
         return self._run(Check, request, ids, lambda check: replace(check, notes=check.notes + notes))
+
+    def brief(self, documents: Documents, *, skip_unreadable: bool = False) -> Brief:
+        """The terms, dates and requirements of one tender or contract, as its amendments leave them."""
+        ids, notes = self._ids(documents, skip_unreadable)
+        request = {"type": "brief", **_skipping(skip_unreadable)}
+        return self._run(Brief, request, ids, lambda brief: replace(brief, notes=brief.notes + notes))
 
     def compare(self, base: DocumentLike, others: Documents) -> Comparison:
         """What each of the others changes in the base, clause by clause. A bad file fails only its own row."""

@@ -5,15 +5,16 @@ from datetime import datetime
 from typing import Literal
 
 from pincite.model.answer import Answer, Check
+from pincite.model.brief import Brief
 from pincite.model.comparison import Comparison, Grid
 from pincite.model.document import DocumentInfo
 from pincite.model.errors import ErrorInfo
 from pincite.model.progress import Progress
 
-JobType = Literal["upload", "ask", "check", "compare", "grid"]
+JobType = Literal["upload", "ask", "check", "compare", "grid", "brief"]
 JobStatus = Literal["queued", "running", "succeeded", "failed", "cancelled"]
 DocumentStatus = Literal["reading", "ready", "failed"]
-JobResult = Answer | Check | Comparison | Grid | DocumentInfo
+JobResult = Answer | Check | Comparison | Grid | Brief | DocumentInfo
 
 OPEN_STATUSES: tuple[JobStatus, ...] = ("queued", "running")
 RESULT_TYPES: dict[str, type[JobResult]] = {
@@ -22,6 +23,7 @@ RESULT_TYPES: dict[str, type[JobResult]] = {
     "check": Check,
     "compare": Comparison,
     "grid": Grid,
+    "brief": Brief,
 }
 
 

@@ -13,6 +13,7 @@ from pincite.model.document import DocumentInfo, DocumentRef, Note
 from pincite.model.progress import Progress
 from pincite.pipeline.core import Pipeline
 from pincite.pipeline.operations.ask import Conversation, ask
+from pincite.pipeline.operations.brief import brief
 from pincite.pipeline.operations.check import check
 from pincite.pipeline.unreadable import Skipped
 from pincite.store.rows import documents, jobs, leases
@@ -35,6 +36,7 @@ class Steps:
             "index": self._index,
             "ask": self._ask,
             "check": self._check,
+            "brief": self._brief,
             "compare": self._compare,
             "grid": self._grid,
         }
@@ -115,6 +117,12 @@ class Steps:
         refs, notes = self._readable(leased)
         result = check(self._pipeline, refs, notes=notes, on_progress=leased.on_progress)
         leased.set_progress(Progress("check", 1, 1))
+        _succeed(leased, result)
+
+    def _brief(self, leased: LeasedJob) -> None:
+        refs, notes = self._readable(leased)
+        result = brief(self._pipeline, refs, notes=notes, on_progress=leased.on_progress)
+        leased.set_progress(Progress("brief", 1, 1))
         _succeed(leased, result)
 
     def _compare(self, leased: LeasedJob) -> None:

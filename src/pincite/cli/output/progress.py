@@ -14,6 +14,7 @@ _LABELS = {
     "index": "Indexing",
     "answer": "Answering",
     "check": "Checking",
+    "brief": "Writing the brief",
     "compare": "Comparing",
     "grid": "Filling the grid",
 }

@@ -21,6 +21,7 @@ QUEUE_OF_STEP = {
     "index": "parse",
     "ask": "questions",
     "check": "questions",
+    "brief": "questions",
     "compare": "batches",
     "grid": "batches",
 }

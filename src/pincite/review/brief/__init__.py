@@ -1,0 +1,1 @@
+"""A tender or a contract, item by item."""
