@@ -1,8 +1,8 @@
 // The page's addresses: #/ lists the documents, #/read?doc=… opens some, and #/jobs/ID?… is a result.
 
 import { query } from "./api.js";
-import { notify, prompt } from "./dialogs.js";
-import { h, iconButton } from "./dom.js";
+import { copy } from "./clipboard.js";
+import { iconButton } from "./dom.js";
 import { say } from "./words.js";
 
 export const readLink = (ids) => `#/read${query({ doc: ids })}`;
@@ -23,14 +23,6 @@ export function setTitle(title) {
 }
 
 export const copyLinkButton = (link = () => location.hash) =>
-  iconButton("link", say("copyLink"), async () => {
-    const address = new URL(link(), location.href).href;
-    try {
-      await navigator.clipboard.writeText(address);
-      notify(say("linkCopied"));
-    } catch {
-      // Browsers offer the clipboard only over HTTPS or on localhost.
-      const field = h("input", { value: address, readonly: true, onfocus: () => field.select() });
-      prompt({ title: say("copyLink"), body: h("label.field", field), yes: say("close"), required: true });
-    }
-  });
+  iconButton("link", say("copyLink"), () =>
+    copy(new URL(link(), location.href).href, say("copyLink"), say("linkCopied")),
+  );
