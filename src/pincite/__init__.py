@@ -15,7 +15,7 @@ os.environ.setdefault("PADDLE_PDX_DISABLE_MODEL_SOURCE_CHECK", "True")
 if TYPE_CHECKING:
     from pincite.client import Client
     from pincite.library import Library
-    from pincite.model.answer import Answer, Calculation, Check, Citation, Finding, Passage, Usage, Value
+    from pincite.model.answer import Answer, Calculation, Check, Citation, Finding, Match, Passage, Usage, Value
     from pincite.model.brief import Brief, BriefItem
     from pincite.model.comparison import Change, ComparedDocument, Comparison, Edit, Grid, GridRow, QuantityChange
     from pincite.model.constraints import Constraints, Place, QuantityConstraint
@@ -47,6 +47,7 @@ __all__ = [
     "GridRow",
     "InputError",
     "Library",
+    "Match",
     "NotFoundError",
     "Note",
     "Page",

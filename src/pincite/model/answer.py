@@ -5,9 +5,11 @@ from typing import Literal
 
 from pincite.model.constraints import Constraints
 from pincite.model.document import Box, Note, Span
+from pincite.model.errors import ErrorInfo
 
 Status = Literal["answered", "not_found", "needs_review"]
 Verdict = Literal["consistent", "conflict", "overridden"]
+MatchKind = Literal["yes", "no", "unsure"]
 AnswerKind = Literal["yes_no", "money", "percent", "duration", "date", "count", "text", "list"]
 FindingKind = Literal[
     "conflict",
@@ -85,6 +87,20 @@ class Calculation:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class Match:
+    """Whether one document is among those that a question asks for."""
+
+    document: str
+    document_id: str
+    match: MatchKind
+    value: Value | None = None  # the document's own, where the question sets a condition on one
+    citations: tuple[Citation, ...] = ()  # none where the document is silent
+    reason: str = ""  # what the citations do not say, such as "18 months < two years"
+    chance: float | None = None  # that the document meets the condition; None if it was not read
+    error: ErrorInfo | None = None  # why it was not read; it is then `unsure`
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Answer:
     question: str
     status: Status
@@ -101,6 +117,7 @@ class Answer:
     value: Value | None = None
     calculation: Calculation | None = None
     parts: tuple["Answer", ...] = ()  # one for each part of the question, or each document that answers differently
+    matches: tuple[Match, ...] = ()  # one for each document, where the question asks which; `value` counts the yeses
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

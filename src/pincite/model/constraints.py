@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-Intent = Literal["look_up", "compare", "list_per_document"]
+Intent = Literal["look_up", "compare", "list_per_document", "which_documents"]
 ValueKind = Literal["money", "percent", "duration", "date", "count", "phone"]
 Form = Literal["value", "text", "yes_no", "list", "calculation", "statement"]
 Operation = Literal["product", "sum", "difference", "quotient", "after", "before"]
