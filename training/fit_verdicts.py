@@ -3,7 +3,6 @@
 On the others, a statement still shows what the differences that code sees are worth.
 """
 
-import json
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -11,16 +10,16 @@ from pathlib import Path
 
 import numpy as np
 
+from pincite.backends import fitted
 from pincite.backends.reader.model import ReaderModel
 from pincite.facts.consistency import Judgement, by_values, compare_sides, places_compared, value_signals
-from pincite.facts.judging import functions
 from pincite.facts.judging.differences import differences
-from pincite.facts.judging.functions import Signals
 from pincite.facts.judging.places import SubjectJudge, subject_asked
 from pincite.facts.judging.statements import (
     OUTCOMES,
     Match,
     Outcome,
+    Signals,
     judged,
     outcome_signals,
     stance_signals,
@@ -164,7 +163,7 @@ def cross_validate(
 def fit(stances: Sequence[Stance], reads: Sequence[Read]) -> None:
     _store_chance("agrees", [(own.signals, own.agrees) for own in stances], 4)
     # A reader that has not learned to judge is left out, so that its noise is not read backwards.
-    if functions.logit("agrees", dict.fromkeys(_READERS_VERDICT, 1.0)) < _LEAST_WEIGHT:
+    if fitted.logit("verdicts/agrees", dict.fromkeys(_READERS_VERDICT, 1.0)) < _LEAST_WEIGHT:
         rows = [({k: v for k, v in own.signals.items() if k not in _READERS_VERDICT}, own.agrees) for own in stances]
         _store_chance("agrees", rows, 4)
     for function, pairing in (("statement", "same_term"), ("subject", "same_subject")):
@@ -218,9 +217,7 @@ def _store_chance(function: str, rows: Sequence[tuple[Signals, bool]], penalty: 
 
 
 def _store(function: str, weights: Mapping[str, float]) -> None:
-    stored = functions.functions() | {function: weights}
-    functions.FILE.write_text(json.dumps(stored, indent=1) + "\n", encoding="utf-8")
-    functions.functions.cache_clear()
+    linear.store(f"verdicts/{function}", weights)
 
 
 def _count(counts: Counter[str], said: str, truth: Outcome, cited: bool) -> None:

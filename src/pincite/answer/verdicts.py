@@ -8,8 +8,8 @@ from pincite.answer.wording import one_line, say
 from pincite.backends.reader.model import ReaderModel
 from pincite.facts.consistency import Judgement, compare_sides
 from pincite.facts.extraction import Fact
-from pincite.facts.judging.functions import WORDS
 from pincite.facts.judging.shown import JUDGED
+from pincite.facts.judging.words import WORDS
 from pincite.facts.pairing.values import Pair
 from pincite.model.document import Span
 from pincite.router.route import Route

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
+from pincite.backends import fitted
 from pincite.backends.reader.model import ReaderModel
 from pincite.facts.extraction import Fact
-from pincite.facts.judging import functions
 from pincite.facts.judging.places import SubjectJudge, judge_wholes, subject_asked
 from pincite.facts.judging.shown import pair_of
 from pincite.facts.judging.statements import Judged, wholes
@@ -48,7 +48,7 @@ def compare_sides(
         return replace(judgement, confidence=_BY_STRUCTURE)
     if (reader := model()) and (read := _by_meaning(route, reader, judgement, pulse)):
         return read
-    confidence = functions.chance("by_values", value_signals(judgement))
+    confidence = fitted.chance("verdicts/by_values", value_signals(judgement))
     if reader and judgement.verdict and confidence < _MORE_LIKELY_THAN_NOT:
         judgement = replace(judgement, verdict=None, override=None, doubt="not_paired")
     return replace(judgement, confidence=confidence)
@@ -76,7 +76,9 @@ def _by_meaning(route: Route, model: ReaderModel, values: Judgement, pulse: Call
         results = [judge.judge(first, second) for first, second in places]
         # Values that differ on another subject must not stand in for this one.
         if not any(result.matches for result in results):
-            return Judgement(doubt="not_paired", confidence=functions.chance("by_values", value_signals(Judgement())))
+            return Judgement(
+                doubt="not_paired", confidence=fitted.chance("verdicts/by_values", value_signals(Judgement()))
+            )
     elif values.verdict or not route.sides:
         return None
     else:

@@ -10,9 +10,10 @@ from functools import cache
 from pincite.facts.extraction import Fact
 from pincite.facts.precedence import find_override
 from pincite.facts.restatements import MOST_VALUES, distinct_values, stand_together
+from pincite.language import lexicon
 from pincite.language.folding import fold
 from pincite.language.quantities import Quantity
-from pincite.language.word_file import WordFile, pattern_of
+from pincite.language.word_file import WordFile
 from pincite.model.constraints import ValueKind
 from pincite.shards.document import OpenDocument
 from pincite.shards.sentence import Sentence
@@ -54,7 +55,7 @@ def _items() -> list[Item]:
         return re.sub(r"<(\w+)>", lambda name: f"(?:{expanded(parts[name[1]])})", source)
 
     def pattern(source: str) -> re.Pattern[str]:
-        return pattern_of(expanded(source))
+        return lexicon.compile_lines(expanded(source))
 
     def said(entry: dict[str, str]) -> str:
         named = f"<opening>(?:{pattern(entry['called']).pattern})<link>§" if "called" in entry else ""

@@ -24,8 +24,8 @@ def table(name: str) -> dict[str, str]:
 
 
 def compile_lines(source: str) -> re.Pattern[str]:
-    """A pattern in a data file has one alternative on each line."""
-    return re.compile("|".join(line for line in map(str.strip, source.splitlines()) if line))
+    """A pattern in a data file has one alternative on each line. A space at either end of a line counts."""
+    return re.compile("|".join(filter(None, source.split("\n"))))
 
 
 @cache

@@ -5,12 +5,7 @@ import tomllib
 from functools import cached_property
 from typing import Any
 
-from pincite.language.lexicon import DATA
-
-
-def pattern_of(source: str) -> re.Pattern[str]:
-    """One alternative on each line. A space at either end of a line counts."""
-    return re.compile("|".join(filter(None, source.split("\n"))))
+from pincite.language.lexicon import DATA, compile_lines
 
 
 class WordFile:
@@ -26,5 +21,5 @@ class WordFile:
 
     def __getitem__(self, name: str) -> re.Pattern[str]:
         if name not in self._compiled:
-            self._compiled[name] = pattern_of(self.tables["patterns"][name])
+            self._compiled[name] = compile_lines(self.tables["patterns"][name])
         return self._compiled[name]

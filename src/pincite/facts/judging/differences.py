@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 from functools import cache
 
-from pincite.facts.judging.functions import WORDS
 from pincite.facts.judging.parties import Parties, bearer, parties_of
+from pincite.facts.judging.words import WORDS
 from pincite.facts.pairing.meaning import label_length
 from pincite.facts.qualifiers import qualifiers_in
 from pincite.language import lexicon

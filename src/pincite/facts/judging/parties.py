@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
-from pincite.facts.judging.functions import WORDS
+from pincite.facts.judging.words import WORDS
 from pincite.language.folding import fold
 from pincite.shards.document import OpenDocument
 

@@ -7,8 +7,8 @@ from itertools import islice
 
 from pincite.backends.reader.model import ReaderModel
 from pincite.facts.judging.differences import limbs_of
-from pincite.facts.judging.functions import WORDS
 from pincite.facts.judging.statements import Judged, Match, judge_statement, judged, likeliest, matches_of
+from pincite.facts.judging.words import WORDS
 from pincite.facts.pairing.meaning import Finder, as_statement
 from pincite.language import lexicon
 from pincite.language.folding import fold

@@ -1,6 +1,6 @@
 """Judge a statement against documents: pair it with the sentences on its term, then judge each."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from math import log
 from typing import Literal
@@ -9,15 +9,14 @@ import numpy as np
 
 from pincite.backends import fitted
 from pincite.backends.reader.model import ReaderModel
-from pincite.facts.judging import functions
 from pincite.facts.judging.differences import differences
-from pincite.facts.judging.functions import Signals
 from pincite.facts.pairing.meaning import Finder, as_statement, label_length
 from pincite.language.folding import plain
 from pincite.model.document import Span
 from pincite.router.route import Evidence, Target
 from pincite.shards.document import OpenDocument
 
+Signals = Mapping[str, float]
 Outcome = Literal["agrees", "conflicts", "not_found", "unsure"]
 OUTCOMES: tuple[Outcome, ...] = ("agrees", "conflicts", "not_found")
 # Calling a conflict an agreement is the worst error, so agreement needs more.
@@ -51,12 +50,12 @@ class Match:
 
     @property
     def same_term(self) -> float:
-        return functions.chance(self.function, self.pairing)
+        return fitted.chance(f"verdicts/{self.function}", self.pairing)
 
     @property
     def agrees(self) -> float:
         """The chance that it agrees, if it does speak of the same term."""
-        return functions.chance("agrees", self.stance)
+        return fitted.chance("verdicts/agrees", self.stance)
 
     @property
     def is_doubtful(self) -> bool:
@@ -150,7 +149,7 @@ def judged(matches: Sequence[Match], function: str) -> Judged:
     if not (matches := [match for match in matches if not match.is_beside_the_point]):
         return Judged("not_found", "not_found", 1.0, ())
     signals = outcome_signals(matches)
-    chances = fitted.chances([functions.logit(f"{function}_{name}", signals) for name in OUTCOMES])
+    chances = fitted.chances([fitted.logit(f"verdicts/{function}_{name}", signals) for name in OUTCOMES])
     leaning, confidence = OUTCOMES[int(chances.argmax())], float(chances.max())
     ordered = tuple(sorted(matches, key=lambda match: -match.supports(leaning)))
     result = Judged(leaning, leaning, confidence, ordered)
@@ -161,7 +160,7 @@ def judged(matches: Sequence[Match], function: str) -> Judged:
 def outcome_signals(matches: Sequence[Match]) -> dict[str, float]:
     """The best case for each outcome, and how the matches lean when each has a vote by its likelihood."""
     best = {name: max(match.supports(name) for match in matches) for name in OUTCOMES}
-    votes = fitted.chances([functions.logit(match.function, match.pairing) for match in matches])
+    votes = fitted.chances([fitted.logit(f"verdicts/{match.function}", match.pairing) for match in matches])
     return {
         "bias": 1.0,
         "agreeing": _log_odds(best["agrees"]),

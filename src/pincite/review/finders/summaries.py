@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from pincite.answer.verdicts import item_name
-from pincite.facts.judging.functions import WORDS
 from pincite.facts.judging.places import MOST_STATEMENTS_OF_A_PLACE, held_against, statements_in
 from pincite.facts.judging.shown import pair_of
 from pincite.facts.judging.statements import wholes
+from pincite.facts.judging.words import WORDS
 from pincite.facts.precedence import find_override
 from pincite.language.folding import fold
 from pincite.model.answer import Finding
