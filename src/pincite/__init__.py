@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from pincite.model.errors import ErrorInfo, InputError, NotFoundError, PinciteError, SetupError, UnavailableError
     from pincite.model.job import StoredDocument
     from pincite.model.progress import Progress
+    from pincite.model.review import Review, ReviewResult, ReviewRow
 
 __all__ = [
     "Answer",
@@ -57,6 +58,9 @@ __all__ = [
     "Progress",
     "QuantityChange",
     "QuantityConstraint",
+    "Review",
+    "ReviewResult",
+    "ReviewRow",
     "Row",
     "Section",
     "SetupError",
@@ -67,7 +71,7 @@ __all__ = [
 ]
 
 # Loaded on first use: the parser's subprocess and `pincite --help` import this package too.
-_MODELS = ("errors", "progress", "document", "constraints", "answer", "brief", "comparison", "job")
+_MODELS = ("errors", "progress", "document", "constraints", "answer", "brief", "comparison", "review", "job")
 
 
 def __getattr__(name: str) -> Any:

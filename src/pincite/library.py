@@ -15,6 +15,7 @@ from pincite.model.document import DEFAULT_TENANT, Box, Document, DocumentInfo, 
 from pincite.model.errors import InputError, NotFoundError
 from pincite.model.job import StoredDocument
 from pincite.model.progress import OnProgress, ignore_progress
+from pincite.model.review import Review
 from pincite.model.settings import Settings
 from pincite.pipeline.arguments import DocumentLike, File, expand, id_or_path
 from pincite.pipeline.core import Pipeline
@@ -22,6 +23,7 @@ from pincite.pipeline.files import files_in, origin_of
 from pincite.pipeline.operations.ask import Conversation, ask
 from pincite.pipeline.operations.brief import brief
 from pincite.pipeline.operations.check import check
+from pincite.pipeline.playbooks import or_shipped
 from pincite.pipeline.question_text import checked_question
 from pincite.pipeline.unreadable import Skipped
 from pincite.store.rows import documents as document_rows
@@ -116,8 +118,17 @@ class Library:
         standard = None if base is None else self._ref(base)
         return replace(grid_of(self._pipeline.questions, questions, unread, standard, self._on_progress), notes=notes)
 
-    def write_report(self, result: Comparison | Grid, file: File) -> None:
-        """Write .xlsx or .html, as the name says; a comparison can also be .docx, with tracked changes."""
+    def review(
+        self, requirements: DocumentLike | Iterable[DocumentLike], documents: DocumentLike | Iterable[DocumentLike]
+    ) -> Review:
+        """Hold each document against a tender with its addenda, a playbook, or a shipped playbook's name."""
+        from pincite.pipeline.operations.batches import review_of
+
+        (unread, notes), (standard, left_out) = self._unread(documents), self._refs(or_shipped(requirements))
+        return replace(review_of(self._pipeline, standard, unread, self._on_progress), notes=left_out + notes)
+
+    def write_report(self, result: Comparison | Grid | Review, file: File) -> None:
+        """Write .xlsx or .html, as the name says; a review or a comparison can also be .docx."""
         from pincite.pipeline.operations.report import report
         from pincite.reports import save_report
 

@@ -80,13 +80,21 @@ class GridBody(_JobBody):
     base_id: _Id | None = Field(None, description="The contract that others depart from. It gets a row too.")
 
 
-JobBody = AskBody | CheckBody | BriefBody | CompareBody | GridBody
+class ReviewBody(_JobBody):
+    type: Literal["review"]
+    requirement_ids: list[_Id] = Field(
+        min_length=1, max_length=MAX_DOCUMENTS, description="A playbook, or a tender and its addenda."
+    )
+
+
+JobBody = AskBody | CheckBody | BriefBody | CompareBody | GridBody | ReviewBody
 JOB_EXAMPLES = {
     "ask": {"type": "ask", "question": "履约保证金是多少？", "document_ids": [_ONE], "conversation_id": "bid-review"},
     "check": {"type": "check", "document_ids": [_ONE, _TWO]},
     "brief": {"type": "brief", "document_ids": [_ONE]},
     "compare": {"type": "compare", "base_id": _ONE, "document_ids": [_TWO]},
     "grid": {"type": "grid", "questions": ["Which law governs?"], "document_ids": [_TWO], "base_id": _ONE},
+    "review": {"type": "review", "requirement_ids": [_ONE], "document_ids": [_TWO]},
 }
 
 

@@ -21,14 +21,16 @@ from pincite.model.errors import InputError, NotFoundError
 from pincite.model.job import StoredDocument
 from pincite.model.parse import Parse
 from pincite.model.progress import OnProgress, ignore_progress
+from pincite.model.review import Review, ReviewRow
 from pincite.pipeline.arguments import DocumentLike, File, expand, id_or_path
 from pincite.pipeline.files import files_in
+from pincite.pipeline.playbooks import or_shipped
 from pincite.pipeline.unreadable import Skipped
 from pincite.reports import render_report, save_report
 from pincite.store.values import storable
 
-Result = TypeVar("Result", Answer, Brief, Check, Comparison, Grid)
-Row = TypeVar("Row", ComparedDocument, GridRow)
+Result = TypeVar("Result", Answer, Brief, Check, Comparison, Grid, Review)
+Row = TypeVar("Row", ComparedDocument, GridRow, ReviewRow)
 Documents = DocumentLike | Iterable[DocumentLike]
 _Version = tuple[tuple[Path, int, int], ...]  # each file with its size and time
 
@@ -120,8 +122,18 @@ class Client:
         ids, refused, notes = self._batch(documents, GridRow)
         return self._run(Grid, request, ids, lambda grid: replace(grid, rows=grid.rows + refused, notes=notes))
 
-    def write_report(self, result: Comparison | Grid, file: File) -> None:
-        """Write .xlsx or .html, as the name says; a comparison can also be .docx, with tracked changes."""
+    def review(self, requirements: Documents, documents: Documents) -> Review:
+        """Hold each document against a tender with its addenda, a playbook, or a shipped playbook's name."""
+        standard, left_out = self._ids(or_shipped(requirements))
+        ids, refused, notes = self._batch(documents, ReviewRow)
+
+        def complete(review: Review) -> Review:
+            return replace(review, rows=review.rows + refused, notes=left_out + notes)
+
+        return self._run(Review, {"type": "review", "requirement_ids": standard}, ids, complete)
+
+    def write_report(self, result: Comparison | Grid | Review, file: File) -> None:
+        """Write .xlsx or .html, as the name says; a review or a comparison can also be .docx."""
 
         # Written here, not fetched: the server knows nothing of the rows whose files it refused.
         def base_of(row: ComparedDocument) -> Parse | None:

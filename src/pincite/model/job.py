@@ -10,12 +10,14 @@ from pincite.model.comparison import Comparison, Grid
 from pincite.model.document import DocumentInfo
 from pincite.model.errors import ErrorInfo
 from pincite.model.progress import Progress
+from pincite.model.review import Review
 
-JobType = Literal["upload", "ask", "check", "compare", "grid", "brief"]
+JobType = Literal["upload", "ask", "check", "compare", "grid", "brief", "review"]
 JobStatus = Literal["queued", "running", "succeeded", "failed", "cancelled"]
 DocumentStatus = Literal["reading", "ready", "failed"]
-JobResult = Answer | Check | Comparison | Grid | Brief | DocumentInfo
+JobResult = Answer | Check | Comparison | Grid | Brief | Review | DocumentInfo
 
+BATCH_TYPES: tuple[JobType, ...] = ("compare", "grid", "review")  # each document is a job of its own
 OPEN_STATUSES: tuple[JobStatus, ...] = ("queued", "running")
 RESULT_TYPES: dict[str, type[JobResult]] = {
     "upload": DocumentInfo,
@@ -24,6 +26,7 @@ RESULT_TYPES: dict[str, type[JobResult]] = {
     "compare": Comparison,
     "grid": Grid,
     "brief": Brief,
+    "review": Review,
 }
 
 
@@ -39,6 +42,12 @@ class JobRequest:
     reparse: bool = False
     redo_ocr: bool = False
     skip_unreadable: bool = False
+    requirement_ids: tuple[str, ...] = ()
+
+    @property
+    def used_ids(self) -> list[str]:
+        """Every document that it names."""
+        return [*self.document_ids, *filter(None, [self.base_id]), *self.requirement_ids]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True, slots=True)
 class Progress:
-    stage: str  # download, parse, ocr, index, answer, check, compare, grid, brief
+    stage: str  # download, parse, ocr, index, answer, check, compare, grid, brief, review
     done: int = 0
     total: int = 0
     pages_ocred: int = 0

@@ -1,4 +1,4 @@
-"""Comparisons and review grids as files: a workbook, a Word redline or one web page."""
+"""Results as files: a workbook, a Word file or one web page."""
 
 import secrets
 from contextlib import suppress
@@ -6,6 +6,7 @@ from pathlib import Path
 
 from pincite.model.comparison import Comparison, Grid
 from pincite.model.errors import InputError
+from pincite.model.review import Review
 from pincite.reports.formats import MEDIA_TYPES, POLICY, BaseOf, report_format
 
 __all__ = ["MEDIA_TYPES", "POLICY", "render_report", "report_format", "save_report"]
@@ -24,9 +25,13 @@ def save_report(content: bytes, path: Path) -> None:
         raise InputError("unwritable_file", f"{path} cannot be written: {error.strerror}.", remedy) from error
 
 
-def render_report(result: Comparison | Grid, name: str, base_of: BaseOf = lambda _: None) -> bytes:
+def render_report(result: Comparison | Grid | Review, name: str, base_of: BaseOf = lambda _: None) -> bytes:
     """`base_of` gives the parse that a row was compared with, so that a redline can show the whole contract."""
     wanted = report_format(name, of_grid=isinstance(result, Grid))
+    if isinstance(result, Review):
+        from pincite.reports.review import render_review
+
+        return render_review(result, wanted)
     if wanted == "html":
         from pincite.reports import page
 

@@ -12,6 +12,7 @@ from pincite.language.folding import HAN, is_chinese
 from pincite.model.answer import Answer, Citation
 from pincite.model.comparison import NATURES, Change, ComparedDocument, Comparison, Grid, GridRow, Nature
 from pincite.model.document import Note
+from pincite.model.review import ReviewRow
 
 Run = tuple[str, Nature | None]  # some text, and the nature of its edit if it is one
 
@@ -109,7 +110,7 @@ class Words:
         path = " › ".join(shortened(title, 48) for title in citation.section_path)
         return " · ".join(filter(None, [path, self("page", page=citation.page) if citation.page else ""]))
 
-    def trouble(self, row: ComparedDocument | GridRow) -> str:
+    def trouble(self, row: ComparedDocument | GridRow | ReviewRow) -> str:
         """Why a row has no result, or nothing if it has one."""
         if row.status == "succeeded":
             return ""

@@ -42,7 +42,7 @@ class _Run(TextBlock):
         return run
 
 
-class _Sheet:
+class Sheet:
     def __init__(self, book: Workbook, title: str, columns: Sequence[tuple[str, int]], frozen: str = "B2") -> None:
         self._sheet: Any = book.create_sheet(title)
         self._rows, self._widths = 0, [width for _, width in columns]
@@ -99,11 +99,11 @@ def _marked(change: Change, *, new: bool) -> Value:
 
 
 def of_comparison(comparison: Comparison) -> bytes:
-    book, say = _book(), Words.of(comparison)
+    book, say = new_book(), Words.of(comparison)
     _add_matrix(book, comparison, say)
     names = ["document", "kind", "nature", "before", "after", "quantities", "notes", "old_place", "new_place"]
     widths = [22, 13, 13, 62, 62, 26, 30, 28, 28]
-    sheet = _Sheet(book, say("changes"), list(zip(map(say, names), widths, strict=True)))
+    sheet = Sheet(book, say("changes"), list(zip(map(say, names), widths, strict=True)))
     for row in comparison.comparisons:
         for change in row.changes:
             sides = [_marked(change, new=False), _marked(change, new=True)]
@@ -116,14 +116,14 @@ def of_comparison(comparison: Comparison) -> bytes:
     notes = [("", note.message) for note in comparison.notes]
     for row in comparison.comparisons:
         notes += [(row.document, text) for text in (say.trouble(row), *(note.message for note in row.notes)) if text]
-    return _finished(book, say, notes)
+    return finished(book, say, notes)
 
 
 def _add_matrix(book: Workbook, comparison: Comparison, say: Words) -> None:
     """A row for each clause of the base that any contract changed, and a column for each contract."""
     rows = comparison.comparisons
     columns = [(say("clause"), 30), (f"{say('base_text')}: {comparison.base}", 46), *((r.document, 36) for r in rows)]
-    sheet = _Sheet(book, say("summary"), columns, "C2")
+    sheet = Sheet(book, say("summary"), columns, "C2")
     outcomes = ["\n".join([say.outcome(row), *(note.message for note in row.notes)]) for row in rows]
     troubled = {at: "trouble" for at, row in enumerate(rows, 2) if row.status != "succeeded"}
     sheet.add([say("changes"), "", *outcomes], troubled)
@@ -140,10 +140,10 @@ def _add_matrix(book: Workbook, comparison: Comparison, say: Words) -> None:
 
 
 def of_grid(grid: Grid) -> bytes:
-    book, say = _book(), Words.of(grid)
-    sheet = _Sheet(book, say("grid"), [(say("document"), 26), *((question, 46) for question in grid.questions)])
+    book, say = new_book(), Words.of(grid)
+    sheet = Sheet(book, say("grid"), [(say("document"), 26), *((question, 46) for question in grid.questions)])
     columns = [(say("document"), 24), (say("question"), 36), ("#", 5), (say("quote"), 80), (say("place"), 40)]
-    quotes = _Sheet(book, say("citations"), columns)
+    quotes = Sheet(book, say("citations"), columns)
     notes = [("", note.message) for note in grid.notes]
     for row in grid.rows:
         cells = [row.document + (f" ({say('base')})" if grid.base_id and row.document_id == grid.base_id else "")]
@@ -162,19 +162,19 @@ def of_grid(grid: Grid) -> bytes:
                 quotes.add([row.document, answer.question, f"[{number}]", citation.cited_text, say.place(citation)])
         sheet.add(cells, fills)
     quotes.add_filter()
-    return _finished(book, say, notes)
+    return finished(book, say, notes)
 
 
-def _book() -> Workbook:
+def new_book() -> Workbook:
     book = Workbook()
     book.remove(book.worksheets[0])
     book.properties.creator = "pincite"
     return book
 
 
-def _finished(book: Workbook, say: Words, notes: Iterable[tuple[str, str]]) -> bytes:
+def finished(book: Workbook, say: Words, notes: Iterable[tuple[str, str]]) -> bytes:
     if notes := list(notes):
-        sheet = _Sheet(book, say("notes"), [(say("document"), 30), (say("notes"), 110)])
+        sheet = Sheet(book, say("notes"), [(say("document"), 30), (say("notes"), 110)])
         for note in notes:
             sheet.add(note)
     book.save(buffer := io.BytesIO())

@@ -7,7 +7,7 @@ from sqlalchemy import Connection
 
 from pincite.docparser.source import Source
 from pincite.model.errors import UnavailableError
-from pincite.model.job import JobRequest, JobType
+from pincite.model.job import BATCH_TYPES, JobRequest, JobType
 from pincite.pipeline.core import Pipeline
 from pincite.pipeline.question_text import checked_question
 from pincite.store.rows import audit, documents, idempotency, jobs
@@ -69,8 +69,8 @@ class JobIntake:
 
     def submit(self, submission: Submission, job_type: JobType, request: JobRequest) -> Receipt:
         tenant, request = submission.caller.tenant, _tidied(job_type, request)
-        is_batch = job_type in ("compare", "grid")
-        used = [*request.document_ids, *filter(None, [request.base_id])]
+        is_batch = job_type in BATCH_TYPES
+        used = request.used_ids
 
         def add(connection: Connection) -> str:
             documents.get_all(connection, tenant, used)
@@ -152,6 +152,7 @@ def _tidied(job_type: JobType, request: JobRequest) -> JobRequest:
     return replace(
         request,
         document_ids=tuple(dict.fromkeys(ids)),
+        requirement_ids=tuple(dict.fromkeys(request.requirement_ids)),
         question=None if request.question is None else checked_question(request.question),
         questions=tuple(map(checked_question, request.questions)),
     )

@@ -5,12 +5,13 @@ from typing import TypeVar
 from sqlalchemy import Connection
 
 from pincite.model.comparison import ComparedDocument, Comparison, Grid, GridRow, RowStatus
-from pincite.model.job import RESULT_TYPES, Job, JobResult
+from pincite.model.job import BATCH_TYPES, RESULT_TYPES, Job, JobResult
+from pincite.model.review import Review, ReviewRow
 from pincite.store.rows import documents, jobs
 from pincite.store.rows.jobs import JobRow
 from pincite.store.values import load, moment
 
-Row = TypeVar("Row", ComparedDocument, GridRow)
+Row = TypeVar("Row", ComparedDocument, GridRow, ReviewRow)
 _ROW_STATUSES: dict[str, RowStatus] = {"failed": "failed", "cancelled": "cancelled"}
 
 
@@ -30,15 +31,18 @@ def described(job: JobRow, result: JobResult | None = None) -> Job:
 
 
 def with_result(connection: Connection, job: JobRow) -> Job:
-    if job.type in ("compare", "grid"):
+    if job.type in BATCH_TYPES:
         return described(job, _batch(connection, job))
     return described(job, load(job.result, RESULT_TYPES[job.type]) if job.result else None)
 
 
-def _batch(connection: Connection, job: JobRow) -> Comparison | Grid:
+def _batch(connection: Connection, job: JobRow) -> Comparison | Grid | Review:
     base_id, rows = job.request.base_id, jobs.rows_of(connection, job.id)
-    found = documents.find(connection, job.tenant, [*job.request.document_ids, base_id or ""])
+    found = documents.find(connection, job.tenant, job.request.used_ids)
     names = {document_id: document.source.name for document_id, document in found.items()}
+    if job.type == "review":
+        ids, reviewed = job.request.requirement_ids, tuple(_row(ReviewRow, row, names) for row in rows)
+        return Review(requirements=tuple(names.get(each, each) for each in ids), requirement_ids=ids, rows=reviewed)
     if job.type == "compare":
         compared = tuple(_row(ComparedDocument, row, names) for row in rows)
         return Comparison(base=names.get(base_id or "", base_id or ""), base_id=base_id or "", comparisons=compared)

@@ -39,6 +39,7 @@ class Steps:
             "brief": self._brief,
             "compare": self._compare,
             "grid": self._grid,
+            "review": self._review,
         }
         return steps[leased.job.step](leased)
 
@@ -136,6 +137,13 @@ class Steps:
 
         checklist = leased.job.request.questions
         _succeed(leased, grid_row(self._pipeline.questions, checklist, self._refs(leased)[0], leased.on_progress))
+
+    def _review(self, leased: LeasedJob) -> None:
+        from pincite.pipeline.operations.review import review_row, standard_of
+
+        refs = [self._pipeline.ref(leased.job.tenant, each) for each in leased.job.request.requirement_ids]
+        standard = standard_of(self._pipeline, refs, leased.on_progress)
+        _succeed(leased, review_row(self._pipeline, standard, self._refs(leased)[0], leased.on_progress))
 
     def _refs(self, leased: LeasedJob) -> list[DocumentRef]:
         return self._readable(leased)[0]

@@ -1,9 +1,10 @@
-"""Reports of comparisons and grids, and the checklists that grids start from."""
+"""Reports of jobs, and the checklists and playbooks that grids and reviews start from."""
 
 from dataclasses import dataclass
 from typing import Literal
 
 from fastapi import APIRouter, Request, Response
+from fastapi.responses import PlainTextResponse
 
 from pincite.api.problems import documented
 from pincite.api.service import JsonReply, TheCaller, TheService
@@ -11,6 +12,8 @@ from pincite.api.uploads import receiving
 from pincite.compare.checklists import read_checklist, shipped_checklist, shipped_names
 from pincite.model.comparison import Comparison, Grid
 from pincite.model.errors import InputError
+from pincite.model.review import Review
+from pincite.pipeline.playbooks import shipped_playbook
 from pincite.reports import MEDIA_TYPES, POLICY
 
 router = APIRouter(prefix="/v1", responses=documented(401, 404, 422, 429, 503))
@@ -37,14 +40,16 @@ class Checklists:
 async def get_report(
     service: TheService, caller: TheCaller, job_id: str, suffix: Literal["xlsx", "docx", "html"]
 ) -> Response:
-    """A comparison or a grid as a file, with the rows finished so far. A grid has no `docx`."""
+    """A comparison, a grid or a review as a file, with the rows finished so far. A grid has no `docx`."""
 
     def write() -> tuple[bytes, str]:
         from pincite.pipeline.operations.report import report
 
         job = service.job(caller, job_id)
-        if not isinstance(job.result, Comparison | Grid):
-            raise InputError("no_report", f"A job of type {job.type} has no report.", "Name a compare or grid job.")
+        if not isinstance(job.result, Comparison | Grid | Review):
+            raise InputError(
+                "no_report", f"A job of type {job.type} has no report.", "Name a compare, grid or review job."
+            )
         content = report(service.pipeline, caller.tenant, job.result, f"report.{suffix}")
         service.note_reading(caller, "job.read_report", job.id)
         return content, f"{job.type}-{job.id}.{suffix}"
@@ -52,6 +57,12 @@ async def get_report(
     content, name = await service.slowly(write)
     headers = {"content-disposition": f'attachment; filename="{name}"', "content-security-policy": POLICY}
     return Response(content, media_type=MEDIA_TYPES[suffix], headers=headers)
+
+
+@router.get("/playbooks/{name}", tags=["checklists"], response_class=PlainTextResponse)
+def get_playbook(caller: TheCaller, name: str) -> Response:
+    """`playbook-en` or `playbook-zh`. Upload it as a document, and pass its id to a review job."""
+    return PlainTextResponse(shipped_playbook(name).read_text(encoding="utf-8"))
 
 
 @router.get("/checklists", tags=["checklists"], response_model=Checklists)

@@ -17,6 +17,7 @@ _LABELS = {
     "brief": "Writing the brief",
     "compare": "Comparing",
     "grid": "Filling the grid",
+    "review": "Reviewing",
 }
 _QUIET_SECONDS = 0.7
 _LOG_SECONDS = 10.0

@@ -11,11 +11,13 @@ from pincite.model.comparison import ComparedDocument, Comparison, Grid, GridRow
 from pincite.model.document import DocumentRef
 from pincite.model.errors import ErrorInfo, PinciteError
 from pincite.model.progress import OnProgress, Progress
+from pincite.model.review import Review, ReviewRow
+from pincite.pipeline.core import Pipeline
 from pincite.pipeline.operations.compare import compare_one
 from pincite.pipeline.operations.grid import grid_row
 from pincite.pipeline.questions import Questions
 
-Row = TypeVar("Row", ComparedDocument, GridRow)
+Row = TypeVar("Row", ComparedDocument, GridRow, ReviewRow)
 Unread = tuple[str, Callable[[], DocumentRef]]  # a document's name, and the way to read it
 
 
@@ -40,19 +42,32 @@ def grid_of(
     return mark_departures(Grid(questions=tuple(checklist), rows=tuple(rows), base_id=base_id))
 
 
+def review_of(
+    pipeline: Pipeline, requirements: Sequence[DocumentRef], documents: Sequence[Unread], on_progress: OnProgress
+) -> Review:
+    from pincite.pipeline.operations.review import review_row, standard_of
+
+    work = partial(review_row, pipeline, standard_of(pipeline, requirements, on_progress))
+    # One bid may have hundreds of requirements, so alone it reports those, and not "0 of 1 documents".
+    rows = _rows(ReviewRow, "review", documents, work, on_progress, counts_rows=len(documents) > 1)
+    names, ids = tuple(ref.name for ref in requirements), tuple(ref.document_id for ref in requirements)
+    return Review(requirements=names, requirement_ids=ids, rows=tuple(rows))
+
+
 def _rows(
     kind: type[Row],
     stage: str,
     documents: Sequence[Unread],
     work: Callable[[DocumentRef, OnProgress], Row],
     on_progress: OnProgress,
+    counts_rows: bool = True,
 ) -> Iterator[Row]:
     seen: set[str] = set()
     stopped: list[Exception] = []
 
     def relay(done: int, inner: Progress) -> None:
         try:
-            on_progress(Progress(stage, done, len(documents)) if inner.stage == stage else inner)
+            on_progress(Progress(stage, done, len(documents)) if inner.stage == stage and counts_rows else inner)
         except Exception as error:  # the caller's way to cancel, and no fault of the row
             stopped.append(error)
             raise

@@ -24,6 +24,7 @@ QUEUE_OF_STEP = {
     "brief": "questions",
     "compare": "batches",
     "grid": "batches",
+    "review": "batches",
 }
 IS_OPEN = jobs.c.status.in_([literal(status) for status in OPEN_STATUSES])  # a plain list is expanded on each run
 CANCELLED = ErrorInfo("cancelled", "The job was cancelled.")
@@ -116,7 +117,7 @@ def add(
     zeros = dict.fromkeys(("attempts", "free_at", "last_event", "webhook_attempts"), 0)
     connection.execute(_INSERT, values | zeros)
     if step:
-        link(connection, job_id, {*request.document_ids, *filter(None, [request.base_id])})
+        link(connection, job_id, set(request.used_ids))
     return job_id
 
 

@@ -1,0 +1,36 @@
+"""Hold bids or contracts against a tender or a playbook."""
+
+import argparse
+from pathlib import Path
+
+from pincite.cli import options
+from pincite.cli.output.batches import check_out
+from pincite.cli.output.review import render_review
+from pincite.cli.output.terminal import print_json, tell
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "requirements",
+        metavar="REQUIREMENTS",
+        help="a tender, a folder that holds it and its addenda, a playbook, or `playbook-en` or `playbook-zh`",
+    )
+    parser.add_argument("files", nargs="+", metavar="FILE", help="a file, a folder or a document's id")
+    parser.add_argument("--out", type=Path, metavar="REPORT", help="write a report: .xlsx, .docx or .html")
+    options.add_json(parser)
+    options.add_redo_ocr(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    check_out(arguments, [arguments.requirements, *arguments.files], of_grid=False)
+    with options.open_library(arguments) as (library, progress):
+        review = library.review(arguments.requirements, arguments.files)
+        progress.clear()
+        if arguments.json:
+            print_json(review)
+        else:
+            print(render_review(review, totals_only=arguments.out is not None), flush=True)
+        if arguments.out:
+            library.write_report(review, arguments.out)
+            tell(f"Wrote {arguments.out}")
+    return int(any(row.status != "succeeded" for row in review.rows))
