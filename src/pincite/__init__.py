@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from pincite.library import Library
     from pincite.model.answer import Answer, Calculation, Check, Citation, Finding, Match, Passage, Usage, Value
     from pincite.model.brief import Brief, BriefItem
+    from pincite.model.collection import Added, Collection
     from pincite.model.comparison import Change, ComparedDocument, Comparison, Edit, Grid, GridRow, QuantityChange
     from pincite.model.constraints import Constraints, Place, QuantityConstraint
     from pincite.model.document import Box, Cell, Document, DocumentInfo, Note, Page, Row, Section
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
     from pincite.model.review import Review, ReviewResult, ReviewRow
 
 __all__ = [
+    "Added",
     "Answer",
     "Box",
     "Brief",
@@ -36,6 +38,7 @@ __all__ = [
     "Check",
     "Citation",
     "Client",
+    "Collection",
     "ComparedDocument",
     "Comparison",
     "Constraints",
@@ -71,7 +74,18 @@ __all__ = [
 ]
 
 # Loaded on first use: the parser's subprocess and `pincite --help` import this package too.
-_MODELS = ("errors", "progress", "document", "constraints", "answer", "brief", "comparison", "review", "job")
+_MODELS = (
+    "errors",
+    "progress",
+    "document",
+    "constraints",
+    "answer",
+    "brief",
+    "comparison",
+    "review",
+    "job",
+    "collection",
+)
 
 
 def __getattr__(name: str) -> Any:

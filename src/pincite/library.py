@@ -10,24 +10,28 @@ from typing import TYPE_CHECKING, Any, Self
 from pincite.docparser.source import source_of
 from pincite.model.answer import Answer, Check
 from pincite.model.brief import Brief
+from pincite.model.collection import Added, Collection
 from pincite.model.comparison import Comparison, Grid
 from pincite.model.document import DEFAULT_TENANT, Box, Document, DocumentInfo, DocumentRef, Note, Span
 from pincite.model.errors import InputError, NotFoundError
 from pincite.model.job import StoredDocument
-from pincite.model.progress import OnProgress, ignore_progress
+from pincite.model.progress import OnProgress, Progress, ignore_progress
 from pincite.model.review import Review
 from pincite.model.settings import Settings
-from pincite.pipeline.arguments import DocumentLike, File, expand, id_or_path
+from pincite.pipeline.arguments import DocumentLike, File, each_of, expand, id_or_path, only
 from pincite.pipeline.core import Pipeline
 from pincite.pipeline.files import files_in, origin_of
+from pincite.pipeline.operations import collections
 from pincite.pipeline.operations.ask import Conversation, ask
 from pincite.pipeline.operations.brief import brief
 from pincite.pipeline.operations.check import check
 from pincite.pipeline.playbooks import or_shipped
 from pincite.pipeline.question_text import checked_question
 from pincite.pipeline.unreadable import Skipped
+from pincite.store.rows import collections as collection_rows
 from pincite.store.rows import documents as document_rows
-from pincite.store.values import checked_tenant, storable
+from pincite.store.rows.keys import Caller
+from pincite.store.values import checked_collection, checked_tenant, storable
 
 if TYPE_CHECKING:
     from pincite.pipeline.operations.batches import Unread
@@ -48,11 +52,33 @@ class Library:
         **settings: Any,
     ) -> None:
         self._tenant, self._on_progress = checked_tenant(tenant), on_progress
+        self._caller = Caller(self._tenant, "local")
         self._pipeline = Pipeline(Settings.load(**settings, **({} if home is None else {"home": os.fspath(home)})))
 
     def add(self, *files: File, name: str | None = None) -> DocumentInfo:
         """Store and read one document: a file, or the pictures of its pages in order."""
         return self._pipeline.info(self._add([Path(file) for file in files], name))
+
+    def add_all(
+        self,
+        documents: DocumentLike | Iterable[DocumentLike],
+        *,
+        collection: str | None = None,
+        skip_unreadable: bool = False,
+    ) -> Added:
+        """Store, read and index each document, and put it in `collection`, which is made if it is new."""
+        if collection is not None:
+            checked_collection(collection)
+        (named, notes), skipped, added = expand(documents), Skipped(skip_unreadable), dict[str, StoredDocument]()
+        for done, (document, name) in enumerate(named):
+            self._on_progress(Progress("add", done, len(named)))
+            with skipped.reading(name):
+                row = self._pipeline.row(self._tenant, self._named(document, name).document_id)
+                if collection is not None:
+                    with self._pipeline.database.write(self._tenant) as connection:
+                        collections.collect(connection, self._caller, collection, [row.id])
+                added[row.id] = row.listed
+        return Added(documents=tuple(added.values()), notes=notes + skipped.notes(len(added)))
 
     def parse(self, document: DocumentLike, *, parse_id: str | None = None, fingerprints: bool = True) -> Document:
         """The text and sections of a document. `parse_id` names the earlier parse that a citation came from."""
@@ -152,22 +178,37 @@ class Library:
         """A page as PNG, with a span marked. Pages count from 1."""
         return self._pipeline.printed(self._ref(document, parse_id)).picture(page, highlight)
 
-    def documents(self) -> list[StoredDocument]:
-        """Newest first."""
+    def documents(self, collection: str | None = None) -> list[StoredDocument]:
+        """All that are stored, or those of one collection. Newest first."""
         with self._pipeline.database.read() as connection:
-            return [row.listed for row in document_rows.newest_first(connection, self._tenant)]
+            within = None if collection is None else collection_rows.id_of(connection, self._tenant, collection)
+            return [row.listed for row in document_rows.newest_first(connection, self._tenant, collection_id=within)]
+
+    def rename(self, document: DocumentLike, name: str) -> StoredDocument:
+        """Give a stored document another name."""
+        document_id = only(self._stored(document), document)
+        return collections.rename_document(self._pipeline.database, self._caller, document_id, name)
 
     def delete(self, document: DocumentLike) -> None:
         """Remove the stored copy, its indexes and every stored quote of it. A path stands for all its versions."""
-        if isinstance(given := id_or_path(document), str):
-            ids = [given]
-        else:
-            with self._pipeline.database.read() as connection:
-                ids = [row.id for row in document_rows.from_origin(connection, self._tenant, origin_of((given,)))]
-        if not ids:
-            raise NotFoundError("document_not_found", f"No stored document came from {given}.", "Name it by its id.")
-        for document_id in ids:
+        for document_id in self._stored(document):
             self._pipeline.delete(self._tenant, document_id)
+
+    def collections(self) -> list[Collection]:
+        """By name."""
+        return collections.list_collections(self._pipeline.database, self._tenant)
+
+    def rename_collection(self, name: str, new_name: str) -> Collection:
+        return collections.rename_collection(self._pipeline.database, self._caller, name, new_name)
+
+    def remove_from_collection(self, name: str, documents: DocumentLike | Iterable[DocumentLike]) -> None:
+        """The documents stay stored."""
+        ids = [document_id for document in each_of(documents) for document_id in self._stored(document)]
+        collections.remove_from_collection(self._pipeline.database, self._caller, name, ids)
+
+    def delete_collection(self, name: str) -> None:
+        """Its documents stay stored."""
+        collections.delete_collection(self._pipeline.database, self._caller, name)
 
     def close(self) -> None:
         self._pipeline.close()
@@ -177,6 +218,15 @@ class Library:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def _stored(self, document: DocumentLike) -> list[str]:
+        if isinstance(given := id_or_path(document), str):
+            return [given]
+        with self._pipeline.database.read() as connection:
+            ids = [row.id for row in document_rows.from_origin(connection, self._tenant, origin_of((given,)))]
+        if not ids:
+            raise NotFoundError("document_not_found", f"No stored document came from {given}.", "Name it by its id.")
+        return ids
 
     def _add(self, paths: list[Path], name: str | None, again: bool = False) -> DocumentRef:
         pages = [file for path in paths for file in files_in(path)[0]]

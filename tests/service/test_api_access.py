@@ -27,12 +27,15 @@ def test_no_route_shows_another_tenant_anything(service, api):
     job = checked(api.post("/v1/jobs", json=body, headers={"Idempotency-Key": "k"}), 202)
     citation = api.result(job)["citations"][0]
     real = {"document_id": document, "job_id": job["id"], "shard_id": citation["shard_id"]}
-    invented = real | {"document_id": "doc_" + "0" * 24, "job_id": "job_" + "0" * 24}
+    real["collection"] = "1" * 24
+    checked(api.post("/v1/collections", json={"name": real["collection"], "document_ids": [document]}), 200)
+    invented = real | {"document_id": "doc_" + "0" * 24, "job_id": "job_" + "0" * 24, "collection": "0" * 24}
     other, paths = service.tenant(), api.get("/openapi.json").json()["paths"]
 
     def call(method, path, ids):
         values = {each["name"]: each["schema"].get("enum", ["1"])[0] for each in paths[path][method]["parameters"]}
-        return other.request(method, path.format_map(values | ids), params={"span": "0-5"})
+        renaming = {"name": "theirs"} if method == "patch" else None
+        return other.request(method, path.format_map(values | ids), params={"span": "0-5"}, json=renaming)
 
     # The checklists that ship with pincite are the same for all, and reading one stores nothing.
     private = [(method, path) for method, path in operations(api) if not path.startswith("/v1/checklists")]
@@ -42,7 +45,12 @@ def test_no_route_shows_another_tenant_anything(service, api):
         seen, unseen = call(method, path, real), call(method, path, invented)
         assert refused(seen)[0] == 404, path
         assert re.sub("[0-9a-f]{24}", "", seen.text) == re.sub("[0-9a-f]{24}", "", unseen.text)
-    assert {path for _, path in private if "{" not in path} == {"/v1/jobs", "/v1/documents", "/v1/highlights.pdf"}
+    assert {path for _, path in private if "{" not in path} == {
+        "/v1/jobs",
+        "/v1/documents",
+        "/v1/highlights.pdf",
+        "/v1/collections",
+    }
     assert refused(other.get("/v1/highlights.pdf", params={"job_id": job["id"]})) == (404, "job_not_found")
     assert other.get("/v1/jobs").json()["jobs"] == other.get("/v1/documents").json()["documents"] == []
 

@@ -64,7 +64,9 @@ def row(database, job_id, tenant="a"):
 def test_the_migrations_produce_the_tables_schema(database):
     assert ScriptDirectory.from_config(schema.alembic_config()).get_heads() == [schema.HEAD]
     with database.read() as connection:
-        context = MigrationContext.configure(connection, opts={"compare_server_default": True})
+        # `search_terms` is each engine's own inverted index, which SQLAlchemy does not describe.
+        described = {"include_name": lambda name, *_: not (name or "").startswith("search_terms")}
+        context = MigrationContext.configure(connection, opts={"compare_server_default": True, **described})
         assert compare_metadata(context, tables.metadata) == []
         for table in tables.metadata.sorted_tables:
             key = inspect(connection).get_pk_constraint(table.name)["constrained_columns"]

@@ -18,6 +18,7 @@ _STATUS_OF_KIND = {InputError: 422, NotFoundError: 404, SetupError: 501, Unavail
 _STATUS_OF_CODE = {
     "unauthorized": 401,
     "foreign_origin": 403,
+    "collection_exists": 409,
     "document_not_ready": 409,
     "document_failed": 409,
     "idempotency_in_flight": 409,

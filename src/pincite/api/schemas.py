@@ -25,6 +25,7 @@ _Id = Annotated[str, Field(min_length=1, max_length=200)]
 Limit = Annotated[int, Query(ge=1, le=500, description="Most entries in this page.")]
 After = Annotated[str | None, Query(max_length=200, description="`next` of the page before.")]
 ParseId = Annotated[str | None, Query(max_length=200, description="A citation's parse. Default: the newest.")]
+InCollection = Annotated[str | None, Query(description="Only the documents of this collection.")]
 SpanText = Annotated[str, Query(pattern=_SPAN, description="START-END, in code points.", examples=["31002-31031"])]
 Highlight = Annotated[str | None, Query(pattern=_SPAN, description="The span to mark, as START-END.")]
 IdempotencyKey = Annotated[
@@ -33,6 +34,12 @@ IdempotencyKey = Annotated[
         min_length=1, max_length=255, description="For 24 hours, the same request with this key gives the same job."
     ),
 ]
+
+
+class NameBody(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    name: str
 
 
 class _JobBody(BaseModel):

@@ -37,6 +37,10 @@ def add_skip_unreadable(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--skip-unreadable", action="store_true", help="go on past an unreadable file, with a note")
 
 
+def add_collection(parser: argparse.ArgumentParser, purpose: str) -> None:
+    parser.add_argument("--collection", metavar="NAME", help=purpose)
+
+
 def add_tenant(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--tenant", metavar="NAME", default=DEFAULT_TENANT, help="whose documents (default: %(default)s)"

@@ -15,6 +15,7 @@ from pincite.client import jobs
 from pincite.client.connection import Connection
 from pincite.model.answer import Answer, Check
 from pincite.model.brief import Brief
+from pincite.model.collection import Added, Collection
 from pincite.model.comparison import ComparedDocument, Comparison, Grid, GridRow
 from pincite.model.document import Box, Document, DocumentInfo, Note, Span
 from pincite.model.errors import InputError, NotFoundError
@@ -22,22 +23,27 @@ from pincite.model.job import StoredDocument
 from pincite.model.parse import Parse
 from pincite.model.progress import OnProgress, ignore_progress
 from pincite.model.review import Review, ReviewRow
-from pincite.pipeline.arguments import DocumentLike, File, expand, id_or_path
+from pincite.pipeline.arguments import DocumentLike, File, each_of, expand, id_or_path, only
 from pincite.pipeline.files import files_in
 from pincite.pipeline.playbooks import or_shipped
 from pincite.pipeline.unreadable import Skipped
 from pincite.reports import render_report, save_report
-from pincite.store.values import storable
+from pincite.store.values import checked_collection, storable
 
 Result = TypeVar("Result", Answer, Brief, Check, Comparison, Grid, Review)
 Row = TypeVar("Row", ComparedDocument, GridRow, ReviewRow)
 Documents = DocumentLike | Iterable[DocumentLike]
+_IDS_A_REQUEST = 1000
 _Version = tuple[tuple[Path, int, int], ...]  # each file with its size and time
 
 
 class _Listing(msgspec.Struct):
     documents: list[StoredDocument]
     next: str | None
+
+
+class _Collections(msgspec.Struct):
+    collections: list[Collection]
 
 
 class _Checklist(msgspec.Struct):
@@ -69,6 +75,19 @@ class Client:
     def add(self, *files: File, name: str | None = None) -> DocumentInfo:
         """Upload one document, a file or the pictures of its pages in order, and wait until it is read."""
         return self._read(self._upload([Path(file) for file in files], name))
+
+    def add_all(self, documents: Documents, *, collection: str | None = None, skip_unreadable: bool = False) -> Added:
+        """Upload each document, wait until it is read, and put it in `collection`, which is made if it is new."""
+        if collection is not None:
+            checked_collection(collection)
+        ids, notes = self._ids(documents, skip_unreadable)
+        for start in range(0, len(ids), _IDS_A_REQUEST) if collection is not None else ():
+            body = {"name": collection, "document_ids": ids[start : start + _IDS_A_REQUEST]}
+            self._connection.content("POST", "collections", json=body)
+        stored = {document.document_id: document for document in self.documents(collection)}
+        if unknown := [each for each in ids if each not in stored]:
+            raise NotFoundError("document_not_found", f"There is no document {unknown[0]}.")
+        return Added(documents=tuple(stored[each] for each in dict.fromkeys(ids)), notes=notes)
 
     def parse(self, document: DocumentLike, *, parse_id: str | None = None, fingerprints: bool = True) -> Document:
         """The text and sections of a document. `parse_id` names the earlier parse that a citation came from."""
@@ -167,31 +186,45 @@ class Client:
         params = {"highlight": highlight and "-".join(map(str, highlight)), "parse_id": parse_id}
         return self._connection.content("GET", f"{self._path(document)}/pages/{page}.png", params=params)
 
-    def documents(self) -> list[StoredDocument]:
-        """Newest first."""
+    def documents(self, collection: str | None = None) -> list[StoredDocument]:
+        """All that are stored, or those of one collection. Newest first."""
         found: list[StoredDocument] = []
-        after = None
+        after, params = None, {"limit": 500, "collection": collection and storable(collection)}
         while True:
-            listing = self._connection.read(_Listing, "GET", "documents", params={"limit": 500, "after": after})
+            listing = self._connection.read(_Listing, "GET", "documents", params=params | {"after": after})
             found += listing.documents
             if not (after := listing.next):
                 return found
 
+    def rename(self, document: DocumentLike, name: str) -> StoredDocument:
+        """Give a stored document another name."""
+        path = self._path(only(self._stored(document), document))
+        return self._connection.read(StoredDocument, "PATCH", path, json={"name": storable(name)})
+
     def delete(self, document: DocumentLike) -> None:
         """Remove a document and every stored quote of it. A path stands for what this client uploaded from it."""
-        given, uploads = id_or_path(document), dict(self._uploads)
-        if isinstance(given, str):
-            ids = [given]
-        else:
-            path = given.resolve()
-            ids = [str(job.document_id) for version, job in uploads.items() if version[0][0] == path]
-        if not ids:
-            raise NotFoundError("document_not_found", f"This client has not uploaded {given}.", "Name it by its id.")
-        for version, job in uploads.items():
+        ids = self._stored(document)
+        for version, job in dict(self._uploads).items():
             if job.document_id in ids:
                 self._uploads.pop(version, None)
         for document_id in ids:
             self._connection.content("DELETE", self._path(document_id))
+
+    def collections(self) -> list[Collection]:
+        """By name."""
+        return self._connection.read(_Collections, "GET", "collections").collections
+
+    def rename_collection(self, name: str, new_name: str) -> Collection:
+        return self._connection.read(Collection, "PATCH", _collection_path(name), json={"name": storable(new_name)})
+
+    def remove_from_collection(self, name: str, documents: Documents) -> None:
+        """The documents stay stored."""
+        for document_id in [each for document in each_of(documents) for each in self._stored(document)]:
+            self._connection.content("DELETE", f"{_collection_path(name)}/{self._path(document_id)}")
+
+    def delete_collection(self, name: str) -> None:
+        """Its documents stay stored."""
+        self._connection.content("DELETE", _collection_path(name))
 
     def close(self) -> None:
         self._connection.close()
@@ -201,6 +234,15 @@ class Client:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def _stored(self, document: DocumentLike) -> list[str]:
+        if isinstance(given := id_or_path(document), str):
+            return [given]
+        path = given.resolve()
+        ids = [str(job.document_id) for version, job in dict(self._uploads).items() if version[0][0] == path]
+        if not ids:
+            raise NotFoundError("document_not_found", f"This client has not uploaded {given}.", "Name it by its id.")
+        return ids
 
     def _upload(self, paths: Sequence[Path], name: str | None) -> jobs.Job:
         pages = [file for path in paths for file in files_in(path)[0]]
@@ -272,6 +314,10 @@ class Client:
         result = complete(jobs.result_of(self._connection, job, kind, self._on_progress, on_text))
         self._job_ids[_digest(result)] = job.id
         return result
+
+
+def _collection_path(name: str) -> str:
+    return f"collections/{quote(checked_collection(name), safe='')}"
 
 
 def _skipping(asked: bool) -> dict[str, bool]:

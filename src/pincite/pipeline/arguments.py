@@ -20,9 +20,7 @@ def expand(
     """The documents that arguments stand for, each with the name to report it under. Files come as `Path`."""
     found: list[DocumentLike] = []
     left_out: list[Path] = []
-    if isinstance(documents, str | os.PathLike | DocumentInfo | StoredDocument):
-        documents = [documents]
-    for document in documents:
+    for document in each_of(documents):
         if isinstance(given := id_or_path(document), Path):
             taken, others = files_in(given, attachments=True)
             found += taken
@@ -36,6 +34,19 @@ def expand(
     listed = ", ".join(path.name for path in left_out[:10]) + (", …" if len(left_out) > 10 else "")
     note = Note("files_left_out", storable(f"Files of other kinds were not read ({len(left_out)}): {listed}"))
     return [(each, storable(name)) for each, name in named], (note,) if left_out else ()
+
+
+def each_of(documents: DocumentLike | Iterable[DocumentLike]) -> Iterable[DocumentLike]:
+    return [documents] if isinstance(documents, str | os.PathLike | DocumentInfo | StoredDocument) else documents
+
+
+def only(ids: list[str], document: DocumentLike) -> str:
+    """The one stored document that a path stands for."""
+    if len(ids) > 1:
+        raise InputError(
+            "ambiguous_document", f"{len(ids)} stored documents came from {document}.", "Name one by its id."
+        )
+    return ids[0]
 
 
 def id_or_path(document: DocumentLike) -> str | Path:

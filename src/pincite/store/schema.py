@@ -8,9 +8,9 @@ from sqlalchemy import Connection, exc, inspect, text
 
 from pincite.model.errors import SetupError
 from pincite.store.database import Database
-from pincite.store.tables import metadata
+from pincite.store.tables import SEARCH_TERMS_ON_SQLITE, metadata
 
-HEAD = "0001"
+HEAD = "0002"
 _MIGRATION_LOCK = "*"  # no tenant has this name
 
 
@@ -27,6 +27,8 @@ def ensure_current(database: Database) -> None:
         revision = _revision(connection, database)
         if revision is None:
             metadata.create_all(connection)
+            for statement in SEARCH_TERMS_ON_SQLITE:
+                connection.exec_driver_sql(statement)
             connection.execute(text("CREATE TABLE alembic_version (version_num VARCHAR(32) NOT NULL PRIMARY KEY)"))
             connection.execute(text("INSERT INTO alembic_version VALUES (:head)"), {"head": HEAD})
     if revision not in (None, HEAD):

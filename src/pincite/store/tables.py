@@ -3,7 +3,7 @@
 Times are seconds since 1970 by the database's clock. Structured values are JSON text, which code alone reads.
 """
 
-from sqlalchemy import BigInteger, Boolean, Column, Double, ForeignKey, Index, Integer, MetaData, Table, Text
+from sqlalchemy import ARRAY, BigInteger, Boolean, Column, Double, ForeignKey, Index, Integer, MetaData, Table, Text
 
 metadata = MetaData(
     naming_convention={
@@ -34,7 +34,46 @@ documents = Table(
     Column("used_at", Double, nullable=False),
     Index(None, "tenant", "sha256"),
     Index(None, "tenant", "created_at"),
+    Index(None, "tenant", "parse_id"),
     Index(None, "used_at"),
+)
+
+collections = Table(
+    "collections",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("tenant", Text, nullable=False),
+    Column("name", Text, nullable=False),
+    Column("created_at", Double, nullable=False),
+    Column("used_at", Double, nullable=False),
+    Index(None, "tenant", "name", unique=True),
+)
+
+collection_documents = Table(
+    "collection_documents",
+    metadata,
+    Column("collection_id", Text, ForeignKey("collections.id", ondelete="CASCADE"), primary_key=True),
+    Column("document_id", Text, primary_key=True, index=True),
+)
+
+# A cache: the hashed terms of each document. `search_terms` inverts it, as a GIN index or as an FTS5 table.
+search_entries = Table(
+    "search_entries",
+    metadata,
+    Column("number", _Serial, primary_key=True),
+    Column("document_id", Text, nullable=False, index=True, unique=True),
+    Column("tenant", Text, nullable=False),
+    Column("version", Text, nullable=False),
+    Column("terms", ARRAY(BigInteger).with_variant(Text, "sqlite"), nullable=False),
+    Index(None, "tenant", "version"),
+)
+SEARCH_TERMS_ON_SQLITE = (
+    "CREATE VIRTUAL TABLE search_terms USING fts5"
+    "(terms, content=search_entries, content_rowid=number, tokenize=ascii, detail=none, columnsize=0)",
+    "CREATE TRIGGER search_terms_add AFTER INSERT ON search_entries BEGIN "
+    "INSERT INTO search_terms (rowid, terms) VALUES (new.number, new.terms); END",
+    "CREATE TRIGGER search_terms_remove AFTER DELETE ON search_entries BEGIN "
+    "INSERT INTO search_terms (search_terms, rowid, terms) VALUES ('delete', old.number, old.terms); END",
 )
 
 parses = Table(

@@ -35,6 +35,14 @@ def checked_tenant(name: str) -> str:
     return name
 
 
+def checked_collection(name: str) -> str:
+    """A collection's name is also a segment of its URL."""
+    if not re.fullmatch(r"(?!\.\.?\Z)(?!\s)[^/\x00-\x1f\x7f-\x9f\ud800-\udfff]{1,100}(?<!\s)", name):
+        remedy = "Use 1 to 100 characters, with no slash, and no space at either end."
+        raise InputError("bad_name", f"{storable(name[:100])!r} cannot name a collection.", remedy)
+    return name
+
+
 def dump(value: object) -> str:
     return msgspec.json.encode(value).decode()
 

@@ -15,8 +15,9 @@ from pincite.api.uploads import Upload, receiving
 from pincite.docparser.source import source_of
 from pincite.model.document import Document
 from pincite.model.errors import UnavailableError
-from pincite.model.job import Job
-from pincite.store.rows import documents, idempotency
+from pincite.model.job import Job, StoredDocument
+from pincite.pipeline.operations import collections as changes
+from pincite.store.rows import collections, documents, idempotency
 from pincite.store.rows.keys import Caller
 from pincite.workers.intake import Submission
 
@@ -67,11 +68,16 @@ async def upload_document(
 
 @router.get("", response_model=schemas.DocumentPage)
 def list_documents(
-    service: TheService, caller: TheCaller, limit: schemas.Limit = 50, after: schemas.After = None
+    service: TheService,
+    caller: TheCaller,
+    limit: schemas.Limit = 50,
+    after: schemas.After = None,
+    collection: schemas.InCollection = None,
 ) -> Response:
     """Newest first."""
     with service.database.read() as connection:
-        rows = documents.newest_first(connection, caller.tenant, limit + 1, schemas.cursor_of(after))
+        within = None if collection is None else collections.id_of(connection, caller.tenant, collection)
+        rows = documents.newest_first(connection, caller.tenant, limit + 1, schemas.cursor_of(after), within)
     return JsonReply(schemas.DocumentPage([row.listed for row in rows[:limit]], schemas.next_cursor(rows, limit)))
 
 
@@ -91,6 +97,12 @@ async def get_document(
         return JsonReply(service.pipeline.document(ref, fingerprints=fingerprints))
 
     return await service.slowly(read)
+
+
+@router.patch("/{document_id}", response_model=StoredDocument)
+def rename_document(service: TheService, caller: TheCaller, document_id: str, body: schemas.NameBody) -> Response:
+    """Give the document another name. Stored results keep the name that they were made with."""
+    return JsonReply(changes.rename_document(service.database, caller, document_id, body.name))
 
 
 @router.delete("/{document_id}", status_code=204)

@@ -11,6 +11,7 @@ _LABELS = {
     "download": "Downloading the model",
     "parse": "Reading pages",
     "ocr": "Reading scanned pages",
+    "add": "Adding documents",
     "index": "Indexing",
     "answer": "Answering",
     "check": "Checking",

@@ -11,7 +11,7 @@ from pincite.model.errors import ErrorInfo, InputError, NotFoundError
 from pincite.model.job import DocumentStatus, StoredDocument
 from pincite.model.shard import Shard
 from pincite.store.database import NOW, upsert
-from pincite.store.tables import documents, parses, shards
+from pincite.store.tables import collection_documents, collections, documents, parses, search_entries, shards
 from pincite.store.values import dump, is_id, load, moment, new_id, storable
 
 Cursor = tuple[float, str]  # `created_at` and id of the last row of a page
@@ -24,6 +24,7 @@ _PARSES = (
     .order_by(parses.c.made_at.desc())
 )
 _CURRENT_PARSE = and_(parses.c.tenant == documents.c.tenant, parses.c.id == documents.c.parse_id)
+_MEMBERS = select(collection_documents.c.document_id)
 _MARK_USED = update(documents).where(_NAMED).values(uses=documents.c.uses + 1, used_at=NOW)
 
 
@@ -129,9 +130,15 @@ def from_origin(connection: Connection, tenant: str, origin: str, sha256: str | 
 
 
 def newest_first(
-    connection: Connection, tenant: str, limit: int | None = None, after: Cursor | None = None
+    connection: Connection,
+    tenant: str,
+    limit: int | None = None,
+    after: Cursor | None = None,
+    collection_id: str | None = None,
 ) -> list[DocumentRow]:
     query = select(documents).where(documents.c.tenant == tenant).limit(limit)
+    if collection_id:
+        query = query.where(documents.c.id.in_(_MEMBERS.where(collection_documents.c.collection_id == collection_id)))
     if after:
         query = query.where(tuple_(documents.c.created_at, documents.c.id) < after)
     rows = connection.execute(query.order_by(documents.c.created_at.desc(), documents.c.id.desc()))
@@ -145,7 +152,10 @@ def most_used(connection: Connection, limit: int) -> list[DocumentRow]:
 
 
 def unused_for(connection: Connection, seconds: float, limit: int) -> list[DocumentRow]:
+    """To use a collection is to use all that is in it."""
     query = select(documents).where(documents.c.used_at < NOW - seconds, documents.c.status != "reading")
+    in_use = _MEMBERS.join(collections).where(collections.c.used_at >= NOW - seconds)
+    query = query.where(~in_use.where(collection_documents.c.document_id == documents.c.id).exists())
     return [_document(row) for row in connection.execute(query.limit(limit))]
 
 
@@ -169,6 +179,8 @@ def read_without_warnings(
 
 def change(connection: Connection, document_id: str, **values: object) -> None:
     connection.execute(update(documents).where(documents.c.id == document_id).values(**values))
+    if values.keys() & {"name", "parse_id"}:
+        _unindex(connection, document_id)
 
 
 def mark_used(connection: Connection, ids: Sequence[str]) -> None:
@@ -178,6 +190,7 @@ def mark_used(connection: Connection, ids: Sequence[str]) -> None:
 def remove(connection: Connection, document: DocumentRow) -> list[str] | None:
     """If this was the last document of its source, its parses go too, and their ids are returned."""
     connection.execute(delete(documents).where(documents.c.id == document.id))
+    _unindex(connection, document.id)
     if source_in_use(connection, document.tenant, document.source.sha256):
         return None
     of_source = and_(parses.c.tenant == document.tenant, parses.c.sha256 == document.source.sha256)
@@ -216,6 +229,11 @@ def shards_of(connection: Connection, ref: DocumentRef) -> list[dict[str, Any]]:
     query = select(c.id.label("shard_id"), c.tier, c.span_start.label("start"), c.span_end.label("end"), c.tokens)
     query = query.where(c.tenant == ref.tenant, c.parse_id == ref.parse_id).order_by(c.span_start, c.id)
     return [dict(row) for row in connection.execute(query).mappings()]
+
+
+def _unindex(connection: Connection, document_id: str) -> None:
+    """Call it after changing the document's row: whoever is writing its entry holds that row's lock."""
+    connection.execute(delete(search_entries).where(search_entries.c.document_id == document_id))
 
 
 def _document(row: Row[Any]) -> DocumentRow:
