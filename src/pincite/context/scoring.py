@@ -27,11 +27,11 @@ class Scorer:
         self._reads: dict[tuple[OpenDocument, int], Read] = {}
         self.stages: list[list[tuple[Hit, dict[str, float]]]] = []  # what each narrowing saw, for fitting
 
-    def ranked(self, candidates: Sequence[Hit]) -> list[Hit]:
-        """Best first. Only those that were read to the end keep their evidence."""
+    def ranked(self, candidates: Sequence[Hit], most: Sequence[int] = ()) -> list[Hit]:
+        """Best first. Only those that were read to the end keep their evidence. `most` may enter each stage."""
         if not (self.model and candidates):
             return list(candidates)
-        most = _MOST_READ_FOR_SEVERAL if self.query.form in ("list", "calculation") else _MOST_READ
+        most = most or (_MOST_READ_FOR_SEVERAL if self.query.form in ("list", "calculation") else _MOST_READ)
         entered = [candidates[at] for at in _likeliest([hit.score for hit in candidates], 0, most[0], candidates)]
         dropped: list[Hit] = []
 
