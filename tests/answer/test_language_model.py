@@ -101,14 +101,7 @@ def test_typed_answers_take_their_words_from_the_document(ask, reply, status, no
         ),
         ([step("quotient", words("$200,000"), {"id": "", "words": "4"})], 50_000, "$200,000 ÷ 4"),
         ([step("difference", words("$ 5,000"), words("3,250"))], 1750, "$ 5,000 − 3,250"),
-        (
-            [
-                step("difference", words("$ 5,000"), words("$ 4,000")),
-                step("quotient", {"id": "R1", "words": ""}, words("$ 4,000")),
-            ],
-            25,
-            "($ 5,000 − $ 4,000 = $1,000) ÷ $ 4,000",
-        ),
+        ([step("difference", words("$ 4,000"), words("$ 5,000"))], -1000, "$ 4,000 − $ 5,000"),
     ],
 )
 def test_code_does_the_arithmetic(ask, steps, normal, expression):
@@ -187,6 +180,36 @@ def test_the_model_gives_the_verdict(ask, reply, verdict):
 def test_consistent_is_set_aside_for_unequal_values_or_one_side(ask, pairs):
     answer = ask("Is Schedule 1 consistent with Article 1?", RESTATED, replying("consistent", pairs=pairs))
     assert answer.verdict != "consistent" and codes(answer) == ["model_overruled"]
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "May I go by Schedule 1 for payment?",
+        "Does Schedule 1 say what Article 1 says?",
+        "What does Schedule 1 say about payment, and is that what Article 1 says?",
+    ],
+)
+def test_the_model_may_find_that_a_question_compares(ask, question):
+    replies = replying("comparison", words="payment"), replying("conflict", pairs=[pair(DUE, LATE, False)])
+    answer = ask(question, RESTATED, *replies)
+    assert (answer.status, answer.verdict, answer.usage.calls) == ("answered", "conflict", 2)
+    assert answer.constraints.intent == "compare" and {citation.side for citation in answer.citations} == {1, 2}
+
+
+def test_the_model_may_find_that_a_question_compares_nothing_but_only_once(ask):
+    question = "Is a subcontractor consistent with Article 1?"
+    answer = ask(question, SHORT, replying("other"), replying("no", "subcontract"))
+    assert (answer.verdict, answer.value.normal, answer.usage.calls) == (None, "no", 2)
+    answer = ask(question, SHORT, replying("other"), replying("comparison"))
+    assert (answer.status, answer.usage.calls) == ("needs_review", 2)
+
+
+def test_one_place_may_contradict_itself(ask):
+    pairs = [pair(LATE, words("30 days after acceptance"), False)]
+    assert (
+        ask("Is Schedule 1 consistent on payment?", RESTATED, replying("conflict", pairs=pairs)).verdict == "conflict"
+    )
 
 
 def test_the_model_cannot_overrule_arithmetic(ask):

@@ -37,6 +37,7 @@ class Context:
     dialogue: tuple[str, ...]
     budget: int
     asked_for: tuple[Target, ...] = ()  # these go in before anything that was ranked
+    rerouted: bool = False  # a language model has said what kind of question this is
 
     @cached_property
     def selection(self) -> Selection:

@@ -1,15 +1,19 @@
 """What must stand beside a passage for it to be understood, and the whole clause that it is part of."""
 
+from pincite.language.folding import fold
+from pincite.language.word_file import WordFile
 from pincite.model.document import Span
 from pincite.shards.document import OpenDocument
 
+WORDS = WordFile("language_model.toml")
 _COLONS = (":", "：")
 _MOST_HEADINGS, _HEADER_ROWS, _MOST_DEFINITIONS = 3, 4, 3
-_LONGEST_CAPTION = 200  # characters
+_LONGEST_CAPTION, _SCALE_REACH = 200, 6000  # characters
+_GROUP_REACH = 20  # rows
 
 
 def setting(document: OpenDocument, passage: int) -> list[int]:
-    """Its headings, the lead-ins that it completes, its table's caption and header rows, and the start of its row."""
+    """Its headings and the lead-ins that it completes; in a table, also what says how its row is to be read."""
     tree, index = document.tree, document.index
     first = document.passage_sentences(passage)[0]
     own = tree.sections[first.section]
@@ -22,7 +26,21 @@ def setting(document: OpenDocument, passage: int) -> list[int]:
     if first.row >= 0:
         starts += [row.start for row in own.rows[:_HEADER_ROWS] if row.header] or [own.start]
         starts.append(own.rows[first.row].start)
+        before = own.rows[max(0, first.row - _GROUP_REACH) : first.row]
+        starts += [row.start for row in before if "\t" not in tree.text[row.start : row.end].strip()][-1:]
+        starts += scales_before(document, first.end, _SCALE_REACH).values()
     return [found for start in starts for found in index.passages_in(start, start + 1)]
+
+
+def scales_before(document: OpenDocument, offset: int, reach: int) -> dict[int, int]:
+    """The powers of ten that the nearest caption such as "in millions" names, and where it names each."""
+    start = max(0, offset - reach)
+    text = fold(document.parse.text[start:offset])
+    found = [
+        (own.start(), int(power)) for power in WORDS.tables["scales"] for own in WORDS[f"scale_{power}"].finditer(text)
+    ]
+    line = text.rfind("\n", 0, max(found)[0]) if found else 0
+    return {power: start + at for at, power in found if at > line}
 
 
 def completion(document: OpenDocument, passage: int) -> range:

@@ -1,13 +1,15 @@
 """The stages that a question passes through."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from pincite.answer.amended.reading import AsAmended
 from pincite.answer.amended.superseded import marked
 from pincite.answer.generator import AnswerGenerator
 from pincite.answer.parts import Considered, differing, rivals
+from pincite.answer.readers.language_model.rerouting import MisroutedError, open_to_model
 from pincite.answer.readers.reading import OnText
 from pincite.backends.chat.replies import total
 from pincite.backends.reader.loading import ReaderLoader
@@ -30,6 +32,9 @@ from pincite.shards.document import OpenDocument
 from pincite.shards.lifecycle import Clock
 from pincite.shards.manager import ShardManager
 from pincite.store.files.blobs import BlobStore
+
+if TYPE_CHECKING:
+    from pincite.answer.readers.language_model.weighing import Referee
 
 _REHEARSAL = ("第一条的付款期限是30日，金额为100元吗？", "Is the fee in Section 1 due within 30 days?")
 
@@ -70,7 +75,7 @@ class Questions:
         watch.lap("open")
         history, relay = history[-REMEMBERED_TURNS:], _Relay(on_text, on_progress)
         query = self.router.understand(question, opened, history)
-        dialogue = self.shards.buffer(documents[0].tenant, history)
+        dialogue, rerouted = self.shards.buffer(documents[0].tenant, history), False
 
         def context_for(query: Query) -> Context:
             watch.lap("answer")
@@ -78,7 +83,7 @@ class Questions:
             watch.lap("route")
             context = self.context.build(route, dialogue, self.generator.room(question))
             watch.lap("context")
-            return context
+            return open_to_model(context, rerouted) if self.generator.language_model else context
 
         spent: list[Usage] = []  # also on readings that the answer does not use
 
@@ -87,13 +92,22 @@ class Questions:
             spent.append(considered.reading.usage)
             return considered
 
-        watch.lap("route")
-        if query.constraints.intent == "compare":
-            answer = self.generator.compare(context_for(query), relay)
-        else:
+        def answer_to(query: Query) -> Answer:
+            if query.constraints.intent == "compare":
+                compared = self.generator.compare(context_for(query), relay)
+                spent.append(compared.usage)
+                return compared
             consider = AsAmended(amendments, read, self.model)
-            answer = replace(self._look_up(consider.widened(query), history, consider), usage=total(spent))
-        answer = marked(answer, amendments, query.chinese)
+            return self._look_up(consider.widened(query), history, consider)
+
+        watch.lap("route")
+        try:
+            answer = answer_to(query)
+        except MisroutedError as heard:
+            rerouted = True
+            spent.append(heard.usage)
+            answer = answer_to(heard.meant(query, opened))
+        answer = marked(replace(answer, usage=total(spent)), amendments, query.chinese)
         relay.finish(answer.answer)
         watch.lap("answer")
         notes = (*answer.notes, *self.shards.notes(), *self.model.notes)
@@ -126,6 +140,10 @@ class Questions:
 
         result = check(self._open(documents, on_progress), on_progress, model=model)
         return replace(result, notes=(*result.notes, *self.model.notes)) if was_needed else result
+
+    def referee(self, pulse: Callable[[], None]) -> "Referee | None":
+        """For one operation: the language model's opinions on statements and requirements, if one is set."""
+        return self.generator.language_model.referee(pulse) if self.generator.language_model else None
 
     def _open(self, documents: Sequence[DocumentRef], on_progress: OnProgress) -> list[OpenDocument]:
         if not documents:

@@ -4,13 +4,18 @@ import re
 from collections.abc import Sequence
 
 from pincite.answer.values import quantities_in
+from pincite.context.clauses import WORDS
 from pincite.language.folding import fold
 from pincite.language.quantities import agreement, find_quantities
-from pincite.model.document import Span
+from pincite.model.document import Note, Span
 from pincite.router.route import Evidence
 
 _DIGITS = re.compile(r"\d+(?:[.,]\d+)*")
 _OWN_MARK = re.compile(r"\s*[\[(]S?\d+\]|\s*\(S\d+\)")
+
+
+def own_note(code: str, chinese: bool, **values: object) -> Note:
+    return Note(code, WORDS.tables["messages"][code][chinese].format(**values))
 
 
 def located(words: str, found: Evidence) -> Span | None:

@@ -4,13 +4,14 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Generic, get_args
 
-from pincite.answer.readers.language_model import prompts, replies
+from pincite.answer.readers.language_model import amended, prompts, replies
 from pincite.answer.readers.language_model.looking import looked
-from pincite.answer.readers.language_model.replies import Judged, Look, Said
+from pincite.answer.readers.language_model.replies import Answered, Judged, Look, Said, Weighed
 from pincite.answer.readers.reading import OnText
 from pincite.backends.chat.client import ChatClient, PromptTooLongError
 from pincite.backends.chat.replies import Reply, total
 from pincite.context.builder import MOST_TOKENS, Context
+from pincite.facts.amendments.current import Amendments
 from pincite.language.tokens import estimate_tokens
 from pincite.model.answer import Usage
 from pincite.model.errors import InputError
@@ -18,6 +19,7 @@ from pincite.model.errors import InputError
 MOST_LOOKS = 3
 _MOST_FITTINGS = 6
 _REMARKS_TOKENS = 200
+_INSTRUCTIONS = {Answered: prompts.ANSWERING, Judged: prompts.JUDGING, Weighed: prompts.WEIGHING}
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,7 @@ class Dialogue(Generic[Said]):
     def __init__(self, client: ChatClient, shape: type[Said], reply_tokens: int, on_text: OnText) -> None:
         self._client, self._on_text = client, on_text
         self._shape: type[Said] = shape
-        self._instructions = prompts.JUDGING if shape is Judged else prompts.ANSWERING
+        self._instructions = _INSTRUCTIONS[shape]
         self._pulse = client.timed(lambda: on_text(""))
         window = min(client.window(self._pulse), MOST_TOKENS)
         self._reply_tokens = min(reply_tokens, window // 4)
@@ -55,15 +57,17 @@ class Dialogue(Generic[Said]):
 
     def _reply(self, whole: Context, remarks: list[str], hint: Callable[[Context], str]) -> tuple[Context, Reply]:
         query = whole.route.query
+        amendments = Amendments(query.documents)
         beside = estimate_tokens("".join([self._instructions, *remarks, query.question])) + _REMARKS_TOKENS
         # Rounded, so that questions of different lengths choose the same text and share the server's cache.
         budget = (self._limit - beside) // 64 * 64
         for _ in range(_MOST_FITTINGS):
-            context = replace(whole, budget=budget)
+            context = amended.with_changes(replace(whole, budget=budget), amendments)
             if not context.sentences:
                 break
             left = _looks_left(context, remarks)
-            messages = prompts.messages(self._instructions, context, [*remarks, hint(context)], left)
+            told = [*remarks, amended.remark(context, amendments), hint(context)]
+            messages = prompts.messages(self._instructions, context, told, left)
             used = estimate_tokens(context.text)
             if (tokens := self._client.count_tokens(messages, self._pulse)) > self._limit:
                 budget = int(0.9 * min(budget, used) * self._limit / tokens)

@@ -3,12 +3,13 @@
 from dataclasses import dataclass, replace
 
 from pincite.answer.composing import quoted_span
-from pincite.answer.decision import decide
+from pincite.answer.decision import LOOKED_UP, decide
 from pincite.answer.draft import Draft
 from pincite.answer.readers.language_model.checking import find_words, located
 from pincite.answer.readers.language_model.dialogue import Dialogue
 from pincite.answer.readers.language_model.prompts import ids_in
 from pincite.answer.readers.language_model.replies import Judged, Words
+from pincite.answer.readers.language_model.rerouting import MisroutedError
 from pincite.answer.readers.reading import BY_LANGUAGE_MODEL, Reading
 from pincite.answer.wording import note, one_line, say
 from pincite.context.builder import Context
@@ -52,10 +53,11 @@ class _Pairing:
     second: _Statement
     agree: bool
 
-    @property
-    def is_one_sided(self) -> bool:
+    def is_one_sided(self, places: int) -> bool:
+        """Where only one place is named, the question may be whether it contradicts itself."""
         same_words = self.first.found == self.second.found and self.first.span == self.second.span
-        return same_words or (self.first.side is not None and self.first.side == self.second.side)
+        same_place = self.first.side is not None and self.first.side == self.second.side
+        return same_words or (same_place and (self.agree or places > 1))
 
     @property
     def is_refuted(self) -> bool:
@@ -80,18 +82,24 @@ def judged(dialogue: Dialogue[Judged], context: Context, by_code: Draft, least_l
 
     heard = dialogue.hold(replace(context, asked_for=tuple(compared)), hint)
     said, context = heard.said, heard.context
+    if said and said.kind == "other" and not context.rerouted:
+        raise MisroutedError(heard.usage)
     notes = [note("context_cut", chinese)] * context.selection.cut
     by_code = replace(by_code, usage=heard.usage, notes=[*by_code.notes, *notes])
     if said is None or said.kind not in _VERDICTS:
         by_code.notes += [note("cut_off", chinese)] * (said is None)
-        return by_code
+        # Having read the same sentences, the model does not find in them what the small reader did.
+        is_doubted = said and by_code.verdict and (by_code.confidence or 0) < LOOKED_UP
+        by_code.notes += [note("low_confidence", chinese, claim=by_code.text)] * bool(is_doubted)
+        return replace(by_code, status="needs_review") if is_doubted else by_code
     pairings = [
         _Pairing(first, second, pair.agree)
         for pair in said.pairs
         if (first := _statement(pair.first, context)) and (second := _statement(pair.second, context))
     ]
     verdict, rule = _VERDICTS[said.kind], next((context.sentences[n] for n in said.ids if n in context.sentences), None)
-    deciding = [own for own in pairings if own.agree == (verdict == "consistent") and not own.is_one_sided]
+    two_sided = (own for own in pairings if not own.is_one_sided(len(route.sides)))
+    deciding = [own for own in two_sided if own.agree == (verdict == "consistent")]
     upheld = [own for own in deciding if not own.is_refuted]
     if not upheld or (verdict == "consistent" and (len(upheld) < len(said.pairs) or not _saw_enough(context))):
         if verdict != by_code.verdict:

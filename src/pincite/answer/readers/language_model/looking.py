@@ -2,45 +2,49 @@
 
 from dataclasses import replace
 
-from pincite.answer.readers.language_model.replies import Answered, Judged
+from pincite.answer.readers.language_model.replies import Shape
 from pincite.context.builder import Context
 from pincite.language.folding import fold
 from pincite.language.tokens import estimate_tokens
 from pincite.router.query.places import find_places
 from pincite.router.query.search import build_search
 from pincite.router.retrieval.ranking import rank
-from pincite.router.route import Evidence, Target, interleaved
+from pincite.router.route import Evidence, Hit, Target, interleaved
 from pincite.shards.document import OpenDocument
 
-_FOUND, _MOST_KEPT, _MOST_OPENED = 12, 30, 2
+_FOUND, _MOST_KEPT, _MOST_OPENED, _MOST_AT_ONCE = 12, 30, 2, 3
 _LONGEST_WORDS, _LONGEST_HEADING = 200, 60
 _OUTLINE_SHARE = 0.4
 
 
-def looked(context: Context, said: Answered | Judged) -> tuple[Context, str]:
+def looked(context: Context, said: Shape) -> tuple[Context, str]:
     """The context after the look, and what the model is told of it."""
     route, words = context.route, " ".join((said.words or "").split())[:_LONGEST_WORDS]
     names = [*said.ids, *(own.id for pair in getattr(said, "pairs", ()) for own in (pair.first, pair.second))]
-    kept = [_target(context.sentences[name]) for name in names[:_MOST_KEPT] if name in context.sentences]
+    kept = [target_of(context.sentences[name]) for name in names[:_MOST_KEPT] if name in context.sentences]
     if said.kind == "outline":
         outline = _outline(route.query.documents, int(_OUTLINE_SHARE * context.budget))
         return replace(context, asked_for=tuple(kept)), f"The outline:\n{outline}"
-    if said.kind == "open" and (opened := _opened(context, words)):
-        return replace(context, asked_for=(*kept, *opened)), f"You opened: {words}"
-    ranking = rank(build_search(fold(words)), route.query.documents)
-    found = [ranking.best(side.targets, _FOUND) for side in route.sides] + [ranking.best(count=_FOUND)]
+    found: list[list[Hit]] = []
+    for own in map(str.strip, words.replace("；", ";").split(";", _MOST_AT_ONCE - 1)):
+        if said.kind == "open" and (opened := _opened(context, own)):
+            kept += opened
+        elif own:
+            ranking = rank(build_search(fold(own)), route.query.documents)
+            found += [*(ranking.best(side.targets, _FOUND) for side in route.sides), ranking.best(count=_FOUND)]
     hits = interleaved([interleaved(found)[:_FOUND] + route.hits])
-    return replace(context, route=replace(route, hits=hits), asked_for=tuple(kept)), f"You searched for: {words}"
+    done = "searched for" if found else "opened"
+    return replace(context, route=replace(route, hits=hits), asked_for=tuple(kept)), f"You {done}: {words}"
 
 
-def _target(found: Evidence) -> Target:
+def target_of(found: Evidence) -> Target:
     return Target(found.document, found.sentence.start, found.sentence.end, found.sentence.section)
 
 
 def _opened(context: Context, words: str) -> list[Target]:
     documents = context.route.query.documents
     if found := context.sentences.get(words):
-        return [replace(_target(found), end=len(found.document.parse.text))]
+        return [replace(target_of(found), end=len(found.document.parse.text))]
     wanted = "".join(fold(words).split())
     headed = [
         Target(document, section.start, section.subtree_end, position)

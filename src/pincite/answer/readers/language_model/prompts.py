@@ -18,13 +18,17 @@ Reply with one JSON object: {{"ids": [], "kind": "", "words": "", "steps": [], "
 Leave empty what you do not need.
 "ids": the fewest sentences that prove the answer, the one that states it first. No headings or mere pointers.
 "kind" is one of:
-- "value": an amount, period, date, name or short phrase. Copy it exactly, with its unit, into "words".
+- "value": an amount, period, date, name or short phrase. Copy it exactly, with its unit, into "words". To a bare \
+figure add the currency and scale that its table gives it: "$1,250 million".
 - "yes" or "no".
 - "list": "ids" has every item, in order.
 - "calculation": never compute. Give "steps", each {{"operation": "", "operands": [{{"id": "", "words": ""}}]}}. \
 The operation is product, sum, difference, quotient, or after or before (a date, then periods). An operand's \
-"words" are one number with its unit, copied from sentence "id", or from the question if "id" is "Q". "R1" is the \
-result of step 1. The id "" allows 2, 4, 7, 12, 30, 52, 100, 360 or 365.
+"words" are one number, written as for "value", from sentence "id", or from the question if "id" is "Q". \
+"(250)" is negative, and "250" is its size. "R1" is the result of step 1. The id "" allows 1, 2, 3, 4, 7, 12, 30, \
+52, 360 or 365. To show the result as a percentage, put "%" in the outer "words".
+- "comparison": the question is whether two places or documents agree, or one restates the other rightly. Put \
+only its subject in "words", and you will be shown both.
 - "text": anything else. Put one short sentence in "says", with no number that your sentences lack.
 - "blank": the place for the answer is left unfilled or redacted. Cite it.
 - "absent": the documents do not answer. A clause on a related matter is no answer.
@@ -40,11 +44,21 @@ copied exactly. Give the pairs that differ first.
 - "conflict": a value, party, bound, condition, starting point or permission differs.
 - "overridden": they differ, and a sentence says which of these places prevails. Put it in "ids", and the value \
 that prevails in "words".
-- "unsure": a place is silent on it, or you cannot tell."""
+- "unsure": a place is silent on it, or you cannot tell.
+- "other": the question is not whether places agree, or which prevails."""
+WEIGHING = f"""{_SETTING}\
+Reply with one JSON object: {{"ids": [], "kind": "", "words": ""}}.
+"ids": the fewest sentences that decide the question, the one that matters most first. No headings or mere pointers.
+"words": the few words of that sentence that decide, copied exactly.
+"kind" is one of:
+- "yes": the text shows it, in every part.
+- "no": the text speaks of the very same matter, and says otherwise.
+- "absent": the text does not speak of it. A clause on a related matter, lot or case does not count.
+- "unsure": it shows only a part, or you cannot tell."""
 _LOOKING = """\
 Only part of the text is shown. If what you need is not here, look again ({left} left): reply with "kind" "search" \
 and in "words" the terms that the document would use; or "open" and a clause's number, a heading, or a sentence's \
-id to read on from; or "outline". Put the sentences to keep in "ids"."""
+id to read on from; or "outline". Part up to three searches or places with ";". Put the sentences to keep in "ids"."""
 
 
 def messages(instructions: str, context: Context, remarks: Sequence[str], looks_left: int) -> list[Message]:

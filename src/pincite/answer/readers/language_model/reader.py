@@ -5,12 +5,14 @@ from dataclasses import replace
 
 from pincite.answer.draft import Draft
 from pincite.answer.readers.extractive import read_with
-from pincite.answer.readers.language_model import checking, judging
+from pincite.answer.readers.language_model import checking, figures, judging
 from pincite.answer.readers.language_model.calculating import calculated
 from pincite.answer.readers.language_model.dialogue import Dialogue, Heard
 from pincite.answer.readers.language_model.replies import Answered, Judged
+from pincite.answer.readers.language_model.rerouting import MisroutedError
+from pincite.answer.readers.language_model.weighing import Referee
 from pincite.answer.readers.reading import BY_LANGUAGE_MODEL, OnText, Reading
-from pincite.answer.values import stated_value
+from pincite.answer.values import Stated, stated_value
 from pincite.answer.wording import note
 from pincite.backends.chat.client import ChatClient
 from pincite.backends.reader.model import ReaderModel
@@ -36,6 +38,8 @@ class LanguageModelReader:
             return Reading(Trail("absent"), hits)
         dialogue = Dialogue(self.client, Answered, self._settings.llm_reply_tokens, on_text)
         heard = dialogue.hold(replace(context, route=replace(route, hits=hits)))
+        if heard.said and heard.said.kind == "comparison" and not context.rerouted:
+            raise MisroutedError(heard.usage, heard.said.words or "")
         reading, doubts = _confirmed(heard, hits)
         if reading is None:
             reading = Reading(_closest(read_with(scorer, route).trail, hits), hits)
@@ -57,11 +61,14 @@ class LanguageModelReader:
         dialogue = Dialogue(self.client, Judged, self._settings.llm_reply_tokens, on_text)
         return judging.judged(dialogue, context, by_code, self._settings.llm_min_logprob)
 
+    def referee(self, pulse: Callable[[], None]) -> Referee:
+        return Referee(self.client, self._settings, pulse)
+
 
 def _confirmed(heard: Heard[Answered], hits: list[Hit]) -> tuple[Reading | None, list[Note]]:
     """The reading, or None if the reply gives none; and what casts doubt on it."""
     said, sentences, query = heard.said, heard.context.sentences, heard.context.route.query
-    if said is None:
+    if said is None or said.kind == "comparison":
         return None, [note("cut_off", query.chinese)]
     missing = checking.without_marks(said.missing)
     has_own_numbers = checking.unsupported_numbers(missing, list(sentences.values()), query.question)
@@ -81,14 +88,15 @@ def _confirmed(heard: Heard[Answered], hits: list[Hit]) -> tuple[Reading | None,
         return replace(reading, list_is_whole=not missing, notes=tuple(lacks)), doubts
     doubts += lacks
     if said.kind == "calculation":
-        if not (result := calculated(said.steps or (), sentences, query)):
+        if not (computed := calculated(said.steps or (), sentences, query, "%" in (said.words or ""))):
             return reading, [*doubts, note("not_computed", query.chinese)]
-        evidence = tuple(dict.fromkeys([*result[1], *cited]))
-        return replace(reading, trail=Trail("found", evidence), computed=result[0]), doubts
+        evidence = tuple(dict.fromkeys([*(own.evidence for own in computed.operands if own.evidence), *cited]))
+        reading = replace(reading, trail=Trail("found", evidence), computed=computed)
+        return reading, doubts + _unscaled(reading, query.chinese)
     if said.kind in ("yes", "no"):
         return replace(reading, yes=said.kind == "yes"), doubts
     if said.kind == "value" and (valued := _with_value(reading, said.words or "", query)):
-        return valued, doubts
+        return valued, doubts + _unscaled(valued, query.chinese)
     # Words that are not in the sentences are the model's own, whatever it calls them.
     own = checking.without_marks(said.says or said.words)
     numbers = checking.unsupported_numbers(own, cited, "" if said.kind == "value" else query.question)
@@ -98,11 +106,34 @@ def _confirmed(heard: Heard[Answered], hits: list[Hit]) -> tuple[Reading | None,
 
 def _with_value(reading: Reading, words: str, query: Query) -> Reading | None:
     for found in reading.trail.evidence:
-        if span := checking.located(words, found):
+        span, figure = checking.located(words, found), figures.printed(words, found, query.chinese, keeps_sign=True)
+        stated: Stated | None
+        if figure and (not span or figure.quantity.value < 0):
+            stated = Stated(found, figure.span, figure.value)
+        elif span:
             stated = stated_value(found, span, query.search.wanted)
-            evidence = tuple(dict.fromkeys([found, *reading.trail.evidence]))
-            return replace(reading, trail=Trail("found" if stated else "blank", evidence), stated=stated)
+        else:
+            continue
+        evidence = tuple(dict.fromkeys([found, *reading.trail.evidence]))
+        return replace(reading, trail=Trail("found" if stated else "blank", evidence), stated=stated)
     return None
+
+
+def _unscaled(reading: Reading, chinese: bool) -> list[Note]:
+    """A ratio is the same whether all its figures have their scale or none has."""
+    lacking = []
+    if stated := reading.stated:
+        value = stated.value
+        lacking = [value.text] * figures.lacks_scale(stated.evidence, stated.span, value.normal, value.kind == "money")
+    elif computed := reading.computed:
+        lacking = [
+            own.text
+            for own in computed.operands
+            if own.evidence and figures.lacks_scale(own.evidence, own.span, own.quantity.value, own.kind == "money")
+        ]
+        is_scaled = any(isinstance(own, figures.Figure) and own.power for own in computed.operands)
+        lacking *= is_scaled or computed.value.kind == "money" or computed.operation in ("sum", "difference")
+    return [checking.own_note("scale_not_applied", chinese, value=own) for own in lacking[:1]]
 
 
 def _closest(trail: Trail, hits: Sequence[Hit]) -> Trail:

@@ -1,4 +1,4 @@
-"""The two shapes in which the model replies, and the JSON schemas that hold it to them."""
+"""The shapes in which the model replies, and the JSON schemas that hold it to them."""
 
 import json
 import re
@@ -11,8 +11,9 @@ from pincite.model.answer import Verdict
 from pincite.model.constraints import Operation
 
 Look = Literal["search", "open", "outline"]
-Kind = Literal["value", "yes", "no", "text", "list", "calculation", "blank", "absent"]
-_MOST_IDS, _MOST_PAIRS, _MOST_STEPS, _MOST_OPERANDS = 80, 12, 4, 12
+Kind = Literal["value", "yes", "no", "text", "list", "calculation", "blank", "absent", "comparison"]
+Weight = Literal["yes", "no", "absent", "unsure"]
+_MOST_IDS, _MOST_PAIRS, _MOST_STEPS, _MOST_OPERANDS = 80, 12, 8, 12
 _STRING = r'"((?:[^"\\]|\\u[dD][89abAB]\w\w\\u\w{4}|\\u(?![dD][89abAB])\w{4}|\\[^u])*)'
 _PREVIEW = re.compile(rf'"kind"\s*:\s*"text".*?"says"\s*:\s*{_STRING}', re.DOTALL)
 _CHOSEN = re.compile(rf'"(?:words|says)"\s*:\s*{_STRING}|"ids"\s*:\s*\[([^\]]*)')
@@ -46,13 +47,20 @@ class Compared(msgspec.Struct):
 class Judged(msgspec.Struct):
     """For "overridden", `ids` has the clause that says which place prevails, and `words` the value that does."""
 
-    kind: Literal[Verdict, "unsure", Look]
+    kind: Literal[Verdict, "unsure", "other", Look]
     pairs: list[Compared] = []
     ids: list[str] = []
     words: str | None = None
 
 
-Said = TypeVar("Said", Answered, Judged)
+class Weighed(msgspec.Struct):
+    kind: Literal[Weight, Look]
+    ids: list[str] = []
+    words: str | None = None
+
+
+Shape = Answered | Judged | Weighed
+Said = TypeVar("Said", Answered, Judged, Weighed)
 
 
 def decoded(reply: Reply, shape: type[Said]) -> Said | None:
@@ -81,13 +89,15 @@ def least_logprob(reply: Reply) -> float:
     return min(means)
 
 
-def schema(shape: type[Answered | Judged], may_look: bool) -> dict[str, Any]:
+def schema(shape: type[Shape], may_look: bool) -> dict[str, Any]:
     """Evidence comes first, so that the model chooses it first. Ids are no enum: OpenAI takes only 1,000 values."""
     text, looks = {"type": "string"}, get_args(Look) * may_look
     ids, words = _array({"type": "string", "pattern": "^S[0-9]{1,6}$"}, _MOST_IDS), _object(id=text, words=text)
     if shape is Judged:
         pairs = _array(_object(first=words, second=words, agree={"type": "boolean"}), _MOST_PAIRS)
-        return _object(pairs=pairs, kind=_one_of(*get_args(Verdict), "unsure", *looks), ids=ids, words=text)
+        return _object(pairs=pairs, kind=_one_of(*get_args(Verdict), "unsure", "other", *looks), ids=ids, words=text)
+    if shape is Weighed:
+        return _object(ids=ids, kind=_one_of(*get_args(Weight), *looks), words=text)
     step = _object(operation=_one_of(*get_args(Operation)), operands=_array(words, _MOST_OPERANDS))
     kind = _one_of(*get_args(Kind), *looks)
     return _object(ids=ids, kind=kind, words=text, steps=_array(step, _MOST_STEPS), says=text, missing=text)
