@@ -1,0 +1,149 @@
+"""What ★, ▲ and other marks mean by the tender's own legend, and the words that each governs."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from pincite.facts.amendments.changes import Words
+from pincite.model.document import Span
+from pincite.review.brief.dossier import Dossier
+from pincite.review.brief.kinds.lists import kind_of_list
+from pincite.review.brief.lines import SHORT, Line, size, trimmed
+from pincite.review.brief.words import bare, pattern
+
+Meaning = Literal["voids", "unexplained", "scored"]
+_GRAVEST: tuple[Meaning, ...] = ("voids", "unexplained", "scored")
+_ALWAYS_MARKS = "★▲"  # the others are bullets and signs too, and count only where a legend names them
+_LIMB_END = re.compile(r"[。;\n]")
+
+
+@dataclass(frozen=True)
+class Explanation:
+    mark: str
+    meaning: Meaning
+    line: Line
+    span: Span
+
+
+@dataclass(frozen=True)
+class Marked:
+    line: Line
+    span: Span
+    meaning: Meaning
+
+
+class Legend:
+    def __init__(self, dossier: Dossier) -> None:
+        self.explanations: dict[str, list[Explanation]] = defaultdict(list)
+        for line in dossier.lines():
+            if line.role != "table" and pattern("mark").search(line.live, *line.span):
+                for each in _explanations(line):
+                    self.explanations[each.mark].append(each)
+
+    def meaning(self, mark: str, zone: str = "") -> Meaning | None:
+        """A chapter's own legend wins. Where statements differ evenly, the mark is as good as unexplained."""
+        said = self.explanations.get(mark, [])
+        said = [each for each in said if zone and each.line.zone == zone] or said
+        lead = sum(1 if each.meaning == "voids" else -1 for each in said)
+        if not lead:
+            return "unexplained" if said or mark in _ALWAYS_MARKS else None
+        return "voids" if lead > 0 else "scored"
+
+    def marked(self, lines: Iterable[Line]) -> Iterator[Marked]:
+        """Each statement that bears a mark, or stands under a heading, a lead-in or a row's name that does."""
+        governed: dict[Line | None, Meaning | None] = {}
+        for line in lines:
+            whole, parts = self._marks_of(line)
+            governed[line] = meaning = _gravest([governed.get(line.parent), whole])
+            if meaning and line.is_statement and not pattern("nothing").fullmatch(bare(line.words)):
+                yield Marked(line, line.statement_span, meaning)
+                parts = [(part, own) for part, own in parts if _gravest([own, meaning]) != meaning]
+            yield from (Marked(line, part, own) for part, own in parts)
+
+    def added(self, dossier: Dossier) -> Iterator[Marked]:
+        """The marked words that amendments bring, where they take the place of no marked words."""
+        amendments = dossier.amendments
+        for change in amendments.changes:
+            old = (amendments.printed(edit.old) for edit in change.edits if edit.old.parse_id != change.words.parse_id)
+            if change.new and not any(map(pattern("mark").search, old)):
+                document = amendments.document(change.new)
+                lines = (own for own in dossier.lines([document]) if Words.of(document, own.span).shared(change.new))
+                yield from (own for own in self.marked(lines) if pattern("mark").search(amendments.printed(change.new)))
+
+    def _marks_of(self, line: Line) -> tuple[Meaning | None, list[tuple[Span, Meaning]]]:
+        """What governs the whole line, and the parts of it that bear a mark of their own."""
+        if line.role == "table":
+            return None, []
+        if line.role == "row":
+            flags = (f"{line.column_name(cell)}={line.words_of(cell)}" for cell in line.cells)
+            if any(map(pattern("mandatory_cell").search, flags)):
+                return "voids", []
+            cells = [(cell.start, cell.end) for cell in line.cells if cell in line.sides or cell.end - cell.start < 4]
+            return _gravest(meaning for span in cells for _, meaning in self._uses(line, span)), []
+        if pattern("called_mandatory").search(line.words):
+            return "voids", []
+        uses = list(self._uses(line, line.span))
+        is_one = line.children or not _LIMB_END.search(line.live, line.start, line.end - 1)
+        limbs = [(_limb(line, at), meaning) for at, meaning in uses if at >= line.words_start and not is_one]
+        whole = (meaning for at, meaning in uses if at < line.words_start or is_one)
+        return _gravest(whole), list(dict.fromkeys(limbs))
+
+    def _uses(self, line: Line, span: Span) -> Iterator[tuple[int, Meaning]]:
+        named = [found.span() for found in pattern("mark_named").finditer(line.live, *span)]
+        for found in pattern("mark").finditer(line.live, *span):
+            at, mark = found.start(), found[0]
+            is_inside = pattern("word").search(line.live, span[0], at) and line.live[at + 1 : span[1]].strip(" )")
+            if any(start <= at < end for start, end in named) or (mark in "*#" and is_inside):
+                continue
+            if meaning := self.meaning(mark, line.zone):
+                yield at, meaning
+
+
+def _gravest(meanings: Iterable[Meaning | None]) -> Meaning | None:
+    return min(filter(None, meanings), key=_GRAVEST.index, default=None)
+
+
+def _limb(line: Line, at: int) -> Span:
+    """From the start of the mark's limb to the next mark's, or to the full stop."""
+    starts = [line.start, *(found.end() for found in _LIMB_END.finditer(line.live, *line.span)), line.end]
+    start = max(own for own in starts if own <= at)
+    later = pattern("mark").search(line.live, min(own for own in starts if own > at), line.end)
+    end = max(own for own in starts if own <= later.start()) if later else line.end
+    stop = line.live.find("。", at, end)
+    return trimmed(line.live, (start, stop + 1 if stop >= 0 else end))
+
+
+def _explanations(line: Line) -> Iterator[Explanation]:
+    spans = list(line.sentences()) or [(cell.start, cell.end) for cell in line.sides]
+    for number, span in enumerate(spans):
+        words = line.words_of(span)
+        mentions = list(pattern("mark_mentioned").finditer(words))
+        for mention in mentions:
+            before, mark = words[: mention.start()], pattern("mark").findall(mention[0])[0]
+            if pattern("other_than_mark").search(before):
+                continue
+            # "★ and ▲ are…" says one thing of both.
+            others = [m.start() for m in mentions if m.start() > mention.end() + 4 and mark not in m[0]]
+            texts = [words[mention.start() : min(others, default=len(words))]]
+            if all(mark in m[0] for m in mentions):
+                following = [line.words_of(own) for own in spans[number + 1 : number + 2]]
+                texts += [before, *(own for own in following if not pattern("mark").search(own))]
+            meaning = next(filter(None, map(_meaning_in, texts)), None) or _meaning_by_place(line, texts[0])
+            if meaning:
+                yield Explanation(mark, meaning, line, span)
+
+
+def _meaning_in(words: str) -> Meaning | None:
+    if pattern("does_not_void").search(words):
+        return "scored"
+    voids, scored = pattern("mark_voids").search(words), pattern("mark_scored").search(words)
+    return "voids" if voids else "scored" if scored else None
+
+
+def _meaning_by_place(line: Line, words: str) -> Meaning | None:
+    """ "Meets the ★ items" says nothing by itself, and much in a list of the grounds of rejection."""
+    if kind_of_list(line) == "rejection":
+        return "voids"
+    return "scored" if size(words) <= SHORT and pattern("mark_important").search(words) else None
