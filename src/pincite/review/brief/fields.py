@@ -54,7 +54,7 @@ def _under(line: Line) -> Span | None:
 
 
 def quantities_in(line: Line, span: Span) -> list[tuple[Span, Quantity]]:
-    """With those written on a line or in brackets, as _90_天, and bare numbers whose unit is in their column's header."""
+    """With those filled in, as _90_天, and bare numbers whose unit stands in their column's header."""
     text = _AROUND_FILLED.sub(lambda found: " " * len(found[0]), line.live[slice(*span)])
     found = {(span[0] + own.start, span[0] + own.end): own for own in find_quantities(text) if own.unit != "year"}
     if line.role == "row" and not found:
