@@ -15,7 +15,18 @@ os.environ.setdefault("PADDLE_PDX_DISABLE_MODEL_SOURCE_CHECK", "True")
 if TYPE_CHECKING:
     from pincite.client import Client
     from pincite.library import Library
-    from pincite.model.answer import Answer, Calculation, Check, Citation, Finding, Match, Passage, Usage, Value
+    from pincite.model.answer import (
+        Answer,
+        Calculation,
+        Check,
+        Citation,
+        Finding,
+        Match,
+        Passage,
+        SignOff,
+        Usage,
+        Value,
+    )
     from pincite.model.brief import Brief, BriefItem
     from pincite.model.collection import Added, Collection
     from pincite.model.comparison import Change, ComparedDocument, Comparison, Edit, Grid, GridRow, QuantityChange
@@ -67,6 +78,7 @@ __all__ = [
     "Row",
     "Section",
     "SetupError",
+    "SignOff",
     "StoredDocument",
     "UnavailableError",
     "Usage",

@@ -34,8 +34,8 @@ def test_no_route_shows_another_tenant_anything(service, api):
 
     def call(method, path, ids):
         values = {each["name"]: each["schema"].get("enum", ["1"])[0] for each in paths[path][method]["parameters"]}
-        renaming = {"name": "theirs"} if method == "patch" else None
-        return other.request(method, path.format_map(values | ids), params={"span": "0-5"}, json=renaming)
+        sent = {"patch": {"name": "theirs"}, "put": {"decision": "confirmed"}}.get(method)
+        return other.request(method, path.format_map(values | ids), params={"span": "0-5"}, json=sent)
 
     # The checklists that ship with pincite are the same for all, and reading one stores nothing.
     private = [(method, path) for method, path in operations(api) if not path.startswith("/v1/checklists")]
@@ -50,6 +50,9 @@ def test_no_route_shows_another_tenant_anything(service, api):
         "/v1/documents",
         "/v1/highlights.pdf",
         "/v1/collections",
+        "/v1/history",
+        "/v1/sign-offs",
+        "/v1/sign-offs.zip",
     }
     assert refused(other.get("/v1/highlights.pdf", params={"job_id": job["id"]})) == (404, "job_not_found")
     assert other.get("/v1/jobs").json()["jobs"] == other.get("/v1/documents").json()["documents"] == []

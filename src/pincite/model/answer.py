@@ -1,6 +1,7 @@
 """Answers, findings and the citations that prove them."""
 
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Literal
 
 from pincite.model.constraints import Constraints
@@ -23,6 +24,7 @@ FindingKind = Literal[
     "unused_term",
     "blank",
 ]
+Decision = Literal["confirmed", "corrected", "dismissed"]
 REMEMBERED_TURNS = 3
 
 
@@ -118,6 +120,22 @@ class Answer:
     calculation: Calculation | None = None
     parts: tuple["Answer", ...] = ()  # one for each part of the question, or each document that answers differently
     matches: tuple[Match, ...] = ()  # one for each document, where the question asks which; `value` counts the yeses
+    sign_off: "SignOff | None" = None  # of a grid's cell
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class SignOff:
+    """A person's decision on a grid's cell, a brief's item, a review's result or a finding. Only a server has any."""
+
+    decision: Decision
+    value: Value | None  # the right one, if corrected
+    citations: tuple[Citation, ...]  # the words selected for a correction
+    note: str
+    by: str  # the name that the person gave, or else the label of their key
+    actor: str  # the key's id, or `local`
+    at: datetime
+    signed: Answer  # what the entry said then
+    outdated: bool = False  # it now has another value or other quotes
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -147,6 +165,7 @@ class Finding:
     kind: FindingKind
     message: str
     citations: tuple[Citation, ...]
+    sign_off: SignOff | None = None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

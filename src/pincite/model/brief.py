@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, get_args
 
-from pincite.model.answer import Calculation, Citation, Status, Value
+from pincite.model.answer import Calculation, Citation, SignOff, Status, Value
 from pincite.model.document import Note
 
 ItemKind = Literal["term", "date", "mandatory", "rejection", "qualification", "document", "scoring", "obligation"]
@@ -23,6 +23,7 @@ class BriefItem:
     group: str | None = None  # what it stands under: a heading, a category of points, the party that is obliged
     calculation: Calculation | None = None
     notes: tuple[Note, ...] = ()
+    sign_off: SignOff | None = None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -15,6 +15,7 @@ from pincite.model.review import Review
 JobType = Literal["upload", "ask", "check", "compare", "grid", "brief", "review"]
 JobStatus = Literal["queued", "running", "succeeded", "failed", "cancelled"]
 DocumentStatus = Literal["reading", "ready", "failed"]
+EntryKind = Literal["cell", "item", "result", "finding"]  # what can be signed off: of a grid, brief, review or check
 JobResult = Answer | Check | Comparison | Grid | Brief | Review | DocumentInfo
 
 BATCH_TYPES: tuple[JobType, ...] = ("compare", "grid", "review")  # each document is a job of its own
@@ -64,6 +65,7 @@ class Job:
     request: JobRequest
     created_at: datetime
     finished_at: datetime | None
+    name: str | None = None  # given by a user
 
     @property
     def ended(self) -> bool:
@@ -82,3 +84,9 @@ class StoredDocument:
     error: ErrorInfo | None
     size: int  # bytes
     created_at: datetime
+
+
+@dataclass(frozen=True, slots=True)
+class NamedDocument:
+    document_id: str
+    name: str

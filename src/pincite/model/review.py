@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from pincite.model.answer import Citation
+from pincite.model.answer import Citation, SignOff
 from pincite.model.comparison import RowStatus
 from pincite.model.document import Note
 from pincite.model.errors import ErrorInfo
@@ -22,6 +22,7 @@ class ReviewResult:
     reason: str
     citations: tuple[Citation, ...] = ()
     number: int = 0  # of the requirement, from 1, in the order of the tender or playbook; the same in every row
+    sign_off: SignOff | None = None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

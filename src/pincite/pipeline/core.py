@@ -16,7 +16,7 @@ from pincite.pipeline.restoring import restore_parse
 from pincite.store import orphans, schema
 from pincite.store.database import Database
 from pincite.store.files.opening import open_blobs
-from pincite.store.rows import audit, collections, conversations, documents, jobs
+from pincite.store.rows import audit, collections, conversations, documents, jobs, sign_offs
 from pincite.store.rows.documents import DocumentRow
 from pincite.store.rows.keys import Caller
 from pincite.store.values import storable
@@ -102,6 +102,7 @@ class Pipeline:
             audit.record(connection, Caller(tenant, actor), "document.delete", document_id)
             jobs.forget_document(connection, document_id)
             conversations.forget_document(connection, document_id)
+            sign_offs.forget_document(connection, document_id)
             collections.forget_document(connection, document_id)
             parse_ids = documents.remove(connection, row)
             unused = [] if parse_ids is None else [None, *parse_ids]

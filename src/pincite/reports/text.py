@@ -3,13 +3,13 @@
 import re
 import tomllib
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
 from pincite.language.folding import HAN, is_chinese
-from pincite.model.answer import Answer, Citation
+from pincite.model.answer import Answer, Citation, SignOff
 from pincite.model.comparison import NATURES, Change, ComparedDocument, Comparison, Grid, GridRow, Nature
 from pincite.model.document import Note
 from pincite.model.review import ReviewRow
@@ -125,6 +125,19 @@ class Words:
         if answer.status == "not_found" and not answer.citations:
             return self("not_found")
         return answer.answer if answer.status == "answered" else f"{self(answer.status)}: {answer.answer}"
+
+    def signed(self, sign_off: SignOff | None, say_value: Callable[[str], str] = str) -> list[str]:
+        """Lines that stand before what the machine said: the decision with who and when, its note and its quotes."""
+        if sign_off is None:
+            return []
+        decision = self(sign_off.decision, value=sign_off.value and say_value(sign_off.value.text))
+        who = ", ".join(filter(None, [sign_off.by, f"{sign_off.at:%Y-%m-%d %H:%M} UTC"]))
+        was = say_value(sign_off.signed.value.text) if sign_off.signed.value else shortened(sign_off.signed.answer, 200)
+        quotes = [f"“{citation.cited_text}” {self.place(citation)}".strip() for citation in sign_off.citations]
+        return [
+            *filter(None, [f"{decision} ({who})", self("outdated", was=was) * sign_off.outdated, sign_off.note]),
+            *quotes,
+        ]
 
     def gist(self, change: Change) -> str:
         """A change in a line or two."""

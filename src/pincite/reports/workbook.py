@@ -155,7 +155,7 @@ def of_grid(grid: Grid) -> bytes:
             places = [f"[{number}] {say.place(citation)}" for number, citation in enumerate(answer.citations, 1)]
             departs = [f"≠ {say('departs')}"] * (at in row.departures)
             remarks = [note.message for note in notes_of(row, answer)]
-            cells.append("\n".join([*departs, say.answer(answer), *places, *remarks]))
+            cells.append("\n".join([*say.signed(answer.sign_off), *departs, say.answer(answer), *places, *remarks]))
             if departs or answer.status != "answered":
                 fills[at + 1] = "substantive" if departs else "wording" if answer.citations else "trouble"
             for number, citation in enumerate(answer.citations, 1):

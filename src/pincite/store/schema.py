@@ -10,7 +10,7 @@ from pincite.model.errors import SetupError
 from pincite.store.database import Database
 from pincite.store.tables import SEARCH_TERMS_ON_SQLITE, metadata
 
-HEAD = "0002"
+HEAD = "0003"
 _MIGRATION_LOCK = "*"  # no tenant has this name
 
 

@@ -157,6 +157,8 @@ jobs = Table(
     Column("webhook_due_at", Double, index=True),
     Column("created_at", Double, nullable=False),
     Column("finished_at", Double, index=True),
+    Column("name", Text),
+    Column("search_text", Text),  # its questions; null for what the history leaves out: uploads, rows, and wiped jobs
     Index(None, "queue", "number"),
     Index(None, "tenant", "status"),
     Index(None, "tenant", "created_at"),
@@ -177,6 +179,29 @@ job_events = Table(
     Column("number", Integer, primary_key=True),
     Column("kind", Text, nullable=False),
     Column("data", Text, nullable=False),
+)
+
+sign_offs = Table(
+    "sign_offs",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("tenant", Text, nullable=False),
+    Column("subject", Text, nullable=False),  # a hash of what the entry is about, the same in every job
+    Column("kind", Text, nullable=False),
+    Column("document_ids", Text, nullable=False),
+    Column("sign_off", Text, nullable=False),
+    Column("job_id", Text, ForeignKey("jobs.id", ondelete="SET NULL"), index=True),
+    Column("address", Text, nullable=False),  # of the entry in that job
+    Column("created_at", Double, nullable=False),
+    Index(None, "tenant", "subject", unique=True),
+    Index(None, "tenant", "created_at"),
+)
+
+sign_off_documents = Table(
+    "sign_off_documents",
+    metadata,
+    Column("sign_off_id", Text, ForeignKey("sign_offs.id", ondelete="CASCADE"), primary_key=True),
+    Column("document_id", Text, primary_key=True, index=True),
 )
 
 idempotency_keys = Table(

@@ -67,7 +67,14 @@ class JobIntake:
 
         return self._accept(submission, add, "parse", 1)
 
-    def submit(self, submission: Submission, job_type: JobType, request: JobRequest) -> Receipt:
+    def submit(
+        self,
+        submission: Submission,
+        job_type: JobType,
+        request: JobRequest,
+        also: Callable[[Connection, str], None] = lambda *_: None,
+    ) -> Receipt:
+        """`also` is given the new job's id, in the transaction that adds it."""
         tenant, request = submission.caller.tenant, _tidied(job_type, request)
         is_batch = job_type in BATCH_TYPES
         used = request.used_ids
@@ -81,6 +88,7 @@ class JobIntake:
                 base_id = request.base_id if job_type == "compare" else None
                 row = replace(request, document_ids=(document_id,), base_id=base_id)
                 jobs.add(connection, tenant, job_type, row, step=job_type, document_id=document_id, parent_id=job_id)
+            also(connection, job_id)
             audit.record(connection, submission.caller, f"job.{job_type}", job_id, *used)
             return job_id
 

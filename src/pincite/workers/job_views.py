@@ -7,7 +7,8 @@ from sqlalchemy import Connection
 from pincite.model.comparison import ComparedDocument, Comparison, Grid, GridRow, RowStatus
 from pincite.model.job import BATCH_TYPES, RESULT_TYPES, Job, JobResult
 from pincite.model.review import Review, ReviewRow
-from pincite.store.rows import documents, jobs
+from pincite.pipeline.signing.entries import Signed, with_sign_offs
+from pincite.store.rows import documents, jobs, sign_offs
 from pincite.store.rows.jobs import JobRow
 from pincite.store.values import load, moment
 
@@ -27,13 +28,18 @@ def described(job: JobRow, result: JobResult | None = None) -> Job:
         request=job.request,
         created_at=moment(job.created_at),
         finished_at=None if job.finished_at is None else moment(job.finished_at),
+        name=job.name,
     )
 
 
 def with_result(connection: Connection, job: JobRow) -> Job:
+    result = load(job.result, RESULT_TYPES[job.type]) if job.result else None
     if job.type in BATCH_TYPES:
-        return described(job, _batch(connection, job))
-    return described(job, load(job.result, RESULT_TYPES[job.type]) if job.result else None)
+        result = _batch(connection, job)
+    ids = job.request.document_ids
+    if isinstance(result, Signed) and (stored := sign_offs.by_subject(connection, job.tenant, ids)):
+        result = with_sign_offs(result, ids, stored)
+    return described(job, result)
 
 
 def _batch(connection: Connection, job: JobRow) -> Comparison | Grid | Review:

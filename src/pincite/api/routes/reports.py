@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from typing import Literal
+from urllib.parse import quote
 
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import PlainTextResponse
@@ -12,6 +13,7 @@ from pincite.api.uploads import receiving
 from pincite.compare.checklists import read_checklist, shipped_checklist, shipped_names
 from pincite.model.comparison import Comparison, Grid
 from pincite.model.errors import InputError
+from pincite.model.job import Job
 from pincite.model.review import Review
 from pincite.pipeline.playbooks import shipped_playbook
 from pincite.reports import MEDIA_TYPES, POLICY
@@ -52,10 +54,10 @@ async def get_report(
             )
         content = report(service.pipeline, caller.tenant, job.result, f"report.{suffix}")
         service.note_reading(caller, "job.read_report", job.id)
-        return content, f"{job.type}-{job.id}.{suffix}"
+        return content, _attachment(job, suffix)
 
-    content, name = await service.slowly(write)
-    headers = {"content-disposition": f'attachment; filename="{name}"', "content-security-policy": POLICY}
+    content, disposition = await service.slowly(write)
+    headers = {"content-disposition": disposition, "content-security-policy": POLICY}
     return Response(content, media_type=MEDIA_TYPES[suffix], headers=headers)
 
 
@@ -91,3 +93,8 @@ async def read_checklist_file(service: TheService, caller: TheCaller, request: R
             raise InputError("invalid_request", "A checklist is one file.", "Send them one at a time.")
         questions = await service.slowly(lambda: read_checklist(upload.paths[0], service.settings, upload.name))
     return JsonReply(Checklist(upload.name, questions))
+
+
+def _attachment(job: Job, suffix: str) -> str:
+    named = f"; filename*=UTF-8''{quote(job.name, safe='')}.{suffix}" if job.name else ""
+    return f'attachment; filename="{job.type}-{job.id}.{suffix}"{named}'

@@ -3,10 +3,12 @@
 from collections.abc import Iterable, Iterator
 
 from pincite.docparser.display.highlights import Highlight, Marked, write_highlights
-from pincite.model.answer import Answer, Check, Citation
+from pincite.language.folding import is_chinese
+from pincite.model.answer import Answer, Check, Citation, SignOff
 from pincite.model.comparison import Grid
 from pincite.model.errors import InputError, SetupError
 from pincite.pipeline.core import Pipeline
+from pincite.reports.text import Words
 
 Citing = Answer | Check | Grid
 
@@ -46,9 +48,15 @@ def _remarks(result: Citing) -> Iterator[tuple[Citation, str, str]]:
         yield from (remark for row in result.rows for answer in row.answers for remark in _remarks(answer))
     elif isinstance(result, Check):
         for finding in result.findings:
-            yield from ((citation, finding.message, finding.message) for citation in finding.citations)
+            comment = _signed(finding.sign_off) + finding.message
+            yield from ((citation, finding.message, comment) for citation in finding.citations)
     else:
-        doubt = "Needs review / 需人工复核\n" if result.status == "needs_review" else ""
+        doubt = _signed(result.sign_off) + "Needs review / 需人工复核\n" * (result.status == "needs_review")
         notes = "".join(f"\n{note.message}" for note in result.notes)
         for number, citation in enumerate(result.citations, 1):
             yield citation, result.question, f"[{number}] {result.question}\n\n{doubt}{result.answer}{notes}"
+
+
+def _signed(sign_off: SignOff | None) -> str:
+    lines = Words(is_chinese(sign_off.signed.question)).signed(sign_off) if sign_off else []
+    return "".join(f"{line}\n" for line in lines)

@@ -4,7 +4,21 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Connection, Row, Update, bindparam, case, delete, func, insert, literal, select, tuple_, update
+from sqlalchemy import (
+    Connection,
+    Row,
+    Select,
+    Update,
+    bindparam,
+    case,
+    delete,
+    func,
+    insert,
+    literal,
+    select,
+    tuple_,
+    update,
+)
 
 from pincite.model.errors import ErrorInfo, NotFoundError
 from pincite.model.job import OPEN_STATUSES, JobRequest, JobStatus, JobType
@@ -29,7 +43,8 @@ QUEUE_OF_STEP = {
 IS_OPEN = jobs.c.status.in_([literal(status) for status in OPEN_STATUSES])  # a plain list is expanded on each run
 CANCELLED = ErrorInfo("cancelled", "The job was cancelled.")
 _DELETED = ErrorInfo("document_deleted", "A document of this job was deleted, and its result with it.")
-_WITHOUT_RESULT = [column for column in jobs.c if column is not jobs.c.result]
+_UNLISTED = {"name": None, "search_text": None}
+WITHOUT_RESULT = [column for column in jobs.c if column is not jobs.c.result]
 
 # Every job runs these, and building a statement costs several times as much as running it.
 _INSERT = insert(jobs).values(created_at=NOW)
@@ -73,6 +88,7 @@ class JobRow:
     last_event: int
     created_at: float
     finished_at: float | None
+    name: str | None
 
     @classmethod
     def of(cls, row: Row[Any]) -> "JobRow":
@@ -113,6 +129,8 @@ def add(
         "step": step,
         "queue": step and QUEUE_OF_STEP[step],
         "webhook_url": webhook_url,
+        "name": _conversation_name(connection, tenant, request.conversation_id),
+        "search_text": None if parent_id or job_type == "upload" else _search_text(request),
     }
     zeros = dict.fromkeys(("attempts", "free_at", "last_event", "webhook_attempts"), 0)
     connection.execute(_INSERT, values | zeros)
@@ -156,7 +174,7 @@ def rows_of(connection: Connection, batch_id: str) -> list[JobRow]:
 def newest_first(
     connection: Connection, tenant: str, limit: int, after: documents.Cursor | None, **equal: str | None
 ) -> list[JobRow]:
-    query = select(*_WITHOUT_RESULT).where(jobs.c.tenant == tenant, jobs.c.parent_id.is_(None))
+    query = select(*WITHOUT_RESULT).where(jobs.c.tenant == tenant, jobs.c.parent_id.is_(None))
     query = query.where(*(jobs.c[name] == storable(value) for name, value in equal.items() if value is not None))
     if after:
         query = query.where(tuple_(jobs.c.created_at, jobs.c.id) < after)
@@ -210,16 +228,37 @@ def cancel(connection: Connection, job: JobRow) -> None:
 def forget_document(connection: Connection, document_id: str) -> None:
     """End the jobs that use a document, and wipe whatever they quoted. A batch loses only the rows that used it."""
     using = select(job_documents.c.job_id).where(job_documents.c.document_id == document_id)
-    for row in connection.execute(select(*_WITHOUT_RESULT).where(jobs.c.id.in_(using), IS_OPEN)).all():
+    for row in connection.execute(select(*WITHOUT_RESULT).where(jobs.c.id.in_(using), IS_OPEN)).all():
         end(connection, JobRow.of(row), "failed", error=_DELETED)
     wiped = {"status": "failed", "result": None, "error": dump(_DELETED), "request": dump(JobRequest())}
-    connection.execute(update(jobs).where(jobs.c.id.in_(using)).values(wiped))
+    connection.execute(update(jobs).where(jobs.c.id.in_(using)).values(wiped | _UNLISTED))
+    _unlist_emptied(connection, using)
     connection.execute(delete(job_events).where(job_events.c.job_id.in_(using)))
     connection.execute(delete(job_documents).where(job_documents.c.document_id == document_id))
 
 
 def expire(connection: Connection, seconds: float) -> None:
     connection.execute(delete(jobs).where(jobs.c.finished_at < NOW - seconds, jobs.c.parent_id.is_(None)))
+
+
+def _conversation_name(connection: Connection, tenant: str, conversation_id: str | None) -> str | None:
+    if not conversation_id:
+        return None
+    named = select(func.max(jobs.c.name)).where(jobs.c.conversation_id == storable(conversation_id))
+    name: str | None = connection.scalar(named.where(jobs.c.tenant == tenant))
+    return name
+
+
+def _search_text(request: JobRequest) -> str:
+    return "\n".join([request.question or "", *request.questions]).casefold()
+
+
+def _unlist_emptied(connection: Connection, wiped: Select[tuple[str]]) -> None:
+    """A batch whose every row was wiped leaves the history, and loses its name."""
+    rows = jobs.alias("batch_rows")
+    kept = select(rows.c.id).where(rows.c.parent_id == jobs.c.id, rows.c.error.is_distinct_from(dump(_DELETED)))
+    batches = select(rows.c.parent_id).where(rows.c.id.in_(wiped))
+    connection.execute(update(jobs).where(jobs.c.id.in_(batches), ~kept.exists()).values(_UNLISTED))
 
 
 def _close(

@@ -54,6 +54,10 @@ def caller(connection: Connection, key: str) -> Caller | None:
     return Caller(row.tenant, row.id) if row else None
 
 
+def label(connection: Connection, holder: Caller) -> str:
+    return connection.scalar(select(api_keys.c.label).where(api_keys.c.id == holder.actor)) or ""
+
+
 def any_made(connection: Connection) -> bool:
     """Revoked keys count: revoking the last one must not open the server."""
     return connection.scalar(_ANY) is not None
