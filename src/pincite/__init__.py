@@ -28,7 +28,7 @@ if TYPE_CHECKING:
         Value,
     )
     from pincite.model.brief import Brief, BriefItem
-    from pincite.model.collection import Added, Collection
+    from pincite.model.collection import Added, Collection, SearchResult
     from pincite.model.comparison import Change, ComparedDocument, Comparison, Edit, Grid, GridRow, QuantityChange
     from pincite.model.constraints import Constraints, Place, QuantityConstraint
     from pincite.model.document import Box, Cell, Document, DocumentInfo, Note, Page, Row, Section
@@ -76,6 +76,7 @@ __all__ = [
     "ReviewResult",
     "ReviewRow",
     "Row",
+    "SearchResult",
     "Section",
     "SetupError",
     "SignOff",

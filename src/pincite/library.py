@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Self
 from pincite.docparser.source import source_of
 from pincite.model.answer import Answer, Check
 from pincite.model.brief import Brief
-from pincite.model.collection import Added, Collection
+from pincite.model.collection import Added, Collection, SearchResult
 from pincite.model.comparison import Comparison, Grid
 from pincite.model.document import DEFAULT_TENANT, Box, Document, DocumentInfo, DocumentRef, Note, Span
 from pincite.model.errors import InputError, NotFoundError
@@ -18,7 +18,7 @@ from pincite.model.job import StoredDocument
 from pincite.model.progress import OnProgress, Progress, ignore_progress
 from pincite.model.review import Review
 from pincite.model.settings import Settings
-from pincite.pipeline.arguments import DocumentLike, File, each_of, expand, id_or_path, only
+from pincite.pipeline.arguments import DocumentLike, File, check_alone, each_of, expand, id_or_path, only
 from pincite.pipeline.core import Pipeline
 from pincite.pipeline.files import files_in, origin_of
 from pincite.pipeline.operations import collections
@@ -67,6 +67,8 @@ class Library:
         skip_unreadable: bool = False,
     ) -> Added:
         """Store, read and index each document, and put it in `collection`, which is made if it is new."""
+        from pincite.pipeline.search_index import enter
+
         if collection is not None:
             checked_collection(collection)
         (named, notes), skipped, added = expand(documents), Skipped(skip_unreadable), dict[str, StoredDocument]()
@@ -74,6 +76,7 @@ class Library:
             self._on_progress(Progress("add", done, len(named)))
             with skipped.reading(name):
                 row = self._pipeline.row(self._tenant, self._named(document, name).document_id)
+                enter(self._pipeline, self._pipeline.questions.shards.open([row.ref], self._on_progress)[0])
                 if collection is not None:
                     with self._pipeline.database.write(self._tenant) as connection:
                         collections.collect(connection, self._caller, collection, [row.id])
@@ -91,25 +94,50 @@ class Library:
     def ask(
         self,
         question: str,
-        documents: DocumentLike | Iterable[DocumentLike],
+        documents: DocumentLike | Iterable[DocumentLike] = (),
         *,
+        collection: str | None = None,
         conversation: str | None = None,
         on_text: Callable[[str], None] | None = None,
         skip_unreadable: bool = False,
     ) -> Answer:
         """Questions that give the same `conversation` may refer to each other. `on_text` gets text as it is written."""
-        checked_question(question)
-        refs, notes = self._refs(documents, skip_unreadable)
-        database, talk = self._pipeline.database, None
+        question = checked_question(question)
+        database, talk, put_as = self._pipeline.database, None, None
         if conversation is not None:
             with database.read() as connection:
                 talk = Conversation.read(connection, self._tenant, conversation)
-        answer = ask(self._pipeline, question, refs, talk, notes=notes, on_text=on_text, on_progress=self._on_progress)
+        if collection is None:
+            refs, notes = self._refs(documents, skip_unreadable)
+        else:
+            from pincite.pipeline.choosing import choose
+
+            check_alone(documents)
+            history = talk.turns if talk else ()
+            refs, put_as, notes = choose(self._pipeline, self._tenant, collection, question, history, self._on_progress)
+        answer = ask(
+            self._pipeline,
+            question,
+            refs,
+            talk,
+            notes=notes,
+            put_as=put_as,
+            on_text=on_text,
+            on_progress=self._on_progress,
+        )
         with database.write(self._tenant) as connection:
             document_rows.mark_used(connection, [ref.document_id for ref in refs])
             if talk:
                 talk.add(connection, answer, refs)
         return answer
+
+    def search(self, query: str, *, collection: str | None = None, limit: int = 10) -> SearchResult:
+        """The best passages of all that is stored, or of one collection."""
+        from pincite.pipeline.operations.search import search
+
+        return search(
+            self._pipeline, self._tenant, query, collection=collection, limit=limit, on_progress=self._on_progress
+        )
 
     def check(self, documents: DocumentLike | Iterable[DocumentLike], *, skip_unreadable: bool = False) -> Check:
         """Find conflicts and slips. With `skip_unreadable`, here and in `ask`, a bad file is a note and no error."""

@@ -4,11 +4,11 @@ import base64
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Annotated, Literal, Protocol
+from typing import Annotated, Literal, Protocol, Self
 
 import msgspec
 from fastapi import Header, Query
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from pincite.model.document import Box, Page, Span
 from pincite.model.errors import InputError
@@ -45,8 +45,20 @@ class NameBody(BaseModel):
 class _JobBody(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
-    document_ids: list[_Id] = Field(min_length=1, max_length=MAX_DOCUMENTS, description="May still be being read.")
+    document_ids: list[_Id] = Field([], min_length=1, max_length=MAX_DOCUMENTS, description="May still be being read.")
+    collection: str | None = Field(None, description="In place of `document_ids`.")
     webhook_url: str | None = Field(None, max_length=2000, description="Called when the job ends.")
+
+    @model_validator(mode="after")
+    def _names_its_documents(self) -> Self:
+        if bool(self.document_ids) == (self.collection is not None):
+            raise ValueError("give either document_ids or collection")
+        return self
+
+    def __repr_args__(self) -> list[tuple[str | None, object]]:
+        # An idempotency key is bound to the repr, and must still match a request made before these fields existed.
+        later = (("skip_unreadable", False), ("collection", None))
+        return [pair for pair in super().__repr_args__() if pair not in later]
 
     def request(self) -> JobRequest:
         return msgspec.convert(self.model_dump(), JobRequest)
@@ -56,10 +68,6 @@ class _TogetherBody(_JobBody):
     """A job that reads its documents together, so that one bad file would fail it."""
 
     skip_unreadable: bool = Field(False, description="Go on past a document that could not be read, with a note.")
-
-    def __repr_args__(self) -> list[tuple[str | None, object]]:
-        # An idempotency key is bound to the repr, and must still match a request made before this field existed.
-        return [pair for pair in super().__repr_args__() if pair != ("skip_unreadable", False)]
 
 
 class AskBody(_TogetherBody):

@@ -14,7 +14,7 @@ from pincite.model.errors import ErrorInfo, PinciteError
 
 
 def ask_all(arguments: argparse.Namespace) -> int:
-    lines, status, answers = list(read_questions(arguments.questions)), 0, []
+    lines, status, answers = list(read_questions(arguments.questions, arguments.collection)), 0, []
     check_highlight(arguments, {document for line in lines for document in line.documents})
     with options.open_library(arguments) as (library, progress):
         for line in lines:
@@ -25,6 +25,7 @@ def ask_all(arguments: argparse.Namespace) -> int:
                 outcome = library.ask(
                     line.question,
                     line.documents,
+                    collection=line.collection,
                     conversation=arguments.conversation,
                     skip_unreadable=arguments.skip_unreadable,
                 )

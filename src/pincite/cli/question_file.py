@@ -10,7 +10,7 @@ from pathlib import Path
 from pincite.model.errors import InputError
 from pincite.store.values import is_id, storable
 
-_SHAPE = 'Write each line as {"id": "q1", "question": "…", "docs": ["contract.pdf"]}.'
+_SHAPE = 'Write each line as {"id": "q1", "question": "…", "docs": ["contract.pdf"]}, or with "collection".'
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,9 +21,11 @@ class Line:
     question: str = ""
     documents: tuple[str | Path, ...] = ()
     problem: InputError | None = None
+    collection: str | None = None
 
 
-def read_questions(file: Path) -> Iterator[Line]:
+def read_questions(file: Path, collection: str | None = None) -> Iterator[Line]:
+    """`collection` is for the lines that name neither files nor one of their own."""
     text = _text(file)
     if isinstance(array := _decoded(text), list):
         entries = list(enumerate(array, 1))
@@ -32,7 +34,7 @@ def read_questions(file: Path) -> Iterator[Line]:
         entries = [(number, _decoded(line.rstrip(", \t"))) for number, line in lines if line.strip()]
     if not entries:
         raise InputError("empty_file", f"{file} holds no questions.", _SHAPE)
-    return (_line(file, number, entry) for number, entry in entries)
+    return (_line(file, number, entry, collection) for number, entry in entries)
 
 
 def _decoded(text: str) -> object:
@@ -56,7 +58,7 @@ def _text(file: Path) -> str:
         return data.decode(chardet.detect(data)["encoding"] or "utf-8", "replace")
 
 
-def _line(file: Path, number: int, entry: object) -> Line:
+def _line(file: Path, number: int, entry: object, collection: object) -> Line:
     def problem(cause: str) -> InputError:
         return InputError("bad_question_line", storable(f"Line {number} of {file.name} {cause}."), _SHAPE)
 
@@ -66,6 +68,8 @@ def _line(file: Path, number: int, entry: object) -> Line:
     line_id = storable(given) if isinstance(given, str) else given if isinstance(given, int | float) else number
     if not isinstance(question, str):
         return Line(line_id, problem=problem('has no "question"'))
+    if not names and isinstance(collection := entry.get("collection", collection), str):
+        return Line(line_id, storable(question), collection=collection)
     names = [names] if isinstance(names, str) else names
     if not isinstance(names, list) or not names or not all(isinstance(name, str) and name for name in names):
         return Line(line_id, storable(question), problem=problem('names no files in "docs"'))

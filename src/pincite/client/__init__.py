@@ -15,7 +15,7 @@ from pincite.client import jobs
 from pincite.client.connection import Connection
 from pincite.model.answer import Answer, Check
 from pincite.model.brief import Brief
-from pincite.model.collection import Added, Collection
+from pincite.model.collection import Added, Collection, SearchResult
 from pincite.model.comparison import ComparedDocument, Comparison, Grid, GridRow
 from pincite.model.document import Box, Document, DocumentInfo, Note, Span
 from pincite.model.errors import InputError, NotFoundError
@@ -23,7 +23,7 @@ from pincite.model.job import StoredDocument
 from pincite.model.parse import Parse
 from pincite.model.progress import OnProgress, ignore_progress
 from pincite.model.review import Review, ReviewRow
-from pincite.pipeline.arguments import DocumentLike, File, each_of, expand, id_or_path, only
+from pincite.pipeline.arguments import DocumentLike, File, check_alone, each_of, expand, id_or_path, only
 from pincite.pipeline.files import files_in
 from pincite.pipeline.playbooks import or_shipped
 from pincite.pipeline.unreadable import Skipped
@@ -101,17 +101,26 @@ class Client:
     def ask(
         self,
         question: str,
-        documents: Documents,
+        documents: Documents = (),
         *,
+        collection: str | None = None,
         conversation: str | None = None,
         on_text: Callable[[str], None] | None = None,
         skip_unreadable: bool = False,
     ) -> Answer:
         """Questions that give the same `conversation` may refer to each other. `on_text` gets text as it is written."""
-        ids, notes = self._ids(documents, skip_unreadable)
         request: dict[str, Any] = {"type": "ask", "question": storable(question), "conversation_id": conversation}
+        if collection is not None:
+            check_alone(documents)
+            return self._run(Answer, request | {"collection": storable(collection)}, [], lambda own: own, on_text)
+        ids, notes = self._ids(documents, skip_unreadable)
         request |= _skipping(skip_unreadable)
         return self._run(Answer, request, ids, lambda answer: replace(answer, notes=answer.notes + notes), on_text)
+
+    def search(self, query: str, *, collection: str | None = None, limit: int = 10) -> SearchResult:
+        """The best passages of all that is stored, or of one collection."""
+        params = {"q": storable(query), "collection": collection and storable(collection), "limit": limit}
+        return self._connection.read(SearchResult, "GET", "search", params=params)
 
     def check(self, documents: Documents, *, skip_unreadable: bool = False) -> Check:
         """Find conflicts and slips. With `skip_unreadable`, here and in `ask`, a bad file is a note and no error."""
@@ -310,7 +319,7 @@ class Client:
         complete: Callable[[Result], Result],
         on_text: Callable[[str], None] | None = None,
     ) -> Result:
-        job = self._connection.read(jobs.Job, "POST", "jobs", json=request | {"document_ids": ids})
+        job = self._connection.read(jobs.Job, "POST", "jobs", json=request | ({"document_ids": ids} if ids else {}))
         result = complete(jobs.result_of(self._connection, job, kind, self._on_progress, on_text))
         self._job_ids[_digest(result)] = job.id
         return result

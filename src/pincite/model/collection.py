@@ -7,6 +7,8 @@ from pincite.model.answer import Passage
 from pincite.model.document import Note
 from pincite.model.job import StoredDocument
 
+MOST_PASSAGES = 50  # of one search
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Collection:

@@ -44,6 +44,7 @@ class JobRequest:
     redo_ocr: bool = False
     skip_unreadable: bool = False
     requirement_ids: tuple[str, ...] = ()
+    collection: str | None = None  # `document_ids` are then its documents; for a question, those that it waits for
 
     @property
     def used_ids(self) -> list[str]:

@@ -40,6 +40,12 @@ def each_of(documents: DocumentLike | Iterable[DocumentLike]) -> Iterable[Docume
     return [documents] if isinstance(documents, str | os.PathLike | DocumentInfo | StoredDocument) else documents
 
 
+def check_alone(documents: DocumentLike | Iterable[DocumentLike]) -> None:
+    """For a call that names a collection."""
+    if list(each_of(documents)):
+        raise InputError("invalid_request", "Both documents and a collection were named.", "Name one or the other.")
+
+
 def only(ids: list[str], document: DocumentLike) -> str:
     """The one stored document that a path stands for."""
     if len(ids) > 1:

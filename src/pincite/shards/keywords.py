@@ -87,6 +87,10 @@ class KeywordIndex:
         self._keys, self._starts = arrays["term_keys"], arrays["term_starts"]
         self._passages, self._weights = arrays["posting_passages"], arrays["posting_weights"]
 
+    def terms(self) -> tuple[NDArray[np.uint64], NDArray[np.int32]]:
+        """Every term's key, and how many passages hold it."""
+        return self._keys, np.diff(self._starts)
+
     def counts(self, keys: NDArray[np.uint64]) -> NDArray[np.int64]:
         first, last = self._ranges(keys)
         return last - first

@@ -50,6 +50,9 @@ class ShardManager:
                 import_module("faiss")
 
     def index(self, ref: DocumentRef, on_progress: OnProgress = ignore_progress) -> tuple[Shard, ...]:
+        return _shards_of(self.open_at_once(ref, on_progress))
+
+    def open_at_once(self, ref: DocumentRef, on_progress: OnProgress = ignore_progress) -> OpenDocument:
         """An upload waits for no download: it starts it, and is indexed on keywords until the model is there."""
         if self._settings.embedder_folder or model_is_ready(self._settings):
             embedder = self._embedder(on_progress).embedder
@@ -57,7 +60,7 @@ class ShardManager:
             embedder = None
             if not self._loading.locked():
                 threading.Thread(target=self._download, name="download", daemon=True).start()
-        return _shards_of(self._opened([ref], embedder, on_progress)[0])
+        return self._opened([ref], embedder, on_progress)[0]
 
     def open(self, refs: Sequence[DocumentRef], on_progress: OnProgress = ignore_progress) -> list[OpenDocument]:
         if self._clock() - self._swept_at >= _SWEEP_SECONDS:

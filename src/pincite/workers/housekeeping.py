@@ -38,6 +38,8 @@ class Housekeeping:
             self.every(0.5, WebhookSender(pipeline.settings, pipeline.database, tally).send_due)
         if "questions" in queues:
             self.every(None, self._prewarm)
+        if "parse" in queues:
+            self.every(60, self._index_what_is_missing)
         if "ocr" in queues:
             self.every(None, self._reread_what_is_now_readable)
 
@@ -107,6 +109,15 @@ class Housekeeping:
         with self._database.read() as connection:
             refs = [row.ref for row in documents.most_used(connection, _PREWARMED_DOCUMENTS)]
         self._pipeline.questions.shards.prewarm(refs)
+
+    def _index_what_is_missing(self) -> None:
+        """After an upgrade, or the loss of the search index."""
+        from pincite.pipeline.search_index import SearchIndex
+
+        with self._database.read() as connection:
+            tenants = documents.tenants(connection)
+        for tenant in tenants:
+            SearchIndex.of(self._pipeline, tenant, None)
 
     def _reread_what_is_now_readable(self) -> None:
         with self._database.read() as connection:

@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 from sqlalchemy import Connection
 
 from pincite.docparser.source import Source
-from pincite.model.errors import UnavailableError
+from pincite.model.errors import InputError, UnavailableError
 from pincite.model.job import BATCH_TYPES, JobRequest, JobType
 from pincite.pipeline.core import Pipeline
+from pincite.pipeline.operations.collections import empty_collection, members
 from pincite.pipeline.question_text import checked_question
 from pincite.store.rows import audit, documents, idempotency, jobs
 from pincite.store.rows.idempotency import Attempt
@@ -75,7 +76,13 @@ class JobIntake:
         also: Callable[[Connection, str], None] = lambda *_: None,
     ) -> Receipt:
         """`also` is given the new job's id, in the transaction that adds it."""
-        tenant, request = submission.caller.tenant, _tidied(job_type, request)
+        tenant = submission.caller.tenant
+        if request.collection is not None:
+            with self._database.read() as connection:
+                if replay := self._admit(connection, submission, 1):
+                    return replay
+                request = self._with_members(connection, tenant, job_type, request)
+        request = _tidied(job_type, request)
         is_batch = job_type in BATCH_TYPES
         used = request.used_ids
 
@@ -108,6 +115,20 @@ class JobIntake:
     def check_room(self, tenant: str) -> None:
         with self._database.read() as connection:
             self._check_room(connection, tenant, 1)
+
+    def _with_members(self, connection: Connection, tenant: str, job_type: JobType, request: JobRequest) -> JobRequest:
+        """A job takes a collection as it is now. A question only waits for it, and picks its documents when it runs."""
+        rows, limit = members(connection, tenant, request.collection or ""), self._pipeline.settings.max_open_jobs
+        if job_type == "ask":
+            return replace(request, document_ids=tuple(row.id for row in rows if row.status == "reading"))
+        if len(rows) > limit:
+            message = f"The collection has {len(rows):,} documents, and a {job_type} job may have {limit:,}."
+            raise InputError("request_too_large", message, "Split it, or have PINCITE_MAX_OPEN_JOBS raised.")
+        # What the others are held against may well be in the collection too.
+        ids = tuple(row.id for row in rows if row.id not in (request.base_id, *request.requirement_ids))
+        if not ids:
+            raise empty_collection(request.collection or "")
+        return replace(request, document_ids=ids, skip_unreadable=job_type not in BATCH_TYPES)
 
     def _accept(self, submission: Submission, add: Callable[[Connection], str], step: str, count: int) -> Receipt:
         with self._database.write(submission.caller.tenant) as connection:

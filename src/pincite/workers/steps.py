@@ -5,6 +5,7 @@ import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from sqlalchemy import Connection
 
@@ -19,6 +20,9 @@ from pincite.pipeline.unreadable import Skipped
 from pincite.store.rows import documents, jobs, leases
 from pincite.store.rows.counters import Tally
 from pincite.workers.leased_job import LeasedJob
+
+if TYPE_CHECKING:
+    from pincite.pipeline.choosing import Choice
 
 _OCR_NICENESS = 15
 
@@ -73,9 +77,12 @@ class Steps:
         return "index"
 
     def _index(self, leased: LeasedJob) -> None:
+        from pincite.pipeline.search_index import enter
+
         [ref] = self._refs(leased)
         manager, info = self._pipeline.questions.shards, self._pipeline.info(ref)
         shards = manager.index(ref, leased.on_progress)
+        enter(self._pipeline, manager.open_at_once(ref, leased.on_progress))
         leased.set_progress(_all_pages("index", info))
         _succeed(leased, info, lambda connection: documents.save_shards(connection, ref, shards))
 
@@ -83,9 +90,20 @@ class Steps:
         job, conversation = leased.job, self._begin_answer(leased)
         # An extractive answer comes whole, and goes into the last commit instead of one of its own.
         on_text = leased.on_text if self._pipeline.settings.llm_url else None
-        question, (refs, notes) = job.request.question or "", self._readable(leased)
+        question, put_as = job.request.question or "", None
+        if job.request.collection is None:
+            refs, notes = self._readable(leased)
+        else:
+            refs, put_as, notes = self._choose(leased, question, conversation)
         answer = ask(
-            self._pipeline, question, refs, conversation, notes=notes, on_text=on_text, on_progress=leased.on_progress
+            self._pipeline,
+            question,
+            refs,
+            conversation,
+            notes=notes,
+            put_as=put_as,
+            on_text=on_text,
+            on_progress=leased.on_progress,
         )
         if not leased.streamed_text:
             leased.add_text(answer.answer)
@@ -97,6 +115,21 @@ class Steps:
             self._tally.add("tokens", kind, amount=getattr(answer.usage, f"{kind}_tokens"))
         for stage, milliseconds in answer.timings_ms.items():
             self._tally.time(f"ask.{stage}", milliseconds / 1000)
+
+    def _choose(self, leased: LeasedJob, question: str, conversation: Conversation | None) -> "Choice":
+        from pincite.pipeline.choosing import choose
+
+        job, history = leased.job, conversation.turns if conversation else ()
+        choice = choose(self._pipeline, job.tenant, job.request.collection or "", question, history, leased.on_progress)
+        ids = [ref.document_id for ref in choice.refs]
+
+        def link(connection: Connection) -> None:
+            """Before anything is quoted, so that deleting one of them reaches this job."""
+            documents.get_all(connection, job.tenant, ids)
+            jobs.link(connection, job.id, set(ids) - jobs.linked(connection, job.id))
+
+        leased.commit(link)
+        return choice
 
     def _begin_answer(self, leased: LeasedJob) -> Conversation | None:
         job, name = leased.job, leased.job.request.conversation_id

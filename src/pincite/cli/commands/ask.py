@@ -18,6 +18,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--questions", type=Path, metavar="FILE.jsonl", help='ask many: one {"id", "question", "docs"} a line'
     )
+    options.add_collection(parser, "ask this collection, in place of files")
     parser.add_argument("--conversation", metavar="ID", help="any name; questions that share it may follow each other")
     parser.add_argument("--highlight", type=Path, metavar="OUT.pdf", help="write the cited documents, highlighted")
     options.add_json(parser)
@@ -33,8 +34,8 @@ def run(arguments: argparse.Namespace) -> int:
         from pincite.cli.many_questions import ask_all
 
         return ask_all(arguments)
-    if not arguments.files:
-        arguments.usage_error("give a question in quotes, then at least one file")
+    if arguments.question is None or bool(arguments.files) == (arguments.collection is not None):
+        arguments.usage_error("give a question in quotes, then at least one file or else --collection")
     check_highlight(arguments, arguments.files)
     plain = arguments.conversation is None and not (arguments.highlight or arguments.pages_of or arguments.redo_ocr)
     with _parser_started(arguments.files if plain else []), options.open_library(arguments) as (library, progress):
@@ -42,6 +43,7 @@ def run(arguments: argparse.Namespace) -> int:
         answer = library.ask(
             arguments.question,
             documents,
+            collection=arguments.collection,
             conversation=arguments.conversation,
             skip_unreadable=arguments.skip_unreadable,
         )

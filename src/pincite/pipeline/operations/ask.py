@@ -38,10 +38,12 @@ def ask(
     conversation: Conversation | None = None,
     *,
     notes: tuple[Note, ...] = (),
+    put_as: str | None = None,
     on_text: Callable[[str], None] | None = None,
     on_progress: OnProgress = ignore_progress,
 ) -> Answer:
-    """`notes` are those about the files that were named and left out."""
+    """`notes` are those about the files that were named and left out. `put_as` is the wording that is answered."""
     history = conversation.turns if conversation else ()
-    answer = pipeline.questions.ask(checked_question(question), refs, history, on_text=on_text, on_progress=on_progress)
-    return replace(answer, notes=answer.notes + notes)
+    question = checked_question(question)
+    answer = pipeline.questions.ask(put_as or question, refs, history, on_text=on_text, on_progress=on_progress)
+    return replace(answer, question=question, notes=answer.notes + notes)

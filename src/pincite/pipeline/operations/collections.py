@@ -40,6 +40,7 @@ def collect(connection: Connection, caller: Caller, name: str, document_ids: Seq
     documents.get_all(connection, tenant, document_ids)
     collection_id = collections.find(connection, tenant, name) or collections.create(connection, tenant, name)
     collections.add_documents(connection, collection_id, document_ids)
+    collections.mark_used(connection, collection_id)
     audit.record(connection, caller, "collection.add", collection_id, *document_ids)
     return collections.listed(connection, tenant, collection_id)[0]
 

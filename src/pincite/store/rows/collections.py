@@ -43,7 +43,9 @@ def rename(connection: Connection, collection_id: str, name: str) -> None:
 
 
 def mark_used(connection: Connection, collection_id: str) -> None:
-    connection.execute(update(collections).where(collections.c.id == collection_id).values(used_at=NOW))
+    """To the hour, so that most searches write nothing."""
+    this_one = update(collections).where(collections.c.id == collection_id, collections.c.used_at < NOW - 3600)
+    connection.execute(this_one.values(used_at=NOW))
 
 
 def remove(connection: Connection, collection_id: str) -> None:

@@ -145,6 +145,10 @@ def newest_first(
     return [_document(row) for row in rows]
 
 
+def tenants(connection: Connection) -> list[str]:
+    return list(connection.scalars(select(documents.c.tenant).distinct()))
+
+
 def most_used(connection: Connection, limit: int) -> list[DocumentRow]:
     query = select(documents).where(documents.c.status == "ready", documents.c.uses > 0)
     query = query.where(documents.c.used_at > NOW - 7 * 86400).order_by(documents.c.uses.desc())

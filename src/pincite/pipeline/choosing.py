@@ -1,0 +1,83 @@
+"""Which documents of a collection a question is put to."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from pincite.facts.amendments.current import Amendments
+from pincite.language import lexicon
+from pincite.language.folding import fold, is_chinese
+from pincite.model.answer import Turn
+from pincite.model.document import DocumentRef, Note
+from pincite.model.progress import OnProgress
+from pincite.pipeline.core import Pipeline
+from pincite.pipeline.operations.collections import empty_collection
+from pincite.pipeline.search_index import SearchIndex
+from pincite.router.query.descriptions import WORDS, without_description
+from pincite.router.retrieval.documents import MARGIN, MOST_READ
+from pincite.shards.search_terms import name_of
+
+_NAMES_IN_A_NOTE = 4
+
+
+class Choice(NamedTuple):
+    refs: list[DocumentRef]
+    question: str  # as it is put to them
+    notes: tuple[Note, ...]
+
+
+def choose(
+    pipeline: Pipeline, tenant: str, collection: str, question: str, history: Sequence[Turn], on_progress: OnProgress
+) -> Choice:
+    """Those that it describes, or that it follows on about, or else those that hold most of its words."""
+    index = SearchIndex.of(pipeline, tenant, collection, on_progress)
+    ranking, members = index.rank(question), index.coverage.numbers
+    assert members is not None
+    # Fingerprints and the reader may find what shares no word with the question.
+    numbers = dict.fromkeys([*(own.number for own in ranking.documents), *members[-MOST_READ:].tolist()])
+    likely = list(index.refs(list(numbers)[:MOST_READ]).values())
+    described = list(index.refs([own.number for own in ranking.documents if own.described][:MOST_READ]).values())
+    chosen = described or _followed(index, question, history) or likely
+    if not chosen:
+        raise empty_collection(collection)
+    if len(chosen) < index.coverage.indexed:
+        chosen = _with_amendments(pipeline, index, chosen, likely, on_progress)
+    asked = without_description(question, ranking.descriptions[0]) if len(ranking.descriptions) == 1 else question
+    notes = not_searched(index, question)
+    if len(chosen) < index.coverage.indexed:
+        names = ", ".join(ref.name for ref in chosen[:_NAMES_IN_A_NOTE]) + ", …" * (len(chosen) > _NAMES_IN_A_NOTE)
+        notes += (_note("documents_chosen", question, read=len(chosen), total=index.coverage.documents, names=names),)
+    return Choice(chosen, asked, notes)
+
+
+def not_searched(index: SearchIndex, question: str) -> tuple[Note, ...]:
+    total, count = index.coverage.documents, index.coverage.documents - index.coverage.indexed
+    return (_note("documents_not_searched", question, count=count, total=total),) if count > 0 else ()
+
+
+def _followed(index: SearchIndex, question: str, history: Sequence[Turn]) -> list[DocumentRef]:
+    text = fold(question.strip())
+    follows = history and (lexicon.pattern("follow_up").search(text) or WORDS["refers_back"].search(text))
+    return index.members(history[-1].document_ids) if follows else []
+
+
+def _with_amendments(
+    pipeline: Pipeline,
+    index: SearchIndex,
+    chosen: list[DocumentRef],
+    likely: list[DocumentRef],
+    on_progress: OnProgress,
+) -> list[DocumentRef]:
+    """A document is never read without its amendments. They are looked for by its own title and parties."""
+    if not len(amendments := index.amendments()):
+        return chosen
+    shards = pipeline.questions.shards
+    names = (name_of("", document.parse.profile) for document in shards.open(chosen, on_progress))
+    rankings = (index.rank(name, amendments).documents[:MOST_READ] for name in names)
+    named = index.refs([own.number for ranking in rankings for own in ranking if own.fit >= MARGIN])
+    opened = shards.open(list(dict.fromkeys([*chosen, *likely, *named.values()])), on_progress)
+    families = Amendments(opened)
+    return list(dict.fromkeys([*chosen, *(kin.ref for own in opened[: len(chosen)] for kin in families.kin(own))]))
+
+
+def _note(code: str, question: str, **values: object) -> Note:
+    return Note(code, WORDS.tables["messages"][code][is_chinese(question)].format(**values))
