@@ -4,6 +4,7 @@ import random
 from collections.abc import Mapping, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pincite.language.folding import fold
 from pincite.router.query.search import build_search
@@ -12,7 +13,7 @@ from pincite.router.route import Evidence, Search
 from training import linear
 from training.corpus import Corpus, Example
 
-_QUESTIONS = 2000
+_QUESTIONS, _CONTENDERS = 2000, 300
 
 
 def search_of(example: Example, learned: Mapping[str, float] | None = None) -> Search:
@@ -41,9 +42,16 @@ def fit_passages(corpus: Corpus, examples: Sequence[Example], searches: Sequence
         names = names or list(signals)
         right = np.isin(np.arange(size), list(gold_passages(corpus, example)))
         groups.append((np.stack([signals.get(name, np.zeros(size)) for name in names], 1).astype(np.float32), right))
-    weights = linear.fit_choice(groups, names)
+    weights = linear.fit_choice([_contenders(*group) for group in groups], names)
     print(function, weights, {depth: round(linear.recall(groups, weights, depth), 3) for depth in (1, 8, 16, 24, 32)})
     linear.store(function, weights)
+
+
+def _contenders(signals: NDArray[np.float32], right: NDArray[np.bool_]) -> linear.Group:
+    """Passages that are weak on every signal teach little, and are most of the work."""
+    kept = right.copy()
+    kept[np.argsort(-(signals / (signals.std(0) + 1e-6)).sum(1))[:_CONTENDERS]] = True
+    return signals[kept], right[kept]
 
 
 def fit_sentences(corpus: Corpus, examples: Sequence[Example]) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from pincite.language.everyday import Meaning
 from pincite.language.quantities import Quantity
 from pincite.language.topics import Topic
 from pincite.model.constraints import Constraints, Form, Operation, ValueKind
@@ -53,6 +54,7 @@ class Search:
     values: tuple[Quantity, ...] = ()
     names: tuple[tuple[str, ...], ...] = ()  # terms of art in the question, each with its synonyms
     topics: tuple[Topic, ...] = ()
+    meanings: tuple[Meaning, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -81,6 +81,14 @@ class Postings:
         weighted = self.weights * np.repeat(term_weights, self.counts)
         return np.bincount(self.passages, weighted, passage_count).astype(np.float64)
 
+    def weakest(self, terms: Sequence[int], passage_count: int) -> NDArray[np.float32]:
+        """In each passage, the least weight of these terms, and so 0 unless it holds them all."""
+        weights = np.zeros((len(terms), passage_count), np.float32)
+        for row, term in zip(weights, terms, strict=True):
+            own = slice(start := self.counts[:term].sum(), start + self.counts[term])
+            row[self.passages[own]] = self.weights[own]
+        return np.asarray(weights.min(0))
+
 
 class KeywordIndex:
     def __init__(self, arrays: Mapping[str, NDArray[Any]]) -> None:

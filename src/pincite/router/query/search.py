@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import cast
 
 from pincite.language import glossary, lexicon
+from pincite.language.everyday import meanings
 from pincite.language.numerals import parse_number
 from pincite.language.quantities import find_quantities
 from pincite.language.terms import terms, word_terms
@@ -54,6 +55,7 @@ def build_search(text: str, *, extra: str = "", learned: Mapping[str, float] | N
         values=tuple(find_quantities(text)),
         names=tuple(names),
         topics=topics_of(text),
+        meanings=meanings(text),
     )
 
 

@@ -1,8 +1,9 @@
 """Rank all passages, by a fitted function of keywords, fingerprints and structure."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -71,7 +72,8 @@ def passage_signals(
 ) -> tuple[dict[str, Scores], dict[str, float], list[int]]:
     """Each signal for all the documents' passages in a row, the rarity of each term held, and the passage counts."""
     usual = {term for topic in search.topics for term in terms_of(topic.words) if not is_character(term)}
-    terms = list(dict.fromkeys([*search.own, *search.related, *search.learned, *sorted(usual)]))
+    meant = {term for meaning in search.meanings for wording in meaning.wordings for term in wording}
+    terms = list(dict.fromkeys([*search.own, *search.related, *search.learned, *sorted(usual | meant)]))
     keys = term_keys(terms)
     postings, cosines, sizes, structure = [], [], [], []
     for document in documents:
@@ -82,7 +84,7 @@ def passage_signals(
         if document.embedder and index.fitted is not None:
             cosines.append(index.vectors.cosines(document.embedder.embed([search.text], index.fitted)[0]))
     counts = np.sum([found.counts for found in postings], axis=0)
-    rarity = np.log1p((sum(sizes) - counts + 0.5) / (counts + 0.5))
+    rarity = _rarity(counts, sum(sizes))
 
     def bm25(weights: Sequence[float]) -> Scores:
         return np.concatenate([found.scores(rarity * weights, n) for found, n in zip(postings, sizes, strict=True)])
@@ -112,7 +114,37 @@ def passage_signals(
         signals["learned"] = bm25([search.learned.get(term, 0.0) for term in terms])
         signals["learned_share"] = _scaled(signals["learned"])
     held = {term: float(value) for term, value, count in zip(terms, rarity, counts, strict=True) if count}
+    numbers = {term: at for at, term in enumerate(terms)}
+
+    def holding(wording: frozenset[str]) -> Scores:
+        own = [numbers[term] for term in wording]
+        return np.concatenate([found.weakest(own, n) for found, n in zip(postings, sizes, strict=True)], dtype=float)
+
+    signals |= _meaning_signals(search, holding, held, sum(sizes))
     return signals, held, sizes
+
+
+def _meaning_signals(
+    search: Search, holding: Callable[[frozenset[str]], Scores], held: Mapping[str, float], size: int
+) -> dict[str, Scores]:
+    """A meaning is weighed by the rarity of all its wordings together, of each, and of the rarest that is there."""
+    signals = {name: np.zeros(size) for name in ("meant", "meant_unknown", "meant_often", "meant_rarest")}
+    for meaning in search.meanings:
+        if not (weights := [holding(wording) for wording in meaning.wordings if held.keys() >= wording]):
+            continue
+        best = np.max(weights, 0)
+        rarity = _rarity(np.count_nonzero(best), size)
+        signals["meant"] += rarity * best
+        each = np.array(weights) * _rarity(np.count_nonzero(weights, axis=1), size)[:, None]
+        signals["meant_rarest"] += each.max(0)
+        signals["meant_often"] += np.sqrt(each.sum(0))
+        words = [term for term in meaning.asked if not (is_pair(term) or is_character(term))]
+        signals["meant_unknown"] += each.max(0) * (not all(term in held for term in words))
+    return signals | {"meant_share": _scaled(signals["meant"])}
+
+
+def _rarity(counts: Any, size: int) -> Scores:
+    return np.asarray(np.log1p((size - counts + 0.5) / (counts + 0.5)))
 
 
 def _scaled(scores: Scores) -> Scores:

@@ -13,6 +13,7 @@ from pincite.language.folding import fold
 from pincite.language.quantities import Quantity, agreement
 from pincite.language.terms import is_character, is_pair, terms, word_terms
 from pincite.model.constraints import ValueKind
+from pincite.router.retrieval.paraphrases import Paraphrases
 from pincite.router.route import Evidence, Hit, Search, Target
 from pincite.shards.document import OpenDocument
 from pincite.shards.sentence import Sentence
@@ -108,6 +109,7 @@ class SentenceScorer:
         self._coverages: dict[frozenset[str], float] = {}
         self._total = fsum(self._own.values()) or 1.0
         self._words = frozenset([*words, *search.related])
+        self._paraphrases = Paraphrases(search, rarity)
         self._defines = _defining(search.defined) if search.defined else None
 
     def hit(self, document: OpenDocument, passage: int, score: float, within: Sequence[Target] = ()) -> Hit:
@@ -125,7 +127,7 @@ class SentenceScorer:
             "topic_heading": float(any(topic.heads(setting.words) for topic in search.topics)),
             "header_row": float(first.row >= 0 and document.tree.sections[first.section].rows[first.row].header),
         }
-        evidence = []
+        evidence, around = [], setting.terms
         for sentence, own in zip(sentences, used, strict=True):
             if sentence.unticked or (within and not any(t.holds(document, sentence.end - 1) for t in within)):
                 continue
@@ -143,7 +145,9 @@ class SentenceScorer:
                 "no_value_of_its_own": float(sentence.stands_for_value),
                 "length": log1p(len(sentence.terms)),
                 **self._value_signals(sentence, context),
+                **self._paraphrases.signals(sentence.terms, around),
             }
+            around = around | sentence.terms if sentence.folded.endswith(":") else around
             context |= own if sentence.folded.endswith(":") else frozenset()
             evidence.append(Evidence(document, sentence, fitted.logit("sentences", signals), signals))
         return Hit(document, passage, max((found.score for found in evidence), default=_NEVER), tuple(evidence))
