@@ -344,6 +344,7 @@ def test_a_grid_asks_side_by_side_up_to_the_limit_and_keeps_the_order(tmp_path, 
     [
         (replying("value", "warranty", words="24 months"), "ok", "window of 4,096"),
         (replying("value", "Invoices", words="30 days"), "failed", "wrongly"),
+        (replying("value", "warranty", "Invoices", words="24 months"), "failed", "wrongly"),
         (streamed("Two years, I think."), "failed", "JSON"),
         (streamed("<think>Hm", "length"), "failed", "thinking"),
         ((401, "{}"), "failed", "PINCITE_LLM_API_KEY"),

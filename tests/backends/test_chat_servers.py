@@ -1,9 +1,10 @@
-"""Stand-ins for what each server is documented to do, and for servers that are stuck. None is the real program."""
+"""Stand-ins for what each server is documented or was recorded to do, and for servers that are stuck."""
 
 import json
 import socket
 import threading
 from contextlib import closing, suppress
+from pathlib import Path
 
 import pytest
 
@@ -49,7 +50,7 @@ def complete(own, messages=HI, **options):
     [
         ({"owned_by": "vllm", "max_model_len": 32_768}, {}, 32_768, {"cache_salt", "logprobs"}),
         ({"owned_by": "sglang", "max_model_len": 32_768}, {"context_tokens": 9000}, 9000, set()),
-        ({"owned_by": "llamacpp"}, {}, 4096, set()),
+        ({"owned_by": "library"}, {}, 4096, set()),
         ({"owned_by": "openai"}, {"context_tokens": 128_000}, 128_000, set()),
     ],
 )
@@ -59,6 +60,22 @@ def test_a_small_window_is_assumed_and_only_vllm_gets_its_extras(server, entry, 
     complete(own), own.count_tokens(HI)
     assert (own.window(), server.sent(CHAT)[0].keys() - STANDARD) == (window, extras)
     assert len(server.sent("/tokenize")) == bool(extras)
+
+
+def test_llama_cpp_as_recorded(server):
+    """Build 9222, serving SmolLM2-135M-Instruct with `-c 2048`."""
+
+    def recorded(name):
+        exchange = json.loads((Path(__file__).parent / f"llama_cpp_replies/{name}.json").read_text(encoding="utf-8"))
+        return exchange["status"], exchange["body"]
+
+    server.replies = {"/v1/models": [recorded("models")], CHAT: [recorded("stream"), recorded("overlong")]}
+    own = client(server.url)
+    reply = complete(own)
+    assert (own.window(), reply.text, reply.finish_reason, reply.usage.prompt_tokens) == (2048, "Hello! I", "length", 33)
+    assert server.sent(CHAT)[0].keys() == STANDARD
+    with pytest.raises(PromptTooLongError):
+        complete(own)
 
 
 def test_a_reasoning_model_of_openai_is_learnt_once(server):
@@ -102,7 +119,6 @@ def test_ollama_with_no_models(server):
 @pytest.mark.parametrize(
     "reply",
     [
-        refusal("request exceeds the available context size", type="exceed_context_size_error"),
         refusal("Too many tokens. Reduce max_tokens.", code="context_length_exceeded"),
         refusal("Range of input length should be [1, 30720]"),
         (200, f"event: error\ndata: {refusal('The model is loaded with context length of only 4096 tokens')[1]}\n\n"),

@@ -43,10 +43,15 @@ class ServedModel:
     unlisted_among: tuple[str, ...] = ()  # what the server lists, if it does not list this one
 
 
+class _LlamaCppMeta(msgspec.Struct):
+    n_ctx: int | None = None
+
+
 class _Listed(msgspec.Struct):
     id: str
     max_model_len: int | None = None
     owned_by: str | None = None
+    meta: _LlamaCppMeta | None = None
 
 
 class _Listing(msgspec.Struct):
@@ -173,7 +178,7 @@ class ChatClient:
             raise
         for entry in (entry for entry in listed if wanted in (None, entry.id)):
             is_vllm = entry.max_model_len is not None and entry.owned_by in (None, "vllm")
-            return ServedModel(entry.id, entry.max_model_len, is_vllm)
+            return ServedModel(entry.id, entry.max_model_len or (entry.meta.n_ctx if entry.meta else None), is_vllm)
         names = tuple(entry.id for entry in listed)
         # Azure lists models and is asked for a deployment; Ollama lists `qwen3:latest` and answers to `qwen3`.
         if wanted and not any(entry.max_model_len for entry in listed):

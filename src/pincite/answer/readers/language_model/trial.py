@@ -31,7 +31,7 @@ def tried(settings: Settings) -> tuple[bool, str]:
         return False, f"{model.name} spent all {reply_tokens:,} tokens of its reply on thinking. {remedy}"
     if (said := replies.decoded(reply, replies.Answered)) is None:
         return False, f"{model.name} did not reply with the JSON that was asked for. Use a larger instruct model."
-    if "S2" not in said.ids:
+    if {*said.ids} != {"S2"}:  # a very small model cites every id that the schema allows
         return False, f"{model.name} answered an easy question wrongly. Use a larger instruct model."
     assumed = " The server states none: set PINCITE_CONTEXT_TOKENS to use more." * (not model.window and not doubted)
     return True, f"{model.name} answered a test question, with a window of {window:,} tokens.{assumed}"
