@@ -72,7 +72,12 @@ def test_llama_cpp_as_recorded(server):
     server.replies = {"/v1/models": [recorded("models")], CHAT: [recorded("stream"), recorded("overlong")]}
     own = client(server.url)
     reply = complete(own)
-    assert (own.window(), reply.text, reply.finish_reason, reply.usage.prompt_tokens) == (2048, "Hello! I", "length", 33)
+    assert (own.window(), reply.text, reply.finish_reason, reply.usage.prompt_tokens) == (
+        2048,
+        "Hello! I",
+        "length",
+        33,
+    )
     assert server.sent(CHAT)[0].keys() == STANDARD
     with pytest.raises(PromptTooLongError):
         complete(own)

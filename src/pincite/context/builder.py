@@ -37,7 +37,7 @@ class Context:
     dialogue: tuple[str, ...]
     budget: int
     asked_for: tuple[Target, ...] = ()  # these go in before anything that was ranked
-    rerouted: bool = False  # a language model has said what kind of question this is
+    may_reroute: bool = False  # a language model may say that the question is of another kind
 
     @cached_property
     def selection(self) -> Selection:

@@ -138,7 +138,7 @@ class Questions:
             self.model.fetch(on_progress)
             return self.model()
 
-        result = check(self._open(documents, on_progress), on_progress, model=model)
+        result = check(self._open(documents, on_progress), on_progress, model=model, referee_for=self.referee)
         return replace(result, notes=(*result.notes, *self.model.notes)) if was_needed else result
 
     def referee(self, pulse: Callable[[], None]) -> "Referee | None":

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from pincite.answer.verdicts import quote_span
 from pincite.backends.reader.model import ReaderModel
@@ -17,6 +18,9 @@ from pincite.model.document import Note, Span
 from pincite.review.directory import Directory
 from pincite.shards.document import OpenDocument
 from pincite.shards.sentence import Sentence
+
+if TYPE_CHECKING:
+    from pincite.answer.readers.language_model.weighing import Referee
 
 WORDS = WordFile("check.toml")
 MOST_CITED = 6
@@ -51,8 +55,9 @@ class Body:
         documents: Sequence[OpenDocument],
         pulse: Callable[[], None],
         model: Callable[[], ReaderModel | None] = lambda: None,
+        referee: "Referee | None" = None,
     ) -> None:
-        self.documents, self.pulse, self.model = documents, pulse, model
+        self.documents, self.pulse, self.model, self.referee = documents, pulse, model, referee
         self.chinese = is_chinese(documents[0].parse.text)
         self._folded: dict[OpenDocument, str] = {}
 

@@ -1,6 +1,7 @@
 """Findings that need no question."""
 
 from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING
 
 from pincite.answer.generator import reading_notes
 from pincite.backends.reader.model import ReaderModel
@@ -23,6 +24,9 @@ from pincite.review.finders import (
 )
 from pincite.review.grouping import bodies_of
 from pincite.shards.document import OpenDocument
+
+if TYPE_CHECKING:
+    from pincite.answer.readers.language_model.weighing import Referee
 
 Finder = Callable[[Body], Iterable[Finding | Note]]
 
@@ -47,6 +51,7 @@ FINDERS: tuple[Finder, ...] = (
     terms.unused,
     blanks.unfilled,
 )
+_PAIRING_BY_RULE = (conflicts.named_items, repeats.copied_clauses)
 
 
 def check(
@@ -54,23 +59,30 @@ def check(
     on_progress: OnProgress,
     finders: Sequence[Finder] = FINDERS,
     model: Callable[[], ReaderModel | None] = lambda: None,
+    referee_for: Callable[[Callable[[], None]], "Referee | None"] = lambda pulse: None,
 ) -> Check:
     done, total = 0, len(documents) * len(finders)
 
     def pulse() -> None:
         on_progress(Progress("check", done, total))
 
-    groups = bodies_of(documents, pulse)
+    groups, referee = bodies_of(documents, pulse), referee_for(pulse)
     results: list[Finding | Note] = []
     disputed: set[tuple[str, int]] = set()
     for group in groups:
-        body = Body(group, pulse, model)
+        body = Body(group, pulse, model, referee)
         if len(groups) > 1 and group is groups[0]:
             results.append(body.note("checked_apart", count=len(groups)))
         for finder in finders:
-            results += (result for result in finder(body) if _is_new(result, disputed))
+            found = [result for result in finder(body) if _is_new(result, disputed)]
+            if referee and finder in _PAIRING_BY_RULE:
+                from pincite.review.second_opinion import reread
+
+                found = reread(referee, found, group)
+            results += found
             done += len(group)
             pulse()
+    results += referee.notes if referee else ()
     return Check(
         findings=tuple(result for result in results if isinstance(result, Finding)),
         notes=(*(result for result in results if isinstance(result, Note)), *reading_notes(documents)),

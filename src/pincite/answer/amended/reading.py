@@ -5,8 +5,9 @@ from dataclasses import replace
 
 from pincite.answer.amended.cautions import cautioned
 from pincite.answer.amended.following import Follower
-from pincite.answer.amended.quotes import Quotes
+from pincite.answer.amended.quotes import Quotes, in_turn, span_of
 from pincite.answer.parts import Considered
+from pincite.answer.readers.reading import BY_LANGUAGE_MODEL
 from pincite.backends.reader.model import ReaderModel
 from pincite.facts.amendments.changes import WORDS
 from pincite.facts.amendments.current import Amendments
@@ -35,6 +36,8 @@ class AsAmended:
         if bases and WORDS["asks_original"].search(asked) and not WORDS["asks_current"].search(asked):
             return self._consider(replace(query, documents=bases))
         whole = self._consider(replace(query, documents=documents))
+        if whole.reading.function == BY_LANGUAGE_MODEL:
+            return self._as_the_model_read(whole)
         # Old and new words side by side make a reader unsure, so the base is also read by itself.
         named = any(target.document not in bases for target in query.within)
         alone = self._consider(replace(query, documents=bases)) if bases and not named else whole
@@ -50,6 +53,20 @@ class AsAmended:
     def apart(self, documents: Sequence[OpenDocument]) -> list[OpenDocument]:
         """A base stands for its amendments, so that they are never taken for documents that answer differently."""
         return list(dict.fromkeys(min(self._amendments.kin(own), key=self._amendments.amends) for own in documents))
+
+    def _as_the_model_read(self, whole: Considered) -> Considered:
+        """It was shown the changes beside the words that they change. Code follows only what it still cites stale."""
+        reading, amendments = whole.reading, self._amendments
+        if whole.decision.status != "not_found" and not reading.computed:
+            stated, evidence = reading.stated, reading.trail.evidence
+            leading = evidence[:1] if reading.list_is_whole is None else evidence
+            changes = (amendments.current(own.document, stated.span if stated else span_of(own)) for own in leading)
+            if any(current.alters for own in changes for current in own):
+                whole = self._follower.current(whole, whole)
+            elif amendments.amends(evidence[0].document) and not reading.said and reading.list_is_whole is None:
+                replaced = in_turn(self._quotes.with_origins([], evidence[0], stated))
+                whole = replace(whole, reading=replace(reading, replaced=tuple(replaced)))
+        return replace(cautioned(amendments, whole), decision=whole.decision)
 
     def _chosen(self, whole: Considered, alone: Considered) -> Considered:
         if alone.decision.status == "not_found":

@@ -6,7 +6,7 @@ from itertools import islice
 from pincite.answer.verdicts import item_name
 from pincite.facts.judging.places import MOST_STATEMENTS_OF_A_PLACE, held_against, statements_in
 from pincite.facts.judging.shown import pair_of
-from pincite.facts.judging.statements import wholes
+from pincite.facts.judging.statements import Judged, wholes
 from pincite.facts.judging.words import WORDS
 from pincite.facts.precedence import find_override
 from pincite.language.folding import fold
@@ -15,7 +15,7 @@ from pincite.model.document import Note
 from pincite.review.body import Body, cite_facts, printed
 from pincite.review.grouping import role_of
 from pincite.router.retrieval.sides import without
-from pincite.router.route import Target
+from pincite.router.route import Evidence, Target
 from pincite.shards.document import OpenDocument
 
 _MOST_STATEMENTS = 40  # each takes the reader about half a second
@@ -29,11 +29,10 @@ def restated_terms(body: Body) -> Iterator[Finding | Note]:
     summaries = list(_summaries(documents))
     rest = without(wholes(documents), summaries)
     stated = list(islice(statements_in(summaries), _MOST_STATEMENTS + 1))
-    if not (stated and rest and (model := body.model())):
+    if not (stated and rest):
         return
     messages = WORDS.tables["messages"]
-    for own in stated[:_MOST_STATEMENTS]:
-        result = held_against(own, model, documents, rest, body.pulse)
+    for result in _held_against_each(body, stated[:_MOST_STATEMENTS], documents, rest):
         if result.outcome == "conflicts" and result.confidence >= _SURE_ENOUGH:
             pair = pair_of(result.matches[0], "conflicts")
             if not find_override(pair.first, pair.second):
@@ -44,6 +43,21 @@ def restated_terms(body: Body) -> Iterator[Finding | Note]:
                 yield Finding(kind="conflict", message=message, citations=citations)
     if len(stated) > _MOST_STATEMENTS:
         yield Note("summary_cut", messages["summary_cut"][body.chinese].format(count=_MOST_STATEMENTS))
+
+
+def _held_against_each(
+    body: Body, stated: Sequence[Evidence], documents: Sequence[OpenDocument], rest: Sequence[Target]
+) -> Iterator[Judged]:
+    opinions: Sequence[Judged | None] = [None] * len(stated)
+    if body.referee:
+        from pincite.review.second_opinion import held_against_each
+
+        opinions = held_against_each(body.referee, stated, documents, rest)
+    for own, opinion in zip(stated, opinions, strict=True):
+        if opinion:
+            yield opinion
+        elif model := body.model():
+            yield held_against(own, model, documents, rest, body.pulse)
 
 
 def _summaries(documents: Sequence[OpenDocument]) -> Iterator[Target]:

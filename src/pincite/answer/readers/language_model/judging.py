@@ -82,7 +82,7 @@ def judged(dialogue: Dialogue[Judged], context: Context, by_code: Draft, least_l
 
     heard = dialogue.hold(replace(context, asked_for=tuple(compared)), hint)
     said, context = heard.said, heard.context
-    if said and said.kind == "other" and not context.rerouted:
+    if said and said.kind == "other" and context.may_reroute:
         raise MisroutedError(heard.usage)
     notes = [note("context_cut", chinese)] * context.selection.cut
     by_code = replace(by_code, usage=heard.usage, notes=[*by_code.notes, *notes])

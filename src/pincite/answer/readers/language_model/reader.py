@@ -37,8 +37,9 @@ class LanguageModelReader:
         if not (hits := interleaved([scorer.ranked(route.candidates) + route.hits])):
             return Reading(Trail("absent"), hits)
         dialogue = Dialogue(self.client, Answered, self._settings.llm_reply_tokens, on_text)
-        heard = dialogue.hold(replace(context, route=replace(route, hits=hits)))
-        if heard.said and heard.said.kind == "comparison" and not context.rerouted:
+        hint = "" if context.may_reroute else 'This question is no "comparison".'
+        heard = dialogue.hold(replace(context, route=replace(route, hits=hits)), lambda _: hint)
+        if heard.said and heard.said.kind == "comparison" and context.may_reroute:
             raise MisroutedError(heard.usage, heard.said.words or "")
         reading, doubts = _confirmed(heard, hits)
         if reading is None:

@@ -21,7 +21,7 @@ def open_to_model(context: Context, rerouted: bool) -> Context:
     is_opening = route.settled and route.settled.outcome != "missing_place" and not query.sought
     may_compare = query.form == "yes_no" or len(query.places) > 1
     return replace(
-        context, route=replace(route, settled=None) if is_opening and may_compare else route, rerouted=rerouted
+        context, route=replace(route, settled=None) if is_opening and may_compare else route, may_reroute=not rerouted
     )
 
 

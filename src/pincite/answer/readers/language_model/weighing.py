@@ -24,13 +24,12 @@ from pincite.router.retrieval.ranking import rank
 from pincite.router.route import Evidence, Query, Route, Side, Target
 from pincite.shards.document import OpenDocument
 
-Sense = Literal["statement", "requirement", "condition"]
+Sense = Literal["statement", "requirement"]
 _ASKED: dict[Sense, str] = {
     "statement": "Does {text} say the same as the statement below? Other wording, other units or less detail is no "
     "difference. Another value, party, bound, condition or permission is.",
     "requirement": "Does {text} meet the requirement below? A better value meets it. A bare claim to comply, or a copy "
     "of the requirement, is no evidence.",
-    "condition": "Is {text} one of the documents that the words below ask for?",
 }
 _OUTCOMES: dict[str, Outcome] = {"yes": "agrees", "no": "conflicts", "absent": "not_found"}
 _MOST_RETRIEVED, _MOST_LIKELY = 24, 4  # passages, and sentences
