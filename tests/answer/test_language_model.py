@@ -219,7 +219,7 @@ def test_the_model_cannot_overrule_arithmetic(ask):
     assert (answer.verdict, codes(answer)) == ("conflict", ["model_overruled"])
 
 
-HIDDEN = document(*FILLER[:70], "# Article 200 Cover", "Defects are made good for two years.", *FILLER[70:])
+HIDDEN = document(*FILLER[:70], "# Article 200 Cover", "★ Defects are made good for two years.", *FILLER[70:])
 
 
 @pytest.mark.parametrize(
@@ -228,6 +228,7 @@ HIDDEN = document(*FILLER[:70], "# Article 200 Cover", "Defects are made good fo
         replying("search", words="defects made good"),
         replying("open", words="Article 200"),
         replying("open", words="cover"),
+        replying("search", words="freight; ★"),
     ],
 )
 def test_it_may_look_again(ask, server, look):

@@ -40,9 +40,9 @@ class _Worked(Computed):
 def calculated(
     steps: Sequence[Step], sentences: Mapping[str, Evidence], query: Query, as_percent: bool
 ) -> Computed | None:
-    """The last step's result, with the numbers that all the steps took from the documents. None if any step fails."""
+    """The last step's result, with the operands of all the steps. None if any step fails."""
     results: dict[str, Operand | None] = {}
-    computed, stated = None, list[Operand]()
+    computed, used = None, list[Operand]()
     for number, step in enumerate(steps, 1):
         found = [results[own.id] if own.id in results else _operand(own, sentences, query) for own in step.operands]
         operands = [own for own in found if own]
@@ -56,11 +56,11 @@ def calculated(
             computed = Computed(step.operation, tuple(operands), figure.value) if figure else None
         if not computed:
             return None
-        stated += [own for own in operands if own.evidence or own.quantity.unit == "working_day"]
+        used += operands
         results[f"R{number}"] = result and replace(result, text=f"({computed.expression} = {computed.value.text})")
-    if not (computed and any(own.evidence for own in stated)):
+    if not (computed and any(own.evidence for own in used)):
         return None
-    return _Worked(computed.operation, tuple(stated), computed.value, computed.expression)
+    return _Worked(computed.operation, tuple(used), computed.value, computed.expression)
 
 
 def _is_plain(operand: Operand) -> bool:

@@ -1,6 +1,9 @@
 """Looking again: a search in the model's own words, a place that it opens, or the outline."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import islice
 
 from pincite.answer.readers.language_model.replies import Shape
 from pincite.context.builder import Context
@@ -14,7 +17,7 @@ from pincite.shards.document import OpenDocument
 
 _FOUND, _MOST_KEPT, _MOST_OPENED, _MOST_AT_ONCE = 12, 30, 2, 3
 _LONGEST_WORDS, _LONGEST_HEADING = 200, 60
-_OUTLINE_SHARE = 0.4
+_OUTLINE_SHARE, _MOST_MARKED = 0.4, 80
 
 
 def looked(context: Context, said: Shape) -> tuple[Context, str]:
@@ -29,16 +32,28 @@ def looked(context: Context, said: Shape) -> tuple[Context, str]:
     for own in map(str.strip, words.replace("；", ";").split(";", _MOST_AT_ONCE - 1)):
         if said.kind == "open" and (opened := _opened(context, own)):
             kept += opened
+        elif own and not any(map(str.isalnum, own)):
+            kept += _marked(route.query.documents, own)
         elif own:
             ranking = rank(build_search(fold(own)), route.query.documents)
             found += [*(ranking.best(side.targets, _FOUND) for side in route.sides), ranking.best(count=_FOUND)]
     hits = interleaved([interleaved(found)[:_FOUND] + route.hits])
-    done = "searched for" if found else "opened"
+    done = "opened" if said.kind == "open" and not found else "searched for"
     return replace(context, route=replace(route, hits=hits), asked_for=tuple(kept)), f"You {done}: {words}"
 
 
 def target_of(found: Evidence) -> Target:
     return Target(found.document, found.sentence.start, found.sentence.end, found.sentence.section)
+
+
+def _marked(documents: Sequence[OpenDocument], mark: str) -> list[Target]:
+    """No index holds a mark such as ★."""
+    found = (
+        Target(document, *own.span(), -1)
+        for document in documents
+        for own in re.finditer(re.escape(mark), document.parse.text)
+    )
+    return list(islice(found, _MOST_MARKED))
 
 
 def _opened(context: Context, words: str) -> list[Target]:

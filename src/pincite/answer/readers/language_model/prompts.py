@@ -69,8 +69,9 @@ def messages(instructions: str, context: Context, remarks: Sequence[str], looks_
     parts += filter(None, ["\n".join(_places(context)), *map(defuse, remarks)])
     if looks_left:
         parts.append(_LOOKING.format(left=looks_left))
+    # Only what earlier turns fill in: a model reads a typo better than a rule mends it.
     understood = query.constraints.understood_as
-    if understood and understood.casefold() != query.question.casefold():
+    if context.dialogue and understood.endswith(")"):
         parts.append(f"The question was understood as: {defuse(understood)}")
     parts.append(f"Question: {defuse(query.question)}")
     return [{"role": "system", "content": instructions}, {"role": "user", "content": "\n\n".join(parts)}]
