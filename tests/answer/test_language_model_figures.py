@@ -124,6 +124,17 @@ def test_a_unit_that_the_document_does_not_give_or_that_was_left_off_needs_revie
     assert (answer.status, [note.code for note in answer.notes]) == ("needs_review", [code])
 
 
+def test_a_sentence_of_its_own_may_give_a_figure_its_scale(ask):
+    assert ask(replying("text", "Net sales", says="Sales rose to $8,420 million.")).status == "answered"
+    assert ask(replying("text", "Net sales", says="Sales rose to $8,420 billion.")).status == "needs_review"
+
+
+def test_a_statement_opens_by_a_title_that_is_no_heading(ask):
+    text = document(*["Other words follow. " * 40] * 20, "Balance Sheet", *STATEMENT[1:])
+    ask(replying("open", words="balance sheet"), "Which other words follow?", text)
+    assert ["Basic |" in prompt_of(own) for own in ask.server.sent(CHAT)[-4:-2]] == [False, True]
+
+
 def test_a_row_comes_with_its_scale_its_years_and_its_group(ask):
     rows = (f"Plant {number}|{number}|{number}" for number in range(120))
     long = table("Item|2031|2030", *rows, "Loss per share:||", *(f"Class {n}|1|2" for n in range(8)), "Diluted|7|8")

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from pincite.answer.readers.language_model import figures
 from pincite.answer.values import quantities_in
 from pincite.context.clauses import WORDS
 from pincite.language.folding import fold
@@ -45,15 +46,17 @@ def unsupported_numbers(claim: str, cited: Sequence[Evidence], question: str = "
     """The claim's numbers that its sentences do not state in any form. Clause numbers may come from their headings."""
     folded = fold(claim)
     stated = [quantity for found in cited for quantity in found.sentence.quantities] + find_quantities(fold(question))
-    words = [fold(question), *(found.sentence.folded for found in cited)]
+    texts = [fold(question), *(found.sentence.folded for found in cited)]
     paths = [fold(name) for found in cited for name in found.document.tree.path(found.sentence.section)]
-    digits = {number.replace(",", "") for text in words + paths for number in _DIGITS.findall(text)}
+    digits = {number.replace(",", "") for text in texts + paths for number in _DIGITS.findall(text)}
     missing = []
     for quantity in find_quantities(folded):
         written = _DIGITS.findall(folded, quantity.start, quantity.end)
         # A table may leave the unit to its header.
         bare = not any(other.kind == quantity.kind for other in stated) and written and {*written} <= digits
-        if not bare and not any(agreement(quantity, other) == "same" for other in stated):
-            missing.append(claim[quantity.start : quantity.end])
+        words = claim[quantity.start : quantity.end]
+        is_figure = any(figures.printed(words, found, False) for found in cited)
+        if not (bare or is_figure or any(agreement(quantity, other) == "same" for other in stated)):
+            missing.append(words)
         folded = folded[: quantity.start] + " " * (quantity.end - quantity.start) + folded[quantity.end :]
     return missing + [number for number in _DIGITS.findall(folded) if number.replace(",", "") not in digits]

@@ -61,12 +61,15 @@ def _opened(context: Context, words: str) -> list[Target]:
     if found := context.sentences.get(words):
         return [replace(target_of(found), end=len(found.document.parse.text))]
     wanted = "".join(fold(words).split())
-    headed = [
-        Target(document, section.start, section.subtree_end, position)
+    # A statement's title may be set like any other line, with the table as its sibling.
+    named = [
+        Target(document, own.start, own.subtree_end if own.subtree_end > own.end else len(document.parse.text), at)
         for document in documents
-        for position in document.tree.titles
-        if wanted and wanted in "".join(fold((section := document.tree.sections[position]).text_content).split())
+        for at, own in enumerate(document.tree.sections)
+        if document.tree.is_heading(at) or (own.section_type == "paragraph" and own.end - own.start < 2 * len(words))
+        if wanted and wanted in "".join(fold(own.text_content).split())
     ]
+    headed = [own for own in named if own.document.tree.is_heading(own.section)] or named
     addressed = (place.targets for own in (words, f"clause {words}") for place in find_places(fold(own), documents))
     targets = list(next(filter(None, addressed), headed))
     return sorted(targets, key=lambda target: target.start - target.end)[:_MOST_OPENED]

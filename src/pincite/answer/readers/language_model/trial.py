@@ -29,6 +29,8 @@ def tried(settings: Settings) -> tuple[bool, str]:
     if reply.was_spent_thinking:
         remedy = "Turn its thinking off, or raise PINCITE_LLM_REPLY_TOKENS."
         return False, f"{model.name} spent all {reply_tokens:,} tokens of its reply on thinking. {remedy}"
+    if reply.finish_reason == "length":
+        return False, f"{model.name} ran on for all {reply_tokens:,} tokens of its reply. Use a larger instruct model."
     if (said := replies.decoded(reply, replies.Answered)) is None:
         return False, f"{model.name} did not reply with the JSON that was asked for. Use a larger instruct model."
     if {*said.ids} != {"S2"}:  # a very small model cites every id that the schema allows
