@@ -52,8 +52,13 @@ def test_a_comparison_is_side_by_side_and_filtered_by_nature(page, api):
     expect(changes.first.locator(".old del")).to_contain_text("45")
     expect(changes.first.locator(".new ins")).to_contain_text("60")
     page.get_by_role("button", name="Wording").click()
-    expect(changes).to_have_count(2)
-    changes.first.get_by_role("button").press("Enter")
+    expect(changes).to_have_attribute("data-nature", "wording")
+    expect(page.get_by_text("Downloads are not filtered")).to_be_visible()
+    press(page, "All")
+    expect(page.get_by_text("Downloads are not filtered")).to_be_hidden()
+    page.get_by_role("button", name="Substantive").click()
+    expect(changes.locator(".badge")).to_have_text(["Substantive", "Substantive"])
+    changes.first.get_by_role("button", name="Show on the page").press("Enter")
     expect(page.locator(".drawer")).to_be_visible()
 
     page.reload()
@@ -77,7 +82,7 @@ def test_a_grid_marks_departures_and_a_cell_opens_its_source(page, api):
     page.get_by_label("Base document").select_option(label="ours.txt")
     press(page, "Start")
     expect(page.locator("td.departs")).to_contain_text("60 days")
-    expect(page.get_by_role("columnheader", name="broken.pdf")).to_contain_text("Failed")
+    expect(page.get_by_role("rowheader", name="broken.pdf")).to_contain_text("Failed")
     page.locator("td > button").first.focus()
     for key in ("ArrowDown", "ArrowRight", "Enter"):
         page.keyboard.press(key)
@@ -86,6 +91,6 @@ def test_a_grid_marks_departures_and_a_cell_opens_its_source(page, api):
 
     page.reload()
     expect(page.locator(".drawer .prose .value")).to_have_text("60 days")
-    expect(page.get_by_role("rowheader")).to_have_text([PAYMENT])
+    expect(page.get_by_role("columnheader")).to_have_text(["Documents", PAYMENT])
     with download(page, "Excel").path().open("rb") as file:
         assert any("60 days" in str(line) for line in openpyxl.load_workbook(file).active.values)

@@ -7,12 +7,14 @@ from fastapi import APIRouter, Query, Response
 from pincite.api import schemas
 from pincite.api.problems import documented
 from pincite.api.service import JsonReply, TheCaller, TheService
+from pincite.model.document import Box
 from pincite.model.shard import Shard
 from pincite.store.rows import documents
 
 router = APIRouter(
     prefix="/v1/documents/{document_id}", tags=["documents"], responses=documented(401, 404, 409, 422, 429, 501, 503)
 )
+_MAX_SPANS = 200
 
 
 class PngReply(Response):
@@ -52,12 +54,22 @@ async def get_page_picture(
 
 @router.get("/boxes", response_model=schemas.Boxes)
 async def get_boxes(
-    service: TheService, caller: TheCaller, document_id: str, span: schemas.SpanText, parse_id: schemas.ParseId = None
+    service: TheService,
+    caller: TheCaller,
+    document_id: str,
+    span: schemas.SpanText,
+    parse_id: schemas.ParseId = None,
+    also: Annotated[
+        tuple[schemas.SpanText, ...], Query(max_length=_MAX_SPANS, description="A further span. Repeatable.")
+    ] = (),
 ) -> Response:
     """One box for each printed line of a span, for Word files too."""
-    pipeline = service.pipeline
-    printed = await service.slowly(lambda: pipeline.printed(pipeline.ref(caller.tenant, document_id, parse_id)))
-    return JsonReply(schemas.Boxes(printed.boxes(schemas.span_of(span))))
+
+    def place() -> tuple[Box, ...]:
+        printed = service.pipeline.printed(service.pipeline.ref(caller.tenant, document_id, parse_id))
+        return tuple(box for each in (span, *also) for box in printed.boxes(schemas.span_of(each)))
+
+    return JsonReply(schemas.Boxes(await service.slowly(place)))
 
 
 @router.get("/shards", response_model=schemas.Shards)

@@ -1,10 +1,11 @@
 // The HTTP API. Paths are relative, so the page also works under a proxy's prefix.
 
+import { outlastOutage } from "./connection.js";
 import { prompt } from "./dialogs.js";
 import { h } from "./dom.js";
+import { forgetKey, storedKey, storeKey } from "./session.js";
 import { say } from "./words.js";
 
-const KEY = "pincite.key";
 const TRIES = 4;
 const PASSING = [429, 502, 503, 504];
 let asking = null;
@@ -16,14 +17,8 @@ export class ApiError extends Error {
   }
 }
 
-export const storedKey = () => sessionStorage.getItem(KEY) ?? localStorage.getItem(KEY);
 export const hasEnded = (job) => !["queued", "running"].includes(job.status);
 export const randomId = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
-
-export function forgetKey() {
-  sessionStorage.removeItem(KEY);
-  localStorage.removeItem(KEY);
-}
 
 export function pause(milliseconds, signal) {
   return new Promise((resolve, reject) => {
@@ -39,7 +34,10 @@ export function query(values) {
 export const documentPath = (id) => `documents/${encodeURIComponent(id)}`;
 export const jobPath = (id) => `jobs/${encodeURIComponent(id)}`;
 
-/** A successful reply. Asks for a key when one is needed, and tries again after a passing failure. */
+/**
+ * A successful reply. Asks for a key when one is needed, and tries again after a passing failure.
+ * With a `signal` to stop it, it waits for as long as the server is out of reach.
+ */
 export async function request(path, { method = "GET", json, headers = {}, signal, send = fetch, body } = {}) {
   if (json) [body, headers] = [JSON.stringify(json), { ...headers, "Content-Type": "application/json" }];
   if (method === "POST") headers = { ...headers, "Idempotency-Key": randomId() };
@@ -49,19 +47,28 @@ export async function request(path, { method = "GET", json, headers = {}, signal
     const reply = await send(`v1/${path}`, { method, body, signal, headers: signed }).catch(() => null);
     signal?.throwIfAborted();
     if (reply?.ok) return reply;
+    const problem = await reply?.json().catch(() => null);
+    const isPassing = !reply || PASSING.includes(reply.status);
     if (reply?.status === 401) {
       if (storedKey() === key) await (asking ??= askForKey(Boolean(key)).finally(() => (asking = null)));
       tries = 0;
-    } else if (tries < TRIES && (!reply || PASSING.includes(reply.status))) {
-      await pause(1000 * (Number(reply?.headers.get("Retry-After")) || tries / 2), signal);
+    } else if (isPassing && signal && (await outlastOutage())) {
+      tries = 0;
+    } else if ((isPassing && tries < TRIES) || problem?.code === "idempotency_in_flight") {
+      await pause(1000 * (Number(reply?.headers.get("Retry-After")) || Math.min(tries, TRIES) / 2), signal);
     } else {
-      const problem = await reply?.json().catch(() => null);
       throw new ApiError(problem ?? { code: "offline", detail: say("offline") });
     }
   }
 }
 
-export const get = async (path, signal) => (await request(path, { signal })).json();
+/** Like `fetch`, but a reply that breaks off halfway fails at once, and so is tried again. */
+async function fetchWhole(url, options) {
+  const reply = await fetch(url, options);
+  return new Response(await reply.blob(), reply);
+}
+
+export const get = async (path, signal) => (await request(path, { signal, send: fetchWhole })).json();
 export const submit = async (json) => (await request("jobs", { method: "POST", json })).json();
 export const cancel = async (id) => (await request(`${jobPath(id)}/cancel`, { method: "POST" })).json();
 
@@ -129,7 +136,7 @@ function sendWithProgress(url, { method, headers, body, signal }, onProgress) {
     const call = new XMLHttpRequest();
     call.open(method, url);
     for (const [name, value] of Object.entries(headers)) call.setRequestHeader(name, value);
-    call.upload.onprogress = (event) => onProgress(event.loaded / event.total);
+    call.upload.onprogress = (event) => onProgress(event.loaded, event.total);
     call.onload = () => {
       const wait = { "Retry-After": call.getResponseHeader("Retry-After") ?? "" };
       resolve(new Response(call.responseText, { status: call.status, headers: wait }));
@@ -146,11 +153,11 @@ async function askForKey(refused) {
   const field = { name: "key", type: "password", required: true, autocomplete: "off", pattern: "\\s*[!-~]+\\s*" };
   const body = [
     refused ? h("p.error", { role: "alert" }, say("keyRefused")) : h("p", say("keyHelp")),
+    h("p.muted", say("keyTenant")),
     h("label.field", say("key"), h("input", field)),
     h("label.choice", h("input", { name: "remember", type: "checkbox" }), say("keyRemember")),
   ];
   let reply = null;
   while (!reply) reply = await prompt({ title: say("keyTitle"), body, yes: say("keyUse"), required: true });
-  (reply.remember ? localStorage : sessionStorage).setItem(KEY, reply.key.trim());
-  dispatchEvent(new Event("keychange"));
+  storeKey(reply.key.trim(), Boolean(reply.remember));
 }

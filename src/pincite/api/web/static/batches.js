@@ -1,10 +1,23 @@
 // What the views of a comparison and a grid share: their rows arrive one by one.
 
 import { get, hasEnded, jobPath } from "./api.js";
-import { fill } from "./dom.js";
+import { fill, h } from "./dom.js";
+import { nameOf } from "./names.js";
 import { failure, working } from "./parts.js";
+import { say, sayError } from "./words.js";
 
 const WAIT_SECONDS = 2;
+
+/** The server forgets the name of a deleted document, and gives its id instead. */
+export const batchName = (id, name) => nameOf(id, name === id ? say("deletedDocument") : name);
+
+/** Which rows failed, and why. */
+export function failuresList(rows) {
+  const failed = rows.filter((row) => row.status === "failed");
+  const item = (row) => h("li", h("strong", batchName(row.document_id, row.document)), " ", sayError(row.error));
+  const summary = h("summary", say("someFailed", { count: failed.length, total: rows.length }));
+  return failed.length > 0 && h("details.failures", { open: failed.length === 1 }, summary, h("ul", failed.map(item)));
+}
 
 /** Shows the job's state in `status` until it ends, and gives `onResult` the result whenever a row has ended. */
 export async function watchBatch(job, status, onResult, signal) {

@@ -1,11 +1,13 @@
 // A comparison: each changed clause beside its counterpart in the base.
 
-import { watchBatch } from "./batches.js";
+import { batchName, failuresList, watchBatch } from "./batches.js";
 import { button, fill, h, languageOf, unlessSelecting } from "./dom.js";
 import { pathOf, quoted, whereIs } from "./evidence.js";
 import { copyLinkButton, jobLink, remember, setTitle } from "./links.js";
 import { placeOf } from "./marks.js";
+import { listDocuments } from "./names.js";
 import { badge, failure, notesList, reportButtons, stemOf, toneOf } from "./parts.js";
+import { withCopyButton } from "./quoting.js";
 import { Drawer } from "./reader.js";
 import { say } from "./words.js";
 
@@ -14,8 +16,9 @@ const MOST_QUANTITIES = 4;
 const LEAD_IN = 40; // characters of the base shown above the place of an added clause
 
 export async function comparisonView(main, { job, state, signal }) {
+  await listDocuments(signal);
   const view = new ComparisonView(job, state, signal);
-  setTitle(`${say("comparison")}: ${job.result.base}`);
+  setTitle(`${say("comparison")}: ${view.base}`);
   fill(main, view.element);
   await watchBatch(job, view.status, (result) => view.show(result), signal);
 }
@@ -26,6 +29,7 @@ class ComparisonView {
 
   constructor(job, state, signal) {
     this.jobId = job.id;
+    this.base = batchName(job.result.base_id, job.result.base);
     this.index = Math.max(
       0,
       job.result.comparisons.findIndex((row) => row.document_id === state.get("doc")),
@@ -44,8 +48,11 @@ class ComparisonView {
     this.status = h("div.status");
     this.body = h("div.scroller.changes");
     const reports = reportButtons(job, `${stemOf(job.result.base)} - ${say("comparison")}`, ["docx", "xlsx", "html"]);
-    const toolbar = h("div.toolbar", this.picker, this.filters, this.status, copyLinkButton(), reports);
-    this.element = h("div.batch", h("section.table", toolbar, this.body), this.drawer.element);
+    this.unfiltered = h("span.muted", say("downloadsHoldAll"));
+    this.failures = h("div");
+    const tools = [this.picker, this.filters, this.status, this.unfiltered, copyLinkButton(), reports];
+    const table = h("section.table", h("div.toolbar", tools), this.failures, this.body);
+    this.element = h("div.batch", table, this.drawer.element);
   }
 
   show(result) {
@@ -54,23 +61,26 @@ class ComparisonView {
       row.status === "succeeded" ? say("changeCount", { count: row.changes.length }) : say(row.status);
     fill(
       this.picker,
-      result.comparisons.map((row) => new Option(`${row.document} (${summary(row)})`)),
+      result.comparisons.map((row) => new Option(`${batchName(row.document_id, row.document)} · ${summary(row)}`)),
     );
     this.picker.selectedIndex = this.index;
+    fill(this.failures, result.comparisons.length > 1 && failuresList(result.comparisons));
     const row = (this.row = result.comparisons[this.index]);
     if (this.#drawn === `${this.index} ${row.status}`) return;
     this.#drawn = `${this.index} ${row.status}`;
     this.#rows = row.changes.map((change, index) => changeRow(change, (opener) => this.#open(index + 1, opener)));
     this.nothing = h("p.empty", say(row.changes.length ? "allFiltered" : "noChanges"));
+    const name = batchName(row.document_id, row.document);
     const notes = [...(result.notes ?? []), ...row.notes];
     fill(
       this.body,
-      h("div.change.heads", h("div", say("change")), h("div", result.base, " ", badge("base")), h("div", row.document)),
+      h("div.change.heads", h("div", say("change")), h("div", this.base, " ", badge("base")), h("div", name)),
       notesList(notes),
       row.status === "succeeded" ? [this.#rows, this.nothing] : h("div.empty", failure(row)),
     );
     fill(
       this.filters,
+      button("", say("allNatures"), () => this.#hide([])),
       NATURES.map((nature) => this.#filter(nature)),
     );
     this.#applyFilters();
@@ -82,17 +92,25 @@ class ComparisonView {
 
   #filter(nature) {
     const count = this.row.changes.filter((change) => change.nature === nature).length;
+    // The first click shows one nature alone, and later ones add or remove others.
     const toggle = () => {
-      if (!this.hidden.delete(nature)) this.hidden.add(nature);
-      this.#applyFilters();
-      this.#remember();
+      const wasChosen = (each) => this.hidden.size > 0 && !this.hidden.has(each);
+      this.#hide(NATURES.filter((each) => wasChosen(each) === (each === nature)));
     };
     const label = [h(`span.dot.${toneOf(nature)}`), `${say(nature)} `, h("span.muted", String(count))];
     return button(".filter", label, toggle, { value: nature });
   }
 
+  #hide(natures) {
+    this.hidden = new Set(natures.length < NATURES.length ? natures : []);
+    this.#applyFilters();
+    this.#remember();
+  }
+
   #applyFilters() {
-    for (const control of this.filters.children) control.ariaPressed = !this.hidden.has(control.value);
+    const [all, ...others] = this.filters.children;
+    all.ariaPressed = this.unfiltered.hidden = this.hidden.size === 0;
+    for (const control of others) control.ariaPressed = this.hidden.size > 0 && !this.hidden.has(control.value);
     for (const row of this.#rows) row.hidden = this.hidden.has(row.dataset.nature);
     this.nothing.hidden = this.#rows.some((row) => !row.hidden);
   }
@@ -138,7 +156,7 @@ function changeRow(change, onOpen) {
   const text = (side) => {
     const citation = change[side];
     if (!citation) return h("div.absent", say("absent"));
-    return h(`div.${side}`, whereIs(citation), quoted(citation, editMarks(change, side)));
+    return h(`div.${side}`, withCopyButton(citation, whereIs(citation), quoted(citation, editMarks(change, side))));
   };
   const quantities = change.quantities.map(({ before, after }) => h("li", `${before ?? "–"} → ${after ?? "–"}`));
   const remarks = [

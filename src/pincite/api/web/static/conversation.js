@@ -1,8 +1,10 @@
 // Questions and their answers, beside the document.
 
+import { answerCard } from "./answers.js";
 import { follow, get, hasEnded, jobPath, list, randomId, submit } from "./api.js";
 import { button, fill, h, languageOf } from "./dom.js";
-import { answerCard, clearChosenQuotes } from "./evidence.js";
+import { draft, saveDraft } from "./drafts.js";
+import { clearChosenQuotes } from "./evidence.js";
 import { copyLinkButton, jobLink, readLink, remember, setTitle } from "./links.js";
 import { failure, highlightsButton, working } from "./parts.js";
 import { Workspace } from "./reader.js";
@@ -26,7 +28,7 @@ export async function conversationView(main, { job, documentIds = job.request.do
   linked?.element.scrollIntoView();
   if (linked?.cites || (linked?.evidence?.citations.length && state.has("cite")))
     linked.evidence.choose(Number(state.get("cite")) - 1);
-  else if (documentIds.length) workspace.show([{ documentId: documentIds[0] }]);
+  else workspace.showFirst();
   conversation.field.focus();
 }
 
@@ -43,6 +45,8 @@ class Conversation {
       "aria-label": say("question"),
     };
     this.field = h("textarea", { ...attributes, onkeydown: (event) => this.#onKey(event) });
+    this.field.oninput = () => this.#type(this.field.value);
+    this.field.value = draft(`question ${documentIds}`) ?? "";
     const examples = say("askExamples")
       .split("\n")
       .map((example) => h("li", example));
@@ -114,14 +118,19 @@ class Conversation {
     this.exporter.hidden = !this.#citing.length;
   }
 
+  #type(text) {
+    if (this.field.value !== text) this.field.value = text;
+    saveDraft(`question ${this.documentIds}`, text);
+  }
+
   async #ask() {
     const question = this.field.value.trim();
     this.field.focus();
     if (!question) return;
-    this.field.value = "";
+    this.#type("");
     const request = { type: "ask", question, document_ids: this.documentIds, conversation_id: this.id };
     const job = await submit({ ...request, skip_unreadable: true }).catch((error) => {
-      this.field.value ||= question;
+      this.#type(this.field.value || question);
       throw error;
     });
     if (this.signal.aborted) return;

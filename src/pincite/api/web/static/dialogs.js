@@ -1,22 +1,32 @@
 // Questions that need a reply before the page goes on, and passing messages.
 
-import { button, h, iconButton } from "./dom.js";
+import { button, h, iconButton, unlessBusy } from "./dom.js";
 import { say, sayError } from "./words.js";
 
 const NOTICE_MS = 4000;
 export const notices = h("div.notices", { role: "status" });
 
-/** Resolves to the form's data, with `choice` set to "no" by the second button; or to null if it is dismissed. */
-export function prompt({ title, body, yes, no, danger = false, required = false }) {
+/**
+ * Resolves to the form's data, with `choice` set to "no" by the second button; or to null if it is dismissed.
+ * `act` gets that data first. If it fails, the dialog stays open as it was filled in, and says why.
+ */
+export function prompt({ title, body, yes, no, danger = false, required = false, act = async (_reply) => {} }) {
   return new Promise((resolve) => {
     let reply = null;
-    const finish = (choice) => {
-      reply = { ...Object.fromEntries(new FormData(form)), choice };
-      dialog.close();
+    const problem = h("div");
+    const finish = async (choice) => {
+      const given = { ...Object.fromEntries(new FormData(form)), choice };
+      try {
+        await act(given);
+        reply = given;
+        dialog.close();
+      } catch (error) {
+        problem.replaceChildren(h("p.error", { role: "alert" }, sayError(error)));
+      }
     };
     const onsubmit = (event) => {
       event.preventDefault();
-      finish("yes");
+      unlessBusy(actions.lastChild, () => finish("yes"));
     };
     const actions = h(
       "div.actions",
@@ -24,7 +34,7 @@ export function prompt({ title, body, yes, no, danger = false, required = false 
       no && button("", no, () => finish("no")),
       h(danger ? "button.danger" : "button.primary", yes),
     );
-    const form = h("form", { onsubmit }, h("h2", title), body, actions);
+    const form = h("form", { onsubmit }, h("h2", title), body, problem, actions);
     const onclose = () => {
       dialog.remove();
       resolve(reply);

@@ -10,6 +10,12 @@ const ICONS = {
   upload: "M8 11V3M4.800 6L8 2.800 11.200 6M3 13.500h10",
   link: "M6.500 9.500l3-3M7.200 4.500l1-1a3 3 0 0 1 4.300 4.300l-1 1M8.800 11.500l-1 1a3 3 0 0 1-4.300-4.300l1-1",
   trash: "M3 4.500h10M6.300 4.500V3h3.400v1.500M4.300 4.500l.6 8.500h6.200l.6-8.500",
+  search: "M7 2.500a4.500 4.500 0 1 0 0 9 4.500 4.500 0 0 0 0-9zM10.300 10.300l3.200 3.200",
+  copy: "M5.500 5.500h8v8h-8zM3.500 10.500h-1v-8h8v1",
+  up: "M4 10l4-4 4 4",
+  down: "M4 6l4 4 4-4",
+  sort: "M5 6.500l3-3 3 3M5 9.500l3 3 3-3",
+  filter: "M2.500 3.500h11L9.300 8.500v4l-2.600-1v-3z",
   chevron: "M6 4l4 4-4 4",
 };
 const SVG = "http://www.w3.org/2000/svg";
@@ -44,8 +50,20 @@ export function icon(name) {
   return picture;
 }
 
-export const button = (classes, label, onclick, attributes = {}) =>
-  h(`button${classes}`, { type: "button", onclick, ...attributes }, label);
+/** While a promise that `onclick` returned is pending, the button is busy, and further clicks do nothing. */
+export function button(classes, label, onclick, attributes = {}) {
+  const control = h(`button${classes}`, { type: "button", ...attributes }, label);
+  if (onclick) control.addEventListener("click", (event) => unlessBusy(control, () => onclick(event)));
+  return control;
+}
+
+export function unlessBusy(control, action) {
+  if (control.ariaBusy) return;
+  const outcome = action();
+  if (!(outcome instanceof Promise)) return;
+  control.ariaBusy = "true";
+  outcome.finally(() => (control.ariaBusy = null));
+}
 
 export const iconButton = (name, label, onclick) =>
   button(".icon", icon(name), onclick, { title: label, "aria-label": label });
@@ -56,6 +74,11 @@ export const languageOf = (text) => (/\p{Script=Han}/u.test(text) ? "zh" : "en")
 /** Makes `items` one stop for the Tab key, with `item` as that stop. */
 export function setTabStop(items, item) {
   for (const other of items) other.tabIndex = other === item ? 0 : -1;
+}
+
+export function isInSight(element, scroller) {
+  const [{ top, bottom }, view] = [element, scroller].map((each) => each.getBoundingClientRect());
+  return bottom > view.top && top < view.bottom;
 }
 
 /** A click that ends a selection of text is not meant to open anything. */

@@ -13,13 +13,12 @@ export async function findingsView(main, { job, state, signal }) {
   const [heading, body] = [h("h2.name", say("findings")), h("div.turns")];
   const toolbar = h("div.toolbar", heading, copyLinkButton());
   const workspace = await Workspace.open(ids, h("section.panel", toolbar, body), say("findings"), signal);
-  const showFirstDocument = () => ids.length && workspace.show([{ documentId: ids[0] }]);
   setTitle(`${say("type_check")}: ${workspace.title}`);
   fill(main, workspace.element);
   if (!hasEnded(job)) {
     const progress = working(job);
     fill(body, h("div.turn", progress.element));
-    showFirstDocument();
+    workspace.showFirst();
     job = await follow(job.id, (type, data) => type === "progress" && progress.update(data), signal);
   }
   if (job.status !== "succeeded") return void fill(body, h("div.turn", failure(job)));
@@ -37,7 +36,7 @@ export async function findingsView(main, { job, state, signal }) {
     notes.length > 0 && h("div.turn", notesList(notes)),
     cards.length ? cards.map((card) => card.element) : h("p.intro", say("noFindingsHelp")),
   );
-  if (!cards.length) return void showFirstDocument();
+  if (!cards.length) return void workspace.showFirst();
   toolbar.append(
     highlightsButton(
       () => [job.id],

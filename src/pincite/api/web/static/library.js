@@ -4,6 +4,7 @@ import { cancel, documentPath, get, hasEnded, jobPath, list, pause, query, reque
 import { prompt } from "./dialogs.js";
 import { button, fill, h, icon, iconButton, languageOf } from "./dom.js";
 import { jobLink, readLink, setTitle } from "./links.js";
+import { listDocuments, nameOf } from "./names.js";
 import { badge, failure, progressLine, warningsList } from "./parts.js";
 import { STARTERS } from "./starters.js";
 import { addChosen, dismiss, uploadEvents, uploads } from "./uploads.js";
@@ -11,8 +12,9 @@ import { say, sayError, sayMoment } from "./words.js";
 
 const POLL_MS = 700;
 const MOST_RECENT = 15;
+const LOSSES = ["file_repaired", "page_damaged", "page_not_read", "part_not_read", "ocr_failed", "ocr_cut_short"];
 const selected = new Set();
-const factsByJob = new Map();
+const factsByParse = new Map();
 
 export async function libraryView(main, { signal }) {
   setTitle(say("documents"));
@@ -77,7 +79,7 @@ class DocumentTable {
     this.inSight = new IntersectionObserver((entries) => {
       for (const { target } of entries.filter((entry) => entry.isIntersecting)) {
         this.inSight.unobserve(target);
-        this.#showFacts(target).catch(() => {});
+        this.#showFacts(this.#rows.get(target.dataset.document)).catch(() => {});
       }
     });
     uploadEvents.addEventListener("change", () => this.#showUploads(), { signal });
@@ -87,7 +89,7 @@ class DocumentTable {
 
   async refresh() {
     const turn = ++this.#refreshes;
-    const documents = await list("documents", {}, this.signal);
+    const documents = await listDocuments(this.signal);
     const reading = documents.some((each) => each.status === "reading");
     const running = reading ? await list("jobs", { type: "upload", status: "running" }, this.signal) : [];
     if (turn !== this.#refreshes) return;
@@ -105,7 +107,7 @@ class DocumentTable {
     let next = null;
     for (const stored of this.documents.toReversed()) {
       let row = this.#rows.get(stored.document_id);
-      if (row?.stored.status !== stored.status) {
+      if (row?.stored.status !== stored.status || row.name !== nameOf(stored.document_id)) {
         row?.element.remove();
         this.#rows.set(stored.document_id, (row = this.#row(stored)));
         this.body.insertBefore(row.element, next);
@@ -118,16 +120,17 @@ class DocumentTable {
   }
 
   #row(stored) {
-    const { document_id: id, name, status, error } = stored;
+    const { document_id: id, status, error } = stored;
+    const name = nameOf(id, stored.name);
     const box = h("input", { type: "checkbox", "aria-label": say("select", { name }) });
     box.onchange = () => {
       selected[box.checked ? "add" : "delete"](id);
       this.#showSelection();
     };
-    const state = h("td", { "data-job": stored.job_id }, status === "ready" && h("span.ready", say("ready")));
+    const state = h("td", { "data-document": id }, status === "ready" && h("span.muted", say("ready")));
     if (status === "failed")
       fill(state, failure({ status: error?.code === "cancelled" ? "cancelled" : status, error }));
-    if (status === "ready" && stored.job_id) this.inSight.observe(state);
+    if (status === "ready") this.inSight.observe(state);
     const action =
       status === "reading" && stored.job_id
         ? button(".quiet", say("cancel"), () => cancel(stored.job_id).then(() => this.refresh()))
@@ -136,23 +139,25 @@ class DocumentTable {
     const cells = [h("td", box), h("td", { lang: languageOf(name) }, title), state];
     return {
       stored,
+      name,
       box,
       state,
       element: h("tr", cells, h("td.muted", sayMoment(stored.created_at)), h("td", action)),
     };
   }
 
-  async #showFacts(cell) {
-    const id = cell.dataset.job;
-    if (!factsByJob.has(id)) factsByJob.set(id, (await get(jobPath(id), this.signal)).result);
-    const { pages, warnings } = factsByJob.get(id);
+  async #showFacts({ stored, state }) {
+    if (!factsByParse.has(stored.parse_id)) factsByParse.set(stored.parse_id, await factsOf(stored, this.signal));
+    const { pages, warnings } = factsByParse.get(stored.parse_id);
     const counts = {
       pages: pages.length,
       scanned: pages.filter((page) => ["ocr", "mixed"].includes(page.source)).length,
       unread: pages.filter((page) => page.source === "failed").length,
     };
     const facts = Object.entries(counts).map(([word, count]) => count > 0 && ` · ${say(word, { count })}`);
-    fill(cell, h("span.ready", say("ready")), h("span.muted", facts), warningsList(warnings));
+    const isWhole = !counts.unread && !warnings.some(({ code }) => LOSSES.includes(code));
+    const outcome = isWhole ? h("span.ready", say("ready")) : h("span.badge.warn", say("partlyRead"));
+    fill(state, outcome, h("span.muted", facts), warningsList(warnings));
   }
 
   #showUploads() {
@@ -166,7 +171,7 @@ class DocumentTable {
         this.#uploadRows.set(entry, this.uploading.appendChild(row));
       }
       const { cells } = this.#uploadRows.get(entry);
-      const stage = entry.share === null ? "queued" : "upload";
+      const stage = entry.share === null ? "queued" : entry.cancelled ? "cancel" : "upload";
       fill(
         cells[2],
         entry.error ? [badge("failed"), h("p", sayError(entry.error))] : progressLine({ stage }, entry.share),
@@ -205,7 +210,7 @@ class DocumentTable {
     const body = [
       h(
         "ul.names",
-        documents.map(({ name }) => h("li", name)),
+        documents.map((each) => h("li", nameOf(each.document_id, each.name))),
       ),
       h("p", say("deleteHelp")),
     ];
@@ -219,8 +224,15 @@ class DocumentTable {
   }
 }
 
+/** The job that read a document is far smaller than the document, but it expires, and a command leaves none. */
+async function factsOf({ document_id: id, job_id: jobId }, signal) {
+  const job = jobId && (await get(jobPath(jobId), signal).catch(() => null));
+  const { pages, warnings } = job?.result ?? (await get(documentPath(id) + query({ fingerprints: false }), signal));
+  return { pages, warnings };
+}
+
 async function showRecent(section, documents, signal) {
-  const names = new Map(documents.map((each) => [each.document_id, each.name]));
+  const names = new Map(documents.map((each) => [each.document_id, nameOf(each.document_id, each.name)]));
   const pages = await Promise.all(Object.keys(STARTERS).map((type) => get(`jobs${query({ type })}`, signal)));
   const jobs = pages.flatMap((page) => page.jobs).filter((job) => job.error?.code !== "document_deleted");
   jobs.sort((a, b) => Date.parse(b.created_at) - Date.parse(a.created_at));

@@ -15,7 +15,7 @@ export function currentRoute() {
 }
 
 /** Keeps the address in step with what is shown, so that a reload comes back to it. */
-export const remember = (link) => history.replaceState(null, "", link);
+export const remember = (link) => history.replaceState(history.state, "", link);
 
 export function setTitle(title) {
   document.title = `${title} · pincite`;

@@ -1,6 +1,6 @@
 // The frame around every view, and the choice of view by address.
 
-import { forgetKey, get, jobPath, storedKey } from "./api.js";
+import { get, jobPath } from "./api.js";
 import { comparisonView } from "./comparison.js";
 import { conversationView } from "./conversation.js";
 import { notices, report } from "./dialogs.js";
@@ -8,7 +8,8 @@ import { button, fill, h } from "./dom.js";
 import { findingsView } from "./findings.js";
 import { gridView } from "./grid.js";
 import { libraryView } from "./library.js";
-import { currentRoute } from "./links.js";
+import { currentRoute, setTitle } from "./links.js";
+import { signOut, storedKey } from "./session.js";
 import { acceptDrops } from "./uploads.js";
 import { language, say, sayError, switchLanguage } from "./words.js";
 
@@ -38,11 +39,18 @@ async function show() {
   }
 }
 
-const signOut = button(".quiet", say("keyForget"), () => {
-  forgetKey();
-  location.replace(location.pathname);
-});
-signOut.hidden = !storedKey();
+/** Nothing that was read with one key stays on the screen under another, or under none. */
+function onKeyChange() {
+  signOutButton.hidden = !storedKey();
+  leaving.abort();
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+  fill(main);
+  fill(notices);
+  setTitle(say("documents"));
+  if (storedKey()) show();
+}
+
+const signOutButton = button(".quiet", say("keyForget"), signOut, { hidden: !storedKey() });
 
 document.documentElement.lang = language;
 fill(
@@ -52,13 +60,13 @@ fill(
     h("span.brand", h("img", { src: "static/icon.svg", alt: "" }), "pincite"),
     h("a", { href: "#/" }, say("documents")),
     h("h1.title"),
-    signOut,
+    signOutButton,
     button(".quiet", say("otherLanguage"), switchLanguage),
   ),
   main,
   notices,
 );
-addEventListener("keychange", () => (signOut.hidden = false));
+addEventListener("keychange", onKeyChange);
 addEventListener("hashchange", show);
 addEventListener("unhandledrejection", (event) => {
   report(event.reason);

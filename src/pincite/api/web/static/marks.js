@@ -1,8 +1,9 @@
-// A mark is a span with a `kind`, which gives its CSS classes: cited, active, value, differs, removed or inserted.
+// A mark is a span with a `kind`, which gives its CSS classes: cited, active, value, differs, superseded,
+// removed, inserted or hit.
 
 import { h } from "./dom.js";
 
-const TAGS = { removed: "del", inserted: "ins" };
+const TAGS = { superseded: "s", removed: "del", inserted: "ins" };
 
 /** The text from `start` to `end` as nodes. Marks may overlap, and may reach beyond it. */
 export function marked(text, start, end, marks) {
@@ -19,7 +20,11 @@ export function marked(text, start, end, marks) {
 
 export const spanMarks = (spans, kind) => spans.map(([start, end]) => ({ start, end, kind }));
 
-export const valueMarks = (citation, differs) => spanMarks(citation.value_spans ?? [], differs ? "differs" : "value");
+/** Of superseded words, the value is struck out; or all of them, if they hold none. */
+export function valueMarks({ start, end, value_spans: spans = [], superseded }, differs) {
+  if (superseded) return spanMarks(spans.length ? spans : [[start, end]], "superseded");
+  return spanMarks(spans, differs ? "differs" : "value");
+}
 
 /** What a viewer is told to show: one citation, with those of the same result that stand in the same text. */
 export function placeOf(citation, all = [citation], details = () => []) {

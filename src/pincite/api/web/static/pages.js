@@ -1,6 +1,6 @@
 // A document as pictures of its pages. Only those near the window are in the DOM.
 
-import { button, fill, h } from "./dom.js";
+import { button, fill, h, isInSight } from "./dom.js";
 import { firstIndex } from "./source.js";
 import { say, sayError } from "./words.js";
 
@@ -11,6 +11,8 @@ const DPI_STEPS = [110, 160, 220, 300];
 const LOADS_AT_ONCE = 2;
 const PICTURES_KEPT = 24;
 const SETTLE_MS = 60;
+const READING_LINE = 0.06; // the share of the window above a place that is gone to
+const PROBED = 400; // characters; a few may have no place on the page
 const PADDING = 1; // points around a box
 
 export class PageScroller {
@@ -18,6 +20,9 @@ export class PageScroller {
   #pictures = new Map(); // page number → {url, dpi, error}, least recently loaded first
   #loading = new Set();
   #boxes = [];
+  #hits = []; // boxes of all that a search found
+  #hit = []; // and of the one that it stands at
+  #finding = 0;
   #frames = [];
   #zoom = null; // null fits the width
   #turns = 0;
@@ -59,7 +64,34 @@ export class PageScroller {
 
   async goTo(span) {
     const boxes = await this.source.boxes(span);
-    this.#scrollTo(boxes, 0.06);
+    this.#scrollTo(boxes, READING_LINE);
+  }
+
+  /** The block at the top of the window, or null if the chosen citation is in sight. */
+  async place(blocks) {
+    if (this.#showsHighlight()) return null;
+    const line = this.element.scrollTop + READING_LINE * this.element.clientHeight;
+    // A Word file's blocks know no page, so the place is found by halving.
+    let [low, high] = [0, blocks.length - 1];
+    while (low < high) {
+      const middle = (low + high + 1) >> 1;
+      const { start } = blocks[middle];
+      const [box] = await this.source.boxes({ start, end: Math.min(start + PROBED, this.source.text.end) });
+      if (box && this.#onSheet(box)[1] <= line + 1) low = middle;
+      else high = middle - 1;
+    }
+    return blocks[low];
+  }
+
+  async showHits(hits, current, reveal) {
+    const turn = ++this.#finding;
+    if (this.found?.hits !== hits) this.found = { hits, boxes: this.source.boxesOfAll(hits) };
+    const [all, own] = await Promise.all([this.found.boxes, current ? this.source.boxes(current) : []]);
+    if (turn !== this.#finding) return;
+    this.#hits = all.map((box) => ({ ...box, kind: "hit" }));
+    this.#hit = own.map((box) => ({ ...box, kind: "hit.current" }));
+    this.#showBoxes(this.#boxes);
+    if (reveal) this.#scrollTo(own);
   }
 
   async mark(marks, target) {
@@ -80,12 +112,12 @@ export class PageScroller {
     for (const [number, element] of this.#shown) this.#drawBoxes(number, element);
   }
 
+  #showsHighlight() {
+    return [...this.sheet.querySelectorAll(".box.active")].some((box) => isInSight(box, this.element));
+  }
+
   #keepingHighlight(change) {
-    const view = this.element.getBoundingClientRect();
-    const inSight = [...this.sheet.querySelectorAll(".box.active")].some((box) => {
-      const { top, bottom } = box.getBoundingClientRect();
-      return bottom > view.top && top < view.bottom;
-    });
+    const inSight = this.#showsHighlight();
     change();
     if (inSight) this.#scrollTo(this.#boxes.filter((box) => box.kind === "active"));
   }
@@ -201,7 +233,8 @@ export class PageScroller {
       const [top, height] = [y0 - PADDING, y1 - y0 + 2 * PADDING].map((y) => `${(100 * y) / page.height}%`);
       return h(`div.box.${kind}`, { style: { left, top, width, height } });
     };
-    fill(element.querySelector(".boxes"), this.#boxes.filter((box) => box.page === number).map(draw));
+    const boxes = [...this.#boxes, ...this.#hits, ...this.#hit];
+    fill(element.querySelector(".boxes"), boxes.filter((box) => box.page === number).map(draw));
   }
 
   #drawPicture(number) {

@@ -7,7 +7,7 @@ import { say, sayError } from "./words.js";
 const TONES = {
   good: ["consistent"],
   bad: ["conflict", "failed", "sum", "words_digits", "date_order", "substantive", "departs"],
-  warn: ["needs_review", "dangling_reference", "mismatched_reference", "undefined_term", "duplicate_definition"],
+  warn: ["needs_review", "superseded", "dangling_reference", "mismatched_reference", "undefined_term", "duplicate_definition"],
   info: ["answered", "overridden", "wording", "base"],
 };
 const REPORTS = { docx: "Word", xlsx: "Excel", html: "HTML" };
@@ -58,14 +58,7 @@ export const warningsList = (notes, onPage) =>
   h("details.warnings", h("summary", say("warnings", { count: notes.length })), notesList(notes, onPage));
 
 /** `target` gives the path and the file's name when the button is pressed. */
-function downloadButton(label, target) {
-  const control = button(".download", [icon("download"), label], async () => {
-    if (control.ariaBusy) return;
-    control.ariaBusy = "true";
-    await download(...target()).finally(() => (control.ariaBusy = null));
-  });
-  return control;
-}
+const downloadButton = (label, target) => button(".download", [icon("download"), label], () => download(...target()));
 
 export const highlightsButton = (jobIds, name) =>
   downloadButton(say("highlighted"), () => [

@@ -1,14 +1,17 @@
 // A document as text, with the same marks as its pages. The browser's own search and copying work here.
 
-import { fill, h, languageOf } from "./dom.js";
+import { fill, h, isInSight, languageOf } from "./dom.js";
 import { marked } from "./marks.js";
 import { firstIndex } from "./source.js";
 
 const PARTS_A_CHUNK = 80; // a chunk out of sight is not laid out
+const HEADING_MARGIN = 16; // pixels left above a heading that is gone to
 const ZOOMS = [0.6, 2.5];
 
 export class TextScroller {
   #pieces = []; // {start, end, element} in the order of the text
+  #marks = [];
+  #hits = [];
   #marked = [];
   #zoom = 1;
   #wanted = null;
@@ -43,14 +46,37 @@ export class TextScroller {
     this.#reveal(this.#touching(span)[0]?.element, "start");
   }
 
+  /** The block at the top of the window, or null if the chosen citation is in sight. */
+  place(blocks) {
+    if ([...this.article.querySelectorAll(".active")].some((mark) => isInSight(mark, this.element))) return null;
+    const line = this.element.getBoundingClientRect().top + HEADING_MARGIN;
+    const isBelow = (element) => element.getBoundingClientRect().bottom > line;
+    // Measuring a piece lays out its chunk, which would move the text: so the chunk is found first.
+    const chunk = [...this.article.children].find(isBelow);
+    const first = this.#pieces.find(({ element }) => chunk?.contains(element) && isBelow(element));
+    return blocks.find((block) => block.end > first?.start) ?? blocks.at(-1);
+  }
+
   mark(marks, target) {
+    this.#marks = marks;
+    this.#draw();
+    const first = target && this.#touching(target)[0]?.element;
+    this.#reveal(first?.querySelector(".active") ?? first, "center");
+  }
+
+  showHits(hits, current, reveal) {
+    this.#hits = hits.map((hit) => ({ ...hit, kind: hit === current ? "hit.current" : "hit" }));
+    this.#draw();
+    if (reveal && current) this.#reveal(this.article.querySelector(".hit.current"), "center");
+  }
+
+  #draw() {
+    const marks = [...this.#marks, ...this.#hits];
     const touched = [...new Set(marks.flatMap((mark) => this.#touching(mark)))];
     for (const { start, end, element } of new Set([...this.#marked, ...touched])) {
       fill(element, marked(this.source.text, start, end, marks));
     }
     this.#marked = touched;
-    const first = target && this.#touching(target)[0]?.element;
-    this.#reveal(first?.querySelector(".active") ?? first, "center");
   }
 
   #reveal(element, block) {

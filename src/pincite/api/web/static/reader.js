@@ -1,7 +1,8 @@
 // One viewer, or two for places that are compared; and the layouts that put them beside results.
 
-import { list } from "./api.js";
+import { Cover } from "./back.js";
 import { button, fill, h, iconButton } from "./dom.js";
+import { listDocuments, nameOf } from "./names.js";
 import { Outline } from "./outline.js";
 import { Source } from "./source.js";
 import { Viewer } from "./viewer.js";
@@ -53,13 +54,16 @@ class Reader {
 /** Outline, document and a panel of results, side by side. A narrow window shows them as tabs. */
 export class Workspace {
   static async open(documentIds, panel, panelLabel, signal) {
-    const names = new Map((await list("documents", {}, signal)).map((each) => [each.document_id, each.name]));
-    const documents = documentIds.filter((id) => names.has(id)).map((id) => ({ id, name: names.get(id) }));
+    const statuses = new Map((await listDocuments(signal)).map((each) => [each.document_id, each.status]));
+    const present = documentIds.filter((id) => statuses.has(id));
+    const documents = present.map((id) => ({ id, name: nameOf(id), failed: statuses.get(id) === "failed" }));
     return new Workspace(documents, panel, panelLabel, signal);
   }
 
   constructor(documents, panel, panelLabel, signal) {
     this.title = documents.length === 1 ? documents[0].name : say("documentCount", { count: documents.length });
+    this.firstId = (documents.find((each) => !each.failed) ?? documents[0])?.id;
+    this.cover = new Cover(() => this.#drawTab("panel"), signal);
     const outline = new Outline((section) => {
       this.#showTab("document");
       this.reader.first.scroller?.goTo(section);
@@ -86,7 +90,7 @@ export class Workspace {
       this.reader.element,
       panel,
     );
-    this.#showTab("panel");
+    this.#drawTab("panel");
   }
 
   /** `reveal` is for a click: in a narrow window it brings the document to the front. */
@@ -95,7 +99,17 @@ export class Workspace {
     return this.reader.show(places);
   }
 
+  showFirst() {
+    if (this.firstId) this.show([{ documentId: this.firstId }]);
+  }
+
   #showTab(name) {
+    if (name === "panel" && this.cover.lower()) return;
+    if (name !== "panel") this.cover.raise();
+    this.#drawTab(name);
+  }
+
+  #drawTab(name) {
     const focused = document.activeElement;
     this.element.dataset.tab = name;
     for (const tab of this.tabs) tab.ariaPressed = tab.value === name;
@@ -103,21 +117,25 @@ export class Workspace {
   }
 }
 
+const closesDrawer = (event) => event.key === "Escape" && !document.querySelector("dialog");
+
 /** The source of one entry of a table, opened beside it. Escape closes it. */
 export class Drawer {
   constructor(signal, onClose) {
     this.onClose = onClose;
     this.reader = new Reader(signal);
+    this.cover = new Cover(() => this.close(), signal);
     this.heading = h("h2.name");
     this.summary = h("div.summary");
     this.closer = iconButton("close", say("close"), () => this.close());
     const parts = [h("div.toolbar", this.heading, this.closer), this.summary, this.reader.element];
     this.element = h("aside.drawer", { hidden: true, "aria-label": say("source") }, parts);
-    addEventListener("keydown", (event) => event.key === "Escape" && this.close(), { signal });
+    addEventListener("keydown", (event) => closesDrawer(event) && this.close(), { signal });
   }
 
   open(title, summary, opener) {
     this.opener = opener;
+    this.cover.raise();
     this.element.hidden = false;
     fill(this.heading, title).title = title;
     fill(this.summary, summary).hidden = !summary;
@@ -125,7 +143,7 @@ export class Drawer {
   }
 
   close() {
-    if (this.element.hidden) return;
+    if (this.element.hidden || this.cover.lower()) return;
     this.element.hidden = true;
     this.onClose();
     this.opener?.focus();

@@ -1,6 +1,7 @@
 // One parse of a document as the viewer needs it: its text, its pages, and where a span stands on them.
 
 import { documentPath, get, pause, query, request } from "./api.js";
+import { nameOf } from "./names.js";
 
 /** Text addressed as the API does, by code point. JavaScript counts characters such as 𠮷 twice. */
 export class Text {
@@ -12,6 +13,11 @@ export class Text {
 
   slice(start, end) {
     return this.string.slice(this.#unit(start), this.#unit(end));
+  }
+
+  /** The offset of an index into `string`. */
+  offsetOf(unit) {
+    return this.start + unit - firstIndex(this.wide.length, (index) => this.wide[index] + index >= unit);
   }
 
   #unit(offset) {
@@ -31,6 +37,8 @@ export function firstIndex(length, passes) {
   return low;
 }
 
+const SPANS_A_REQUEST = 200;
+
 export class Source {
   #boxes = new Map();
   #printed = null;
@@ -38,7 +46,8 @@ export class Source {
   static async open(id, parseId, signal) {
     for (;;) {
       try {
-        return new Source(await get(documentPath(id) + query({ parse_id: parseId, fingerprints: false }), signal));
+        const path = documentPath(id) + query({ parse_id: parseId, fingerprints: false });
+        return new Source(await get(path, signal), signal);
       } catch (error) {
         if (error.code !== "document_not_ready") throw error;
         await pause(1000, signal);
@@ -46,24 +55,33 @@ export class Source {
     }
   }
 
-  constructor({ document_id: id, parse_id: parseId, name, text, sections, warnings }) {
-    Object.assign(this, { id, parseId, name, sections, warnings, text: new Text(text) });
+  constructor({ document_id: id, parse_id: parseId, name, text, sections, warnings }, signal) {
+    Object.assign(this, { id, parseId, name: nameOf(id, name), sections, warnings, text: new Text(text), signal });
   }
 
   /** {pages, error}. A Word file has none where the server cannot print it. */
   printed() {
-    return (this.#printed ??= get(this.#path("pages")).catch((error) => ({ pages: [], error })));
+    return (this.#printed ??= get(this.#path("pages"), this.signal).catch((error) => ({ pages: [], error })));
   }
 
   async boxes({ start, end, boxes }) {
     if (boxes?.length) return boxes;
     const span = `${start}-${end}`;
-    if (!this.#boxes.has(span)) this.#boxes.set(span, (await get(this.#path("boxes", { span }))).boxes);
+    if (!this.#boxes.has(span)) this.#boxes.set(span, await this.boxesOfAll([{ start, end }]));
     return this.#boxes.get(span);
   }
 
+  async boxesOfAll(spans) {
+    const boxes = [];
+    for (let at = 0; at < spans.length; at += SPANS_A_REQUEST) {
+      const [span, ...also] = spans.slice(at, at + SPANS_A_REQUEST).map(({ start, end }) => `${start}-${end}`);
+      boxes.push(...(await get(this.#path("boxes", { span, also }), this.signal)).boxes);
+    }
+    return boxes;
+  }
+
   async picture(page, dpi) {
-    return (await request(this.#path(`pages/${page}.png`, { dpi }))).blob();
+    return (await request(this.#path(`pages/${page}.png`, { dpi }), { signal: this.signal })).blob();
   }
 
   #path(part, values) {

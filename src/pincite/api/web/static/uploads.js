@@ -1,24 +1,26 @@
 // Files on their way to the server. They keep going while another view is shown.
 
-import { upload } from "./api.js";
-import { notify, prompt } from "./dialogs.js";
+import { documentPath, request, upload } from "./api.js";
+import { notify, prompt, report } from "./dialogs.js";
 import { h } from "./dom.js";
 import { say } from "./words.js";
 
 const AT_ONCE = 2;
+const SURELY_UNSENT = 1 << 20; // bytes
 const PICTURE = /\.(png|jpe?g|tiff?|bmp|webp|gif|hei[cf])$/i;
 const DOCUMENT = /\.(pdf|docx|docm|dotx|doc|wps|rtf|odt|xls|html|htm|mht|xlsx|xlsm|csv|tsv|txt|md|markdown|ofd|pptx|eml|msg)$/i;
 const SYSTEM_FILE = /(^|\/)(\.|~\$|__macosx\/|thumbs\.db$|desktop\.ini$)/i;
 
-/** Each is {name, files, share, error, stop}; `share` is null until its turn comes. */
+/** Each is {name, files, share, error, cancelled, stop}; `share` is null until its turn comes. */
 export const uploads = new Set();
 /** Sends "change" as they advance, and "stored" when one has become a document. */
 export const uploadEvents = new EventTarget();
 const announce = (type) => uploadEvents.dispatchEvent(new Event(type));
 
+/** One that is under way may have arrived already, so `send` sees it to its end. */
 export function dismiss(entry) {
-  entry.stop.abort();
-  uploads.delete(entry);
+  entry.cancelled = true;
+  if (entry.share === null || entry.error) uploads.delete(entry);
   announce("change");
 }
 
@@ -94,16 +96,19 @@ function advance() {
 
 async function send(entry) {
   entry.share = 0;
-  const onProgress = (share) => {
-    entry.share = share;
+  const onProgress = (sent, total) => {
+    entry.share = sent / total;
+    if (entry.cancelled && total - sent > SURELY_UNSENT) entry.stop.abort();
     announce("change");
   };
   try {
-    await upload(entry.files, entry.name, onProgress, entry.stop.signal);
+    const job = await upload(entry.files, entry.name, onProgress, entry.stop.signal);
+    if (entry.cancelled) await request(documentPath(job.document_id), { method: "DELETE" }).catch(report);
     uploads.delete(entry);
     announce("stored");
   } catch (error) {
     entry.error = error;
+    if (entry.cancelled) uploads.delete(entry);
   }
   advance();
 }
