@@ -64,6 +64,7 @@ NEEDS: dict[str, tuple[str, Callable[[], object]]] = {
     ),
     "s3": ("the server extra and SeaweedFS", lambda: _importable("s3fs") and shutil.which("weed")),
     "browser": ("Chromium", lambda: _importable("playwright") and shutil.which("chromium")),
+    "firefox": ("Firefox ESR", lambda: shutil.which("firefox-esr")),
     "compose": ("docker compose", _has_compose),
     "vllm": ("a vLLM server at PINCITE_TEST_LLM_URL", lambda: os.environ.get("PINCITE_TEST_LLM_URL")),
 }

@@ -170,7 +170,8 @@ class Library:
         questions = [checked_question(question) for question in questions_of(checklist, self._pipeline.settings)]
         unread, notes = self._unread(documents)
         standard = None if base is None else self._ref(base)
-        return replace(grid_of(self._pipeline.questions, questions, unread, standard, self._on_progress), notes=notes)
+        grid = grid_of(self._pipeline.questions, questions, unread, standard, self._on_progress)
+        return replace(grid, notes=grid.notes + notes)
 
     def review(
         self, requirements: DocumentLike | Iterable[DocumentLike], documents: DocumentLike | Iterable[DocumentLike]

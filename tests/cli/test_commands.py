@@ -109,3 +109,10 @@ def test_an_edited_file_is_read_again(run):
     run("ask", PAYMENT, "supply.txt")
     Path("supply.txt").write_text(CONTRACT.replace("45 days", "60 days"))
     assert "60 days" in run("ask", PAYMENT, "supply.txt")[1]
+
+
+def test_the_first_key_says_whose_the_earlier_work_is(run):
+    run("parse", "supply.txt")
+    _, key, warning = run("keys", "create", "--tenant", "acme")
+    assert key.startswith("pincite_") and "pincite keys create --tenant default" in warning
+    assert run("keys", "create", "--tenant", "other")[2] == ""

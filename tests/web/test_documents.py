@@ -4,6 +4,7 @@ import pytest
 
 from tests.service import samples
 from tests.service.samples import CONTRACT, Gate
+from tests.web import made
 from tests.web.driving import expect, press, row, upload
 
 pytestmark = pytest.mark.browser
@@ -79,3 +80,35 @@ def test_a_link_asks_for_the_key_and_opens_only_for_its_tenant(stranger, server,
     stranger.reload()
     expect(stranger.locator(".quote")).to_contain_text("45 days")
     assert stranger.evaluate("localStorage.length") == 0
+
+    other = stranger.context.new_page()
+    other.goto("/")
+    other.get_by_label("API key").fill(api.headers["authorization"].split()[1])
+    other.keyboard.press("Enter")
+    press(other, "Sign out")
+    expect(stranger.get_by_label("API key")).to_be_visible()
+    expect(stranger.locator("body")).not_to_contain_text("a.txt")
+
+
+def test_namesakes_differ_and_a_damaged_file_is_not_called_ready(page, api):
+    api.add("a.txt", CONTRACT), api.add("a.txt", CONTRACT), api.add("torn.pdf", made.pdf().replace(b"startxref", b""))
+    page.goto("/")
+    expect(row(page, "torn.pdf")).to_contain_text("Partly read")
+    expect(row(page, "a.txt (2)").locator(".ready")).to_be_visible()
+    page.get_by_label("Select all").check()
+    press(page, "Compare")
+    expect(page.get_by_role("dialog").get_by_role("option")).to_have_text(["a.txt (1)", "a.txt (2)", "torn.pdf"])
+
+
+def test_an_upload_is_resumed_after_a_cut_and_one_cancelled_as_it_ends_is_not_kept(page, api):
+    page.goto("/")
+    expect(page.locator(".drop")).to_be_visible()
+    page.context.set_offline(True)
+    upload(page, {"kept.txt": CONTRACT.encode(), "dropped.txt": CONTRACT.encode()})
+    expect(page.locator(".notice")).to_contain_text("Trying again")
+    row(page, "dropped.txt").get_by_role("button", name="Cancel").click()
+    with page.expect_response(lambda reply: reply.request.method == "DELETE"):
+        page.context.set_offline(False)
+    expect(page.get_by_role("link", name="kept.txt")).to_be_visible()
+    expect(row(page, "dropped.txt")).to_have_count(0)
+    assert [each["name"] for each in api.get("/v1/documents").json()["documents"]] == ["kept.txt"]

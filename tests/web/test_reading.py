@@ -28,6 +28,7 @@ def test_a_click_on_a_citation_lights_up_its_words(page, name, content):
     ask(page, PAYMENT)
     warranty.locator(".quote").first.click()
     expect(page.locator(".box.value")).to_have_count(1)
+    expect(warranty.locator(".leaf").first).to_have_text("p. 2" if name == "word.docx" else "p. 1")
     assert_highlight_is_on_the_red_words(page)
 
 
@@ -61,6 +62,22 @@ def test_400_pages_keep_few_in_the_dom_and_a_highlight_crosses_a_page_break(page
     page.keyboard.press("Enter")
     expect(page.get_by_alt_text("Page 7")).to_be_in_viewport()
     assert len(pictures) < 50
+
+    page.get_by_role("treeitem", name="Article 120 ").click()
+    expect(page.get_by_alt_text("Page 120")).to_be_in_viewport()
+    press(page, "Text")
+    expect(page.get_by_role("heading", name="Article 120 ")).to_be_in_viewport()
+    page.get_by_role("treeitem", name="Article 200 ").click()
+    expect(page.get_by_role("heading", name="Article 200 ")).to_be_in_viewport()
+    press(page, "Pages")
+    expect(page.get_by_alt_text("Page 200")).to_be_in_viewport()
+
+    page.locator(".pages").press("Control+f")
+    page.keyboard.insert_text("ARTICLE  39")
+    expect(page.locator(".finder")).to_contain_text("1 of 11")
+    page.keyboard.press("Shift+Enter")
+    expect(page.locator('[data-page="399"] .hit.current')).to_be_in_viewport()
+    expect(page.locator('[data-page="398"] .hit')).to_have_count(1)
 
 
 def test_a_word_file_that_cannot_be_printed_shows_as_text(page, api):
@@ -97,6 +114,9 @@ def test_text_is_marked_by_code_point_and_markup_stays_text(page):
     assert "".join(page.locator(".prose .active").all_text_contents()) == clause
     expect(page.get_by_role("treeitem").first).to_have_text("第一章 <i>总则</i>")
     expect(page.locator("h1")).to_have_text(name)
+    press(page, "Find in this document")
+    page.keyboard.insert_text("𠮷田公司供应第２９９批")
+    expect(page.locator(".prose .hit")).to_have_text("𠮷田公司供应第299批")
     assert page.locator("main :is(script, b, i, u, img)").count() == 0
 
 
@@ -168,16 +188,19 @@ def test_it_works_by_keyboard_in_a_narrow_window_in_chinese(page, api):
         return pytest.fail(f"{target} cannot be reached")
 
     page.goto("/")
+    tab_to(page.get_by_role("link", name="tender.pdf"))
+    expect(page.get_by_label("Your question")).to_be_focused()
+    page.keyboard.insert_text("质保期是多久？")
     tab_to(page.get_by_role("button", name="中文"), "Shift+Tab")
     expect(page.locator("html")).to_have_attribute("lang", "zh")
-    tab_to(page.get_by_role("link", name="tender.pdf"))
     expect(page.get_by_label("您的问题")).to_be_focused()
-    page.keyboard.insert_text("质保期是多久？")
     page.get_by_label("您的问题").dispatch_event("keydown", {"key": "Enter", "isComposing": True})
     expect(page.get_by_label("您的问题")).to_have_value("质保期是多久？")
     page.keyboard.press("Enter")
     tab_to(page.locator(".quote").first, "Shift+Tab")
     expect(page.locator(".box.active").first).to_be_in_viewport()
+    page.go_back()
+    expect(page.locator(".quote").first).to_be_visible()
     tab_to(page.get_by_role("button", name="目录"), "Shift+Tab")
     tab_to(page.get_by_role("treeitem").first)
     expect(page.get_by_role("textbox", name="页码")).to_have_value("1")

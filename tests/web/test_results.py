@@ -1,12 +1,13 @@
 """Findings, comparisons and grids: started from the list, opened at their source, reloaded and downloaded."""
 
+import re
 import zipfile
 
 import openpyxl
 import pymupdf
 import pytest
 
-from tests.service.samples import CONTRACT, PAYMENT, WARRANTY
+from tests.service.samples import CONTRACT, PAYMENT, WARRANTY, Gate
 from tests.web.driving import EXAMPLES, download, expect, press
 
 pytestmark = pytest.mark.browser
@@ -37,15 +38,19 @@ def test_findings_open_at_both_places(page, api):
 def test_a_check_goes_on_past_an_unreadable_file(page, api):
     api.add("terms.txt", "SUPPLY AGREEMENT\n\n1. The price is [●] per unit.\n")
     api.upload("broken.pdf", b"%PDF-1.7 and no more")
-    start(page, "Check")
+    page.goto("/")
+    page.get_by_label("Select all").check()
+    page.get_by_role("button", name="Check", exact=True).evaluate("button => { button.click(); button.click() }")
     expect(page.locator(".badge", has_text="Left blank")).to_be_visible()
     expect(page.get_by_text("broken.pdf was left out.")).to_be_visible()
+    assert len(api.get("/v1/jobs?type=check").json()["jobs"]) == 1
 
 
 def test_a_comparison_is_side_by_side_and_filtered_by_nature(page, api):
-    api.add("ours.txt", CONTRACT), api.add("theirs.txt", RETURNED)
+    api.add("ours.txt", CONTRACT), api.add("theirs.txt", RETURNED), api.upload("broken.pdf", b"%PDF-1.7 broken")
     start(page, "Compare")
     press(page, "Start")
+    expect(page.get_by_text("1 of 2 failed")).to_be_visible()
     changes = page.locator(".change[data-nature]:visible")
     expect(changes).to_have_count(3)
     expect(changes.last.locator(".new")).to_contain_text("Fees and costs apply.")
@@ -76,11 +81,23 @@ def test_a_comparison_is_side_by_side_and_filtered_by_nature(page, api):
 def test_a_grid_marks_departures_and_a_cell_opens_its_source(page, api):
     api.add("ours.txt", CONTRACT), api.add("theirs.txt", RETURNED), api.upload("broken.pdf", b"%PDF-1.7 broken")
     start(page, "Review grid")
-    checklist = {"name": "list.csv", "mimeType": "text/csv", "buffer": f"Question\n{WARRANTY}\n{PAYMENT}\n".encode()}
-    page.locator("dialog input[type=file]").set_input_files(checklist)
-    expect(page.get_by_label("Questions, one a line")).to_have_value(f"{WARRANTY}\n{PAYMENT}")
-    page.get_by_label("Base document").select_option(label="ours.txt")
     press(page, "Start")
+    expect(page.get_by_text("Write at least one question.")).to_be_visible()
+    field, typed = page.get_by_label("Questions, one a line"), f"3. Quality\n3.1 {WARRANTY}"
+    field.fill(typed)
+    page.get_by_label("Checklist").select_option("contract")
+    expect(field).to_have_value(re.compile("^Who are the parties"))
+    page.get_by_label("Checklist").select_option("")
+    checklist = {"name": "list.csv", "mimeType": "text/csv", "buffer": f"Question\n{PAYMENT}\n".encode()}
+    page.locator("dialog input[type=file]").set_input_files(checklist)
+    expect(field).to_have_value(f"{typed}\n{PAYMENT}")
+    page.get_by_label("Base document").select_option(label="ours.txt")
+    refusal = {"code": "too_much", "detail": "The queue is full."}
+    page.route("**/v1/jobs", lambda route: route.fulfill(status=422, json=refusal), times=1)
+    press(page, "Start")
+    expect(page.get_by_role("dialog")).to_contain_text(refusal["detail"])
+    press(page, "Start")
+    expect(page.get_by_role("columnheader")).to_have_text(["Documents", WARRANTY, PAYMENT])
     expect(page.locator("td.departs")).to_contain_text("60 days")
     expect(page.get_by_role("rowheader", name="broken.pdf")).to_contain_text("Failed")
     page.locator("td > button").first.focus()
@@ -94,3 +111,63 @@ def test_a_grid_marks_departures_and_a_cell_opens_its_source(page, api):
     expect(page.get_by_role("columnheader")).to_have_text(["Documents", PAYMENT])
     with download(page, "Excel").path().open("rb") as file:
         assert any("60 days" in str(line) for line in openpyxl.load_workbook(file).active.values)
+
+    base = next(each for each in api.get("/v1/documents").json()["documents"] if each["name"] == "ours.txt")
+    api.delete(f"/v1/documents/{base['document_id']}")
+    page.reload()
+    expect(page.get_by_text("nothing was compared")).to_be_visible()
+    expect(page.get_by_role("rowheader").first).to_contain_text("Deleted document")
+    expect(page.get_by_role("columnheader")).to_have_count(3)
+
+
+def test_a_grid_sorts_and_filters_by_what_its_values_mean(page, api):
+    """The values are set here, so that the test does not turn on what a reader makes of a clause."""
+    job = api.job(api.submit("grid", api.add("a.txt", CONTRACT), questions=[WARRANTY]), 60)
+    (row,) = job["result"]["rows"]
+    periods = {"b": (1, "year"), "c": None, "d": (90, "day"), "e": (18, "month"), "f": (12, "month")}
+    job["result"]["rows"] = [
+        row
+        | {
+            "document": name,
+            "document_id": f"doc_{name}",
+            "answers": [row["answers"][0] | {"value": period and duration(*period)}],
+        }
+        for name, period in periods.items()
+    ]
+    page.route(f"**/v1/jobs/{job['id']}", lambda route: route.fulfill(json=job))
+    page.goto(f"/#/jobs/{job['id']}")
+    names = page.get_by_role("rowheader")
+    press(page, f"Sort by: {WARRANTY}")
+    expect(names).to_have_text(list("dbfec"))
+    page.keyboard.press("Enter")
+    expect(names).to_have_text(list("ebfdc"))
+
+    press(page, f"Filter by: {WARRANTY}")
+    expect(page.get_by_role("dialog").get_by_role("checkbox")).to_have_count(5)  # all, three periods, and no value
+    page.get_by_label("18 month").uncheck()
+    page.get_by_label("From").fill("4")
+    page.get_by_label("Unit").select_option(label="months")
+    press(page, "Apply")
+    expect(names).to_have_text(list("bf"))
+    page.reload()
+    expect(page.get_by_text("2 of 5 documents")).to_be_visible()
+    press(page, "Swap rows and columns")
+    press(page, "Show all")
+    expect(page.get_by_role("columnheader")).to_have_text(["Question", *"ebfdc"])
+
+
+def duration(count, unit):
+    return {"kind": "duration", "text": f"{count} {unit}", "normal": count, "unit": unit}
+
+
+def test_a_running_grid_outlasts_a_cut_of_the_network(page, api, tmp_path):
+    gate = Gate(tmp_path)
+    job = api.submit("grid", api.upload("slow.txt", gate.hanging)["document_id"], questions=[WARRANTY])
+    page.goto(f"/#/jobs/{job['id']}")
+    expect(page.get_by_role("rowheader")).to_contain_text("Waiting")
+    page.context.set_offline(True)
+    expect(page.locator(".notice")).to_contain_text("Trying again")
+    gate.open()
+    page.context.set_offline(False)
+    expect(page.locator("td > button")).to_contain_text("18 months")
+    expect(page.locator(".notice")).to_have_count(0)

@@ -108,10 +108,15 @@ def _ambiguities(query: Query) -> Iterator[Note]:
 
 def _ocr_notes(draft: Draft, query: Query) -> Iterator[Note]:
     documents = {document.ref.document_id: document for document in query.documents}
-    for number, citation in enumerate(draft.citations, 1):
-        recognised = documents[citation.document_id].is_ocr(citation.start, citation.end)
-        if recognised and (any(map(str.isdigit, citation.cited_text)) or find_quantities(fold(citation.cited_text))):
-            yield note("ocr_number", query.chinese, citation.page, mark=f"[{number}]")
+    doubtful = {
+        f"[{number}]": citation
+        for number, citation in enumerate(draft.citations, 1)
+        if documents[citation.document_id].is_ocr(citation.start, citation.end)
+        and (any(map(str.isdigit, citation.cited_text)) or find_quantities(fold(citation.cited_text)))
+    }
+    if doubtful:
+        pages = {(citation.document_id, citation.page) for citation in doubtful.values()}
+        yield note("ocr_number", query.chinese, pages.pop()[1] if len(pages) == 1 else None, mark=" ".join(doubtful))
 
 
 def _passages(hits: Sequence[Hit]) -> Iterator[Passage]:

@@ -148,7 +148,9 @@ class Client:
         """Ask each question of each document. `checklist` is a file, a shipped checklist's name, or the questions."""
         request = {"type": "grid", "questions": self._questions(checklist), "base_id": base and self._id(base)}
         ids, refused, notes = self._batch(documents, GridRow)
-        return self._run(Grid, request, ids, lambda grid: replace(grid, rows=grid.rows + refused, notes=notes))
+        return self._run(
+            Grid, request, ids, lambda grid: replace(grid, rows=grid.rows + refused, notes=grid.notes + notes)
+        )
 
     def review(self, requirements: Documents, documents: Documents) -> Review:
         """Hold each document against a tender with its addenda, a playbook, or a shipped playbook's name."""

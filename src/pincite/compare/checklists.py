@@ -1,15 +1,15 @@
-"""The questions of a checklist: a shipped one by its name, or a text, CSV or XLSX file."""
+"""The questions of a checklist: a shipped one by its name, or a text, CSV, XLSX or DOCX file."""
 
 import csv
 import io
 import os
 import re
-import unicodedata
 import warnings
 from collections.abc import Iterable
-from itertools import islice
+from itertools import dropwhile, islice
 from pathlib import Path
 
+from pincite.compare.checklist_lines import UNSEEN, is_column_head, questions_among
 from pincite.compare.vocabulary import DATA, PATTERNS
 from pincite.docparser.formats import format_of
 from pincite.docparser.process.isolation import Limits, call
@@ -21,9 +21,8 @@ from pincite.model.settings import Settings
 
 MOST_QUESTIONS = 500
 _LARGEST_MB, _MOST_ROWS, _MOST_COLUMNS = 4, 20_000, 100
-_SHAPE = "Write one question a line, or head a column “Question”, in a text, CSV or XLSX file."
-_LIST_MARK = re.compile(r"^(?:[-*•·] +|[(（]\d{1,3}[)）] *|[Qq]?\d{1,3}(?:[)）、:：]|[.．](?!\d)) *)")
-_UNSEEN = re.compile("[\u200b\u200e\u200f\u2060\ufeff]")
+_SHAPE = "Write one question a line, or head a column “Question”, in a text, CSV, XLSX or DOCX file."
+_NUMBER = re.compile(r"[1-9]\d?(?:\.\d{1,2})*")
 
 Rows = list[list[str]]
 
@@ -63,6 +62,8 @@ def _read_checklist(path: Path, settings: Settings, name: str) -> tuple[str, ...
             raise InputError("too_large", f"The file is over {_LARGEST_MB} MB, which no checklist is.", _SHAPE)
         if (kind := format_of(path)) == "xlsx":
             questions = _from_workbook(path, settings)
+        elif kind == "docx":
+            questions = _from_word(path, settings)
         elif kind == "text":
             questions = _from_text(decode(path.read_bytes())[0], name.lower().endswith((".csv", ".tsv")))
         else:
@@ -80,7 +81,7 @@ def _read_checklist(path: Path, settings: Settings, name: str) -> tuple[str, ...
 
 
 def _from_text(text: str, tabular: bool) -> tuple[str, ...]:
-    text = _UNSEEN.sub("", text)
+    text = UNSEEN.sub("", text)
     delimiter = delimiter_of(text, "\t,;|，")
     text = re.sub(r"\Asep=.\s*[\r\n]", "", text, flags=re.IGNORECASE)
     rows = _records(text, delimiter)
@@ -126,13 +127,41 @@ def _from_workbook(path: Path, settings: Settings) -> tuple[str, ...]:
     return tuple(dict.fromkeys(question for rows in chosen for question in _from_rows(rows)))
 
 
-def _is_head(cell: str) -> bool:
-    return PATTERNS["question_heads"].fullmatch(fold(_cleaned(cell)).strip(' :*"')) is not None
+def _from_word(path: Path, settings: Settings) -> tuple[str, ...]:
+    """The tables that have a column of questions, or else all of the body."""
+    from pincite.docparser.layout import Paragraph, Table
+    from pincite.docparser.outline.writer import cell_text
+    from pincite.docparser.readers.word.docx import read_docx
+    from pincite.docparser.wrapping import joined
+
+    def rows_of(table: Table) -> Rows:
+        rows = [[""] * _MOST_COLUMNS for _ in table.rows]
+        for row, cells in zip(rows, table.rows, strict=True):
+            for cell in (cell for cell in cells if cell.column < _MOST_COLUMNS):
+                row[cell.column] = cell_text(cell)
+        return rows
+
+    def is_heading(paragraph: Paragraph) -> bool:
+        return paragraph.role == "heading" or paragraph.level_hint is not None
+
+    blocks = read_docx(path, settings).blocks
+    if headed := [rows for block in blocks if isinstance(block, Table) and _head(rows := rows_of(block))]:
+        return questions_among(cell for rows in headed for cell in _column(rows))
+    lines: list[str] = []
+    for block in blocks:
+        if isinstance(block, Table):
+            lines += _column(rows_of(block))
+        elif block.role not in ("footnote", "furniture"):
+            text = joined(block.lines)
+            lines.append("" if is_heading(block) and not PATTERNS["asking"].search(fold(text)) else text)
+    return questions_among(lines)
 
 
 def _head(rows: Rows) -> tuple[int, int] | None:
     """The row and column of the cell that heads the questions. A title above it may look like one too."""
-    heads = [(at, column) for at, row in enumerate(rows[:20]) for column, cell in enumerate(row) if _is_head(cell)]
+    heads = [
+        (at, column) for at, row in enumerate(rows[:20]) for column, cell in enumerate(row) if is_column_head(cell)
+    ]
     return max(heads, key=lambda head: (sum(map(bool, rows[head[0]])), _asks(rows[head[0] :], head[1])), default=None)
 
 
@@ -142,20 +171,23 @@ def _asks(rows: Rows, column: int) -> tuple[int, int]:
 
 
 def _from_rows(rows: Rows) -> tuple[str, ...]:
-    rows = [row for row in rows if any(cell.strip() for cell in row)]
+    return questions_among(_column(rows))
+
+
+def _column(rows: Rows) -> list[str]:
+    """The cells of the column that holds the questions."""
+    rows = list(dropwhile(lambda row: not any(map(str.strip, row)), rows))
     if head := _head(rows):
         above = [row for row in rows[: head[0]] if len(row) == 1 and row[0].strip().endswith(("?", "？"))]
         rows, column = above + rows[head[0] + 1 :], head[1]
     else:
         column = max(range(max(map(len, rows), default=1)), key=lambda column: _asks(rows, column))
-    return _questions(row[column] for row in rows if column < len(row))
+    return [_numbered(row, column) for row in rows]
 
 
-def _questions(cells: Iterable[str]) -> tuple[str, ...]:
-    texts = (_LIST_MARK.sub("", _cleaned(cell)) for cell in cells)
-    kept = (text for text in texts if any(map(str.isalpha, text)) and not text.startswith("#") and not _is_head(text))
-    return tuple(dict.fromkeys(kept))
-
-
-def _cleaned(cell: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", _UNSEEN.sub("", cell)).split())
+def _numbered(row: list[str], column: int) -> str:
+    """With a number that stands in the cell before it, which tells "3 | Liability" above "3.1" for a heading."""
+    if column >= len(row) or not row[column].strip():
+        return ""
+    number = row[column - 1].strip().rstrip(".") if column else ""
+    return f"{number}. {row[column]}" if _NUMBER.fullmatch(number) else row[column]

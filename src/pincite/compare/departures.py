@@ -10,15 +10,19 @@ from pincite.compare.vocabulary import PATTERNS
 from pincite.language.folding import fold
 from pincite.model.answer import Answer
 from pincite.model.comparison import Grid
+from pincite.model.document import Note
 
 _MARK = re.compile(r"\s*\[\d+\]")
 _SAME_DRAFT = 0.65  # the share of words in common
+_NOT_COMPARED = Note("base_not_compared", "The base document has no answers, so nothing was compared with it.")
 
 
 def mark_departures(grid: Grid) -> Grid:
-    base = next((row for row in grid.rows if row.document_id == grid.base_id and row.status == "succeeded"), None)
-    if base is None:
+    base = next((row for row in grid.rows if grid.base_id and row.document_id == grid.base_id), None)
+    if base is None or base.status == "pending":
         return grid
+    if base.status != "succeeded":
+        return replace(grid, notes=(*grid.notes, _NOT_COMPARED))
     rows = (
         replace(row, departures=tuple(at for at, own in enumerate(row.answers) if _departs(base.answers[at], own)))
         for row in grid.rows

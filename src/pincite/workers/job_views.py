@@ -53,7 +53,7 @@ def _batch(connection: Connection, job: JobRow) -> Comparison | Grid | Review:
         compared = tuple(_row(ComparedDocument, row, names) for row in rows)
         return Comparison(base=names.get(base_id or "", base_id or ""), base_id=base_id or "", comparisons=compared)
     grid = Grid(questions=job.request.questions, rows=tuple(_row(GridRow, row, names) for row in rows), base_id=base_id)
-    if not any(row.document_id == base_id and row.status == "succeeded" for row in grid.rows):
+    if not base_id:
         return grid
     from pincite.compare.departures import mark_departures
 

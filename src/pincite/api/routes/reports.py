@@ -87,7 +87,7 @@ def get_checklist(caller: TheCaller, name: str) -> Response:
     openapi_extra={"requestBody": {"required": True, "content": {"multipart/form-data": {"schema": _FILE_FIELD}}}},
 )
 async def read_checklist_file(service: TheService, caller: TheCaller, request: Request) -> Response:
-    """The questions in a text, CSV or XLSX file. Nothing is stored."""
+    """The questions in a text, CSV, XLSX or DOCX file. Nothing is stored."""
     async with receiving(request, service.settings) as upload:
         if len(upload.paths) > 1:
             raise InputError("invalid_request", "A checklist is one file.", "Send them one at a time.")

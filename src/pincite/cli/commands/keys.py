@@ -5,10 +5,11 @@ from contextlib import closing
 
 from pincite.cli import options
 from pincite.cli.output.terminal import one_line, print_json, tell
+from pincite.model.document import DEFAULT_TENANT
 from pincite.model.settings import Settings
 from pincite.store import schema
 from pincite.store.database import Database
-from pincite.store.rows import audit, keys
+from pincite.store.rows import audit, documents, keys
 from pincite.store.rows.keys import Caller
 from pincite.store.values import checked_tenant
 
@@ -39,9 +40,19 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _create(database: Database, arguments: argparse.Namespace) -> None:
     with database.write() as connection:
+        is_first = not keys.any_made(connection)
+        hides_work = (
+            is_first and arguments.tenant != DEFAULT_TENANT and documents.newest_first(connection, DEFAULT_TENANT, 1)
+        )
         key_id, key = keys.create(connection, arguments.tenant, arguments.label)
         audit.record(connection, Caller(arguments.tenant, "local"), "key.create", key_id)
     print(key)
+    if hides_work:
+        tell(
+            f"From now on the server needs a key. The documents and results stored so far belong to the tenant "
+            f"{DEFAULT_TENANT}, and this key does not show them. To see them, run: "
+            f"pincite keys create --tenant {DEFAULT_TENANT}"
+        )
 
 
 def _list(database: Database, arguments: argparse.Namespace) -> None:

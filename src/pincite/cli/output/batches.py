@@ -81,10 +81,11 @@ def _side(change: Change, new: bool) -> str:
 
 
 def _grid(grid: Grid, brief: bool) -> Iterator[str]:
+    compared = any(row.document_id == grid.base_id and row.status == "succeeded" for row in grid.rows)
     for row in grid.rows:
         answered = sum(answer.status == "answered" for answer in row.answers)
         outcome = f"{answered} of {len(grid.questions)} answered"
-        if grid.base_id:
+        if compared:
             outcome += ", the base" if row.document_id == grid.base_id else f", {len(row.departures)} unlike the base"
         trouble = one_line(_SAY.trouble(row))
         yield f"{styled(one_line(row.document), 'bold')}: {styled(trouble, 'red') if trouble else outcome}"

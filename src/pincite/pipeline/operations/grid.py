@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from pincite.backends.chat.side_by_side import side_by_side
+from pincite.compare.checklist_lines import unnumbered
 from pincite.model.answer import Answer
 from pincite.model.comparison import GridRow
 from pincite.model.document import DocumentRef
@@ -36,6 +37,6 @@ def grid_row(
 
 
 def _answer(questions: Questions, question: str, document: DocumentRef, on_progress: OnProgress) -> Answer:
-    answer = questions.ask(question, [document], on_progress=on_progress)
+    answer = questions.ask(unnumbered(question), [document], on_progress=on_progress)
     # Retrieved passages would make a grid of 50 by 30 weigh over 12 MB. They help only where nothing is cited.
-    return replace(answer, passages=() if answer.citations else answer.passages[:3])
+    return replace(answer, question=question, passages=() if answer.citations else answer.passages[:3])

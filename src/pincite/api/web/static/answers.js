@@ -144,9 +144,11 @@ function claimOf({ answer, value, calculation, citations }) {
   for (;;) {
     const [all, words, number] = rest.match(/^(.*?)\[(\d+)\]/s) ?? [];
     const quote = citations[Number(number) - 1]?.cited_text;
-    if (!all || !quote || lettersOf(words) !== lettersOf(quote)) return rest.trim();
+    if (!all || !quote || lettersOf(words) !== lettersOf(quote)) break;
     rest = rest.slice(all.length);
   }
+  // Without a value before it, "But elsewhere…" needs the quote that it follows.
+  return value || !rest.trim() ? rest.trim() : answer;
 }
 
 /** @param {string} text */
