@@ -21,6 +21,7 @@ class ReviewResult:
     outcome: ReviewOutcome
     reason: str
     citations: tuple[Citation, ...] = ()
+    label: str = ""  # the requirement as it was judged: as amended, and without its number
     number: int = 0  # of the requirement, from 1, in the order of the tender or playbook; the same in every row
     sign_off: SignOff | None = None
 

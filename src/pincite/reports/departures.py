@@ -1,12 +1,10 @@
 """What every form of a review's report holds: for each document, a table with a line for each requirement."""
 
 import tomllib
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Self
 
 from pincite.language.folding import is_chinese
-from pincite.model.answer import Citation
 from pincite.model.review import REVIEW_OUTCOMES, Review, ReviewRow
 from pincite.reports.text import Words
 
@@ -36,10 +34,3 @@ class ReviewWords(Words):
                 of_them = self("of_them", count=mandatory) if mandatory else ""
                 counts.append(self("count", outcome=self(outcome), count=len(own)) + of_them)
         return self.trouble(row) or self("joint").join(counts)
-
-    def quoted(self, citations: Sequence[Citation], *, named: bool = False) -> list[tuple[str, str]]:
-        """Each quote and its place, which with `named` begins with its file."""
-        return [
-            (own.cited_text.replace("\t", " | "), " · ".join(filter(None, [own.document * named, self.place(own)])))
-            for own in citations
-        ]

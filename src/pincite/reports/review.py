@@ -20,11 +20,12 @@ def render_review(review: Review, wanted: str) -> bytes:
 
 def _cells(review: Review, result: ReviewResult, say: ReviewWords) -> list[Cell]:
     """One for each of `COLUMNS`."""
+    source = result.requirement.document * (len(review.requirements) > 1)
     return [
         [(str(result.number), "")],
         [(say("yes") * result.mandatory, "")],
-        say.quoted([result.requirement], named=len(review.requirements) > 1),
-        say.quoted(result.citations),
+        [(result.label, " · ".join(filter(None, [source, say.place(result.requirement)])))],
+        [(own.cited_text.replace("\t", " | "), say.place(own)) for own in result.citations],
         [(say(result.outcome), "")],
         [(result.reason, "")],
     ]
@@ -71,7 +72,7 @@ def _add_matrix(sheet: Any, review: Review, say: ReviewWords) -> None:
         first = next(iter(results.values()))
         said = {at: f"{say(own.outcome)}\n{own.reason}" for at, own in results.items()}
         shades = {at: SHADES[own.outcome] for at, own in results.items() if own.outcome in SHADES}
-        words = f"[{say('mandatory')}] " * first.mandatory + say.quoted([first.requirement])[0][0]
+        words = f"[{say('mandatory')}] " * first.mandatory + first.label
         sheet.add([str(number), words, *(said.get(at, "") for at in range(2, len(review.rows) + 2))], troubled | shades)
 
 

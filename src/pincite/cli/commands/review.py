@@ -13,18 +13,20 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "requirements",
         metavar="REQUIREMENTS",
-        help="a tender, a folder that holds it and its addenda, a playbook, or `playbook-en` or `playbook-zh`",
+        help="a tender or a playbook: a file, a folder, an id, or `playbook-en` or `playbook-zh`",
     )
     parser.add_argument("files", nargs="+", metavar="FILE", help="a file, a folder or a document's id")
+    parser.add_argument("--addendum", action="append", default=[], metavar="FILE", help="amends the tender; repeatable")
     parser.add_argument("--out", type=Path, metavar="REPORT", help="write a report: .xlsx, .docx or .html")
     options.add_json(parser)
     options.add_redo_ocr(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    check_out(arguments, [arguments.requirements, *arguments.files], of_grid=False)
+    check_out(arguments, [arguments.requirements, *arguments.addendum, *arguments.files], of_grid=False)
+    requirements = [arguments.requirements, *arguments.addendum] if arguments.addendum else arguments.requirements
     with options.open_library(arguments) as (library, progress):
-        review = library.review(arguments.requirements, arguments.files)
+        review = library.review(requirements, arguments.files)
         progress.clear()
         if arguments.json:
             print_json(review)

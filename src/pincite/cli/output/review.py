@@ -22,7 +22,7 @@ def render_review(review: Review, *, totals_only: bool) -> str:
 def _result(result: ReviewResult) -> str:
     outcome = _SAY(result.outcome) + (f", {_SAY('mandatory').lower()}" if result.mandatory else "")
     lines = [f"  {styled(outcome, _COLOURS[result.outcome])}: {one_line(result.reason)}"]
-    for sign, citation in [(f"{result.number}.", result.requirement), *(("→", own) for own in result.citations)]:
-        quote = one_line(shortened(citation.cited_text.replace("\t", " | "), 300))
-        lines.append(f"    {sign} {quote}  {styled(one_line(_SAY.place(citation)), 'dim')}".rstrip())
+    quotes = [("→ " + own.cited_text.replace("\t", " | "), own) for own in result.citations]
+    for words, citation in [(f"{result.number}. {result.label}", result.requirement), *quotes]:
+        lines.append(f"    {one_line(shortened(words, 300))}  {styled(one_line(_SAY.place(citation)), 'dim')}".rstrip())
     return "\n".join(lines)

@@ -5,13 +5,16 @@ from dataclasses import dataclass
 
 from pincite.answer.generator import reading_notes
 from pincite.docparser.readers.text.decoding import decode
+from pincite.facts.amendments.current import Amendments
 from pincite.model.document import DocumentRef, Note
-from pincite.model.progress import OnProgress, ignore_progress
+from pincite.model.errors import InputError
+from pincite.model.progress import OnProgress, Progress, ignore_progress
 from pincite.model.review import ReviewRow
 from pincite.pipeline.core import Pipeline
 from pincite.review.requirements.playbooks import rules_of
 from pincite.review.requirements.requirement import Requirement
 from pincite.review.requirements.reviewing import results_of
+from pincite.review.requirements.tenders import requirements_of
 from pincite.shards.document import OpenDocument
 
 
@@ -19,14 +22,19 @@ from pincite.shards.document import OpenDocument
 class Standard:
     """What every document of a review is held against."""
 
+    documents: Sequence[OpenDocument]
     requirements: Sequence[Requirement]
-    notes: tuple[Note, ...]
 
 
 def standard_of(pipeline: Pipeline, refs: Sequence[DocumentRef], on_progress: OnProgress = ignore_progress) -> Standard:
     documents = pipeline.questions.shards.open(refs, on_progress)
-    rules = [rule for playbook in documents for rule in rules_of(playbook, _lines_of(pipeline, playbook))]
-    return Standard(rules, tuple(reading_notes(documents)))
+    found = requirements_of(documents, lambda: on_progress(Progress("review")))
+    if found is None:
+        found = [rule for playbook in documents for rule in rules_of(playbook, _lines_of(pipeline, playbook))]
+    if not found:
+        remedy = "Write them one a line in a playbook, and name that."
+        raise InputError("no_requirements", f"No requirements were found in the tender {refs[0].name}.", remedy)
+    return Standard(documents, found)
 
 
 def review_row(
@@ -35,8 +43,10 @@ def review_row(
     [document], reader = pipeline.questions.shards.open([ref], on_progress), pipeline.questions.model
     reader.fetch(on_progress)
     results = results_of(standard.requirements, document, reader(), on_progress)
-    notes = (*standard.notes, *reading_notes([document]), *reader.notes)
-    return ReviewRow(document=ref.name, document_id=ref.document_id, results=results, notes=notes)
+    notes = [*reading_notes([*standard.documents, document]), *reader.notes]
+    if not standard.requirements[0].is_rule and Amendments([*standard.documents, document]).amends(document):
+        notes.append(Note("addendum_reviewed", standard.requirements[0].say("addendum_reviewed", name=ref.name)))
+    return ReviewRow(document=ref.name, document_id=ref.document_id, results=results, notes=tuple(notes))
 
 
 def _lines_of(pipeline: Pipeline, playbook: OpenDocument) -> list[str]:

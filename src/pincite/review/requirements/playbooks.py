@@ -1,19 +1,17 @@
 """The rules of a playbook: one in each line, paragraph or table row."""
 
-import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from pincite.language.folding import fold
-from pincite.language.labels import leading_label
 from pincite.model.document import Cell, Row, Section, Span
 from pincite.model.errors import InputError
-from pincite.review.requirements.requirement import WORDS, Requirement
+from pincite.review.requirements.requirement import WORDS, Requirement, mark_length
 from pincite.shards.document import OpenDocument
+from pincite.shards.tree import HEADINGS
 
 MOST_RULES = 500
 _SHAPE = "Write one rule a line in a text, Word or spreadsheet file, or name a tender."
-_BULLET = re.compile(r"[-*•·●○▪■◆➢►★▲\s]*")
 _LONGEST_TOPIC = 40
 
 
@@ -24,7 +22,7 @@ def rules_of(playbook: OpenDocument, lines: Sequence[str] = ()) -> list[Requirem
     for section in playbook.parse.sections:
         for (start, end), topic, remarks in _rows(text, section) if section.rows else _lines(text, section, starts):
             marked = text[start:end]
-            start += _mark_length(marked)
+            start += mark_length(marked)
             words = " ".join(text[start:end].split())
             if any(map(str.isalpha, words)):
                 words = f"{topic}: {words}" if fold(topic) not in fold(words) else words
@@ -60,7 +58,8 @@ def _lines(text: str, section: Section, starts: dict[int, bool]) -> Iterator[tup
     edges = [section.start, *(start for start in starts if section.start < start < section.end), section.end]
     for start, end in pairwise(edges):
         words = fold(text[start:end]).rstrip()
-        is_title = section.section_type == "title" or words.endswith(":") or WORDS["playbook"].search(words)
+        is_name = section.start == 0 and len(words.encode()) <= _LONGEST_TOPIC  # of the file, or of its sheet
+        is_title = section.section_type in HEADINGS or is_name or words.endswith(":") or WORDS["playbook"].search(words)
         if not starts.get(start) and (not is_title or WORDS["rule"].search(words)):
             yield (start, start + len(words)), "", ""
 
@@ -96,16 +95,6 @@ def _rows(text: str, table: Section) -> Iterator[tuple[Span, str, str]]:
 def _is_topic(words: str) -> bool:
     is_rank = any(WORDS[name].fullmatch(fold(words)) for name in ("high_priority", "low_priority"))
     return sum(map(str.isalpha, words)) > 1 and len(words) <= _LONGEST_TOPIC and not is_rank
-
-
-def _mark_length(words: str) -> int:
-    """Of a bullet or a serial number. "30 days' notice" and "1.5% a month" begin with their value."""
-    bullet = _BULLET.match(words)
-    start = bullet.end() if bullet else 0
-    label = leading_label(words[start:])
-    if label and label.kind in ("clause", "item") and not words[start : start + label.end].isdigit():
-        start += label.end
-    return len(words) - len(words[start:].lstrip(" .、\t"))
 
 
 def _is_mandatory(rule: str, remarks: str) -> bool:

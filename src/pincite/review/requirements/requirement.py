@@ -1,13 +1,16 @@
 """One thing that a document is held against."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 
 from pincite.language.folding import fold, is_chinese
+from pincite.language.labels import leading_label
 from pincite.language.word_file import WordFile
 from pincite.model.answer import Citation
 
 WORDS = WordFile("review.toml")
+_BULLET = re.compile(r"(?:[-*•·●○▪■◆➢►★▲\s]|\d+\t)*")
 
 
 @dataclass(frozen=True)
@@ -16,6 +19,7 @@ class Requirement:
     words: str  # so that they stand alone: with a row's key, without a serial number, and as amended
     mandatory: bool
     is_rule: bool  # of a playbook, which the document was not written to answer
+    setting: str = ""  # what it stands under, such as the name of a product
 
     @cached_property
     def folded(self) -> str:
@@ -24,3 +28,21 @@ class Requirement:
     def say(self, message: str, **values: object) -> str:
         """In the requirement's language."""
         return str(WORDS.tables["messages"][message][is_chinese(self.words)].format(**values))
+
+
+def mark_length(words: str) -> int:
+    """Of a bullet or a serial number. "30 days' notice" and "1.5% a month" begin with their value."""
+    bullet = _BULLET.match(words)
+    start = bullet.end() if bullet else 0
+    label = leading_label(words[start:])
+    if label and label.kind in ("clause", "item") and not words[start : start + label.end].isdigit():
+        start += label.end
+    return len(words) - len(words[start:].lstrip(" .、\t"))
+
+
+def unmarked(words: str) -> str:
+    return " ".join(words[mark_length(words) :].replace("\t", ": ").replace(" | ", ": ").split())
+
+
+def blanked(pattern: str, folded: str) -> str:
+    return WORDS[pattern].sub(lambda found: "," * len(found[0]), folded)
