@@ -61,6 +61,20 @@ def test_it_has_the_methods_of_the_library():
     assert methods(Client) == methods(Library)
 
 
+def test_it_keeps_searches_and_asks_collections(connect, supply):
+    client = connect()
+    (added,) = client.add_all(supply, collection="a?b #1").documents
+    assert client.rename_collection("a?b #1", "资料室").document_count == 1
+    assert [collection.name for collection in client.collections()] == ["资料室"]
+    assert [client.rename(supply, "Supply")] == client.documents("资料室") != [added]
+    assert client.search(WARRANTY, collection="资料室").passages[0].document == "Supply"
+    assert client.ask(WARRANTY, collection="资料室").citations[0].document_id == added.document_id
+    client.remove_from_collection("资料室", added)
+    assert client.search(WARRANTY, collection="资料室").passages == ()
+    client.delete_collection("资料室")
+    assert code_of(client.documents, "资料室") == "collection_not_found"
+
+
 def test_it_returns_what_the_library_returns(connect, supply, tmp_path):
     stages, pieces = [], []
     client = connect(on_progress=lambda progress: stages.append(progress.stage))

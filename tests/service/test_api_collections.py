@@ -1,5 +1,11 @@
 """Collections and search over HTTP, on SQLite and on Postgres."""
 
+import io
+import zipfile
+from email.message import EmailMessage
+
+import pytest
+
 from tests.service.cluster import checked, refused
 from tests.service.samples import CONTRACT, PAYMENT
 
@@ -68,6 +74,55 @@ def test_every_kind_of_job_takes_a_collection_and_forgets_what_is_deleted(api):
     api.delete(f"/v1/documents/{lease}")
     for job in map(api.job, (asked, again)):
         assert (job["error"]["code"], job["result"]) == ("document_deleted", None)
+
+
+def archive(members):
+    with zipfile.ZipFile(packed := io.BytesIO(), "w") as file:
+        for name, content in members.items():
+            file.writestr(name, content)
+    return packed.getvalue()
+
+
+def test_an_archive_and_an_e_mail_stand_for_their_members(service, api):
+    mail = EmailMessage()
+    mail["Subject"], mail["From"] = "Signed lease", "ann@example.com"
+    mail.set_content("Please find the lease attached.")
+    mail.add_attachment(LEASE, filename="lease.md")
+    members = {"bad.pdf": "%PDF-1.7", "empty.md": "", "old/terms.md": "Net 60.", "terms.md": CONTRACT, "x.dwg": "?"}
+    job = api.upload("pack.zip", archive(members | {"mail.eml": mail.as_bytes()}), collection="room")
+    names = ["bad.pdf", "mail.eml", "lease.md", "old/terms.md", "terms.md"]
+    assert [each["name"] for each in job["documents"]] == names
+    result, listed = api.result(job), api.job(job)["documents"]
+    assert [each["status"] for each in listed] == ["failed", "ready", "ready", "ready", "ready"]
+    warned = " ".join(warning["message"] for warning in result["warnings"])
+    assert result["name"] == "mail.eml" and all(name in warned for name in ("x.dwg", "empty.md", "bad.pdf"))
+    assert found(api, "Zephyr", collection="room") == ["lease.md"]
+    assert refused(service.tenant().get(f"/v1/jobs/{job['id']}")) == (404, "job_not_found")
+    api.delete(f"/v1/documents/{listed[2]['document_id']}")
+    assert "lease.md" not in str(api.job(job)) and len(api.get("/v1/documents").json()["documents"]) == 4
+
+    sent = api.upload("re.eml", mail.as_bytes())
+    assert [each["name"] for each in sent["documents"]] == ["re.eml", "lease.md"]
+    assert api.result(sent)["document_id"] == sent["document_id"]
+    alone = api.post("/v1/documents?unpack=false", files={"file": ("re.eml", mail.as_bytes())})
+    assert len(alone.json()["documents"]) == 1
+    for content, problem in (
+        (archive({"x.dwg": "?"}), (422, "empty_folder")),
+        (archive({f"{number}.md": "a" for number in range(13)}), (413, "request_too_large")),
+        (archive(members)[:-30], (422, "corrupt_file")),
+    ):
+        reply = api.post("/v1/documents", files={"file": ("other.zip", content)})
+        assert refused(reply) == problem and "page 1" not in reply.text
+    assert not list((service.home / "uploads").rglob("*.md"))
+
+
+@pytest.mark.services
+def test_cancelling_an_archives_upload_cancels_its_members(celery):
+    celery.serve()  # and no worker
+    job = (api := celery.client()).upload("pack.zip", archive({"a.md": CONTRACT, "b.md": LEASE}))
+    assert (job["progress"]["done"], job["progress"]["total"]) == (0, 2)
+    cancelled = checked(api.post(f"/v1/jobs/{job['id']}/cancel"), 200)
+    assert [each["error"]["code"] for each in cancelled["documents"]] == ["cancelled", "cancelled"]
 
 
 _FILES = (("lease.md", LEASE), ("supply.txt", CONTRACT), ("bad.pdf", b"%PDF-1.7 and no more"))

@@ -18,7 +18,7 @@ from pincite.model.settings import Settings
 from pincite.pipeline.core import Pipeline
 from pincite.store import schema, tables
 from pincite.store.database import Database
-from pincite.store.rows import audit, documents, jobs, leases
+from pincite.store.rows import audit, collections, documents, jobs, leases
 from pincite.store.rows.counters import Tally
 from pincite.store.rows.keys import Caller
 from pincite.workers.housekeeping import Housekeeping
@@ -130,6 +130,18 @@ def test_a_job_that_kills_three_workers_fails(database, settings):
         assert runner.run_next("questions") and not runner.run_next("questions")
         runner.stop()
     assert (row(database, job_id).status, row(database, job_id).error.code) == ("failed", "worker_lost")
+
+
+def test_using_a_collection_keeps_its_documents_from_retention(database):
+    source = documents.StoredSource(name="a.txt", sha256="0", files=("a",), size=1)
+    with database.write("a") as connection:
+        member, collection = documents.add(connection, "a", source), collections.create(connection, "a", "room")
+        collections.add_documents(connection, collection, [member])
+        documents.change(connection, member, status="ready", used_at=0)
+        connection.execute(update(tables.collections).values(used_at=0))
+        assert [unused.id for unused in documents.unused_for(connection, 86400, 9)] == [member]
+        collections.mark_used(connection, collection)
+        assert documents.unused_for(connection, 86400, 9) == []
 
 
 def test_housekeeping_removes_what_is_past_retention_or_was_never_committed(database, settings, tmp_path):

@@ -18,7 +18,7 @@ from pincite.pipeline.ingest import safe_suffix
 from pincite.store.files.blobs import disk_errors
 from pincite.store.values import storable
 
-_FIELDS = ("name", "webhook_url", "redo_ocr")
+_FIELDS = ("name", "webhook_url", "redo_ocr", "collection")
 _MAX_FIELD_BYTES = 2000
 _MAX_NAME_CHARACTERS = 255
 

@@ -32,7 +32,8 @@ def upload(connection: Connection, paths: Sequence[Path], name: str) -> Job:
         except OSError as error:
             code = "file_not_found" if isinstance(error, FileNotFoundError) else "unreadable_file"
             raise InputError(code, f"{error.filename} cannot be read: {error.strerror}.", "Check the path.") from error
-        return connection.read(Job, "POST", "documents", files=files, data={"name": name})
+        # The client opens e-mails itself, as the library does.
+        return connection.read(Job, "POST", "documents", params={"unpack": False}, files=files, data={"name": name})
 
 
 def result_of(

@@ -7,7 +7,7 @@ from typing import Literal
 from pincite.model.answer import Answer, Check
 from pincite.model.brief import Brief
 from pincite.model.comparison import Comparison, Grid
-from pincite.model.document import DocumentInfo
+from pincite.model.document import DocumentInfo, Note
 from pincite.model.errors import ErrorInfo
 from pincite.model.progress import Progress
 from pincite.model.review import Review
@@ -45,6 +45,7 @@ class JobRequest:
     skip_unreadable: bool = False
     requirement_ids: tuple[str, ...] = ()
     collection: str | None = None  # `document_ids` are then its documents; for a question, those that it waits for
+    left_out: tuple[Note, ...] = ()  # members of an uploaded archive or e-mail that became no document
 
     @property
     def used_ids(self) -> list[str]:
@@ -67,6 +68,7 @@ class Job:
     created_at: datetime
     finished_at: datetime | None
     name: str | None = None  # given by a user
+    documents: tuple["StoredDocument", ...] = ()  # of an upload: all that an archive or an e-mail stands for
 
     @property
     def ended(self) -> bool:

@@ -7,7 +7,7 @@ from pathlib import Path
 from pincite.model.document import DocumentInfo, Note
 from pincite.model.errors import InputError
 from pincite.model.job import StoredDocument
-from pincite.pipeline.files import distinct_names, files_in
+from pincite.pipeline.files import distinct_names, files_in, left_out_note
 from pincite.store.values import is_id, storable
 
 File = str | os.PathLike[str]
@@ -31,9 +31,7 @@ def expand(
         raise InputError("no_documents", "No document was named.", "Name at least one file or folder.")
     names = iter(distinct_names([each for each in found if isinstance(each, Path)]))
     named = [(each, next(names) if isinstance(each, Path) else getattr(each, "name", str(each))) for each in found]
-    listed = ", ".join(path.name for path in left_out[:10]) + (", …" if len(left_out) > 10 else "")
-    note = Note("files_left_out", storable(f"Files of other kinds were not read ({len(left_out)}): {listed}"))
-    return [(each, storable(name)) for each, name in named], (note,) if left_out else ()
+    return [(each, storable(name)) for each, name in named], left_out_note(left_out)
 
 
 def each_of(documents: DocumentLike | Iterable[DocumentLike]) -> Iterable[DocumentLike]:

@@ -15,7 +15,6 @@ _sources: dict[Path, Path] = {}
 
 def unpacked(path: Path) -> Path:
     """A folder with the name of the file, and its members in it."""
-    from pincite.docparser.process.isolation import Limits, call
     from pincite.docparser.source import check_size, readable
 
     settings = Settings.load()
@@ -25,18 +24,25 @@ def unpacked(path: Path) -> Path:
     if version not in _unpacked:
         scratch = tempfile.TemporaryDirectory(prefix="pincite-", ignore_cleanup_errors=True)
         (folder := Path(scratch.name, version[0].name)).mkdir()
-        limits = Limits(settings.parse_timeout, settings.parse_memory_mb)
         try:
-            call(
-                "pincite.docparser.readers.archives:unpack", version[0], folder, settings, name=path.name, limits=limits
-            )
-        except PinciteError as error:
+            unpack(version[0], folder, path.name, settings)
+        except PinciteError:
             scratch.cleanup()
-            raise type(error)(error.code, error.message.replace("The file", path.name, 1), error.remedy) from error
+            raise
         _sources[folder.resolve()] = source_path(path)
         if _unpacked.setdefault(version, scratch) is not scratch:  # another thread was quicker
             scratch.cleanup()
     return Path(_unpacked[version].name, version[0].name)
+
+
+def unpack(path: Path, folder: Path, name: str, settings: Settings) -> None:
+    from pincite.docparser.process.isolation import Limits, call
+
+    limits = Limits(settings.parse_timeout, settings.parse_memory_mb)
+    try:
+        call("pincite.docparser.readers.archives:unpack", path, folder, settings, name=name, limits=limits)
+    except PinciteError as error:
+        raise type(error)(error.code, error.message.replace("The file", name, 1), error.remedy) from error
 
 
 def source_path(path: Path) -> Path:

@@ -4,11 +4,15 @@ import hashlib
 import os
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
+from pincite.model.document import Note
 from pincite.model.errors import InputError
 from pincite.pipeline.containers import CONTAINER_SUFFIXES, MAIL_SUFFIXES, source_path, unpacked
+from pincite.store.values import storable
+
+Unpacked = Callable[[Path], Path]  # from an archive or e-mail to a folder of its members
 
 _DOCUMENT_SUFFIXES = frozenset(
     {".pdf", ".docx", ".docm", ".dotx", ".doc", ".wps", ".rtf", ".odt", ".ofd", ".pptx", *MAIL_SUFFIXES}
@@ -20,7 +24,7 @@ _DEEPEST, _MOST_INNER_CONTAINERS = 2, 20  # archives may hold copies of themselv
 _SYSTEM_FILES = ("thumbs.db", "desktop.ini", "__macosx")
 
 
-def files_in(path: Path, attachments: bool = False) -> tuple[list[Path], list[Path]]:
+def files_in(path: Path, attachments: bool = False, unpacked: Unpacked = unpacked) -> tuple[list[Path], list[Path]]:
     """The documents in a folder or ZIP archive, page2 before page10, and the files left out.
 
     Any other file stands for itself. With `attachments`, those of each e-mail follow it.
@@ -28,7 +32,7 @@ def files_in(path: Path, attachments: bool = False) -> tuple[list[Path], list[Pa
     is_packed = path.is_file() and path.suffix.lower() in (CONTAINER_SUFFIXES if attachments else (".zip",))
     if not (path.is_dir() or is_packed):
         return [path], []
-    found = list(_opened(path, attachments, 0) if is_packed else _walked(path, attachments, 0))
+    found = list((_opened if is_packed else _walked)(path, attachments, unpacked, 0))
     taken = [file for file in found if file.suffix.lower() in _DOCUMENT_SUFFIXES]
     if not taken:
         message = f"The {'archive' if is_packed else 'folder'} {path} holds no documents."
@@ -36,7 +40,13 @@ def files_in(path: Path, attachments: bool = False) -> tuple[list[Path], list[Pa
     return taken, [file for file in found if file.suffix.lower() not in _DOCUMENT_SUFFIXES]
 
 
-def _walked(top: Path, attachments: bool, depth: int) -> Iterator[Path]:
+def left_out_note(files: Sequence[Path]) -> tuple[Note, ...]:
+    listed = ", ".join(path.name for path in files[:10]) + (", …" if len(files) > 10 else "")
+    note = Note("files_left_out", storable(f"Files of other kinds were not read ({len(files)}): {listed}"))
+    return (note,) if files else ()
+
+
+def _walked(top: Path, attachments: bool, unpacked: Unpacked, depth: int) -> Iterator[Path]:
     found = []
     for folder, subfolders, names in os.walk(top, onerror=_unreadable):
         subfolders[:] = filter(_is_users, subfolders)
@@ -46,17 +56,16 @@ def _walked(top: Path, attachments: bool, depth: int) -> Iterator[Path]:
         is_packed = file.suffix.lower() in (CONTAINER_SUFFIXES if attachments else (".zip",))
         room -= is_packed
         try:
-            yield from (
-                list(_opened(file, attachments, depth)) if is_packed and room >= 0 and depth < _DEEPEST else [file]
-            )
+            opens = is_packed and room >= 0 and depth < _DEEPEST
+            yield from list(_opened(file, attachments, unpacked, depth)) if opens else [file]
         except InputError:  # it is reported as left out, or as unreadable
             yield file
 
 
-def _opened(path: Path, attachments: bool, depth: int) -> Iterator[Path]:
+def _opened(path: Path, attachments: bool, unpacked: Unpacked, depth: int) -> Iterator[Path]:
     if path.suffix.lower() in MAIL_SUFFIXES:
         yield path
-    yield from _walked(unpacked(path), attachments, depth + 1)
+    yield from _walked(unpacked(path), attachments, unpacked, depth + 1)
 
 
 def distinct_names(paths: Sequence[Path]) -> list[str]:

@@ -9,7 +9,8 @@ from pincite.docparser.source import Source
 from pincite.model.errors import InputError, UnavailableError
 from pincite.model.job import BATCH_TYPES, JobRequest, JobType
 from pincite.pipeline.core import Pipeline
-from pincite.pipeline.operations.collections import empty_collection, members
+from pincite.pipeline.operations.collections import collect, empty_collection, members
+from pincite.pipeline.packs import Pack
 from pincite.pipeline.question_text import checked_question
 from pincite.store.rows import audit, documents, idempotency, jobs
 from pincite.store.rows.idempotency import Attempt
@@ -38,21 +39,36 @@ class JobIntake:
     def __init__(self, pipeline: Pipeline, waker: Waker) -> None:
         self._pipeline, self._database, self._waker = pipeline, pipeline.database, waker
 
-    def upload(self, submission: Submission, source: Source, *, redo_ocr: bool = False) -> Receipt:
-        tenant, ingest = submission.caller.tenant, self._pipeline.ingest
+    def upload(
+        self, submission: Submission, sent: Source | Pack, *, redo_ocr: bool = False, collection: str | None = None
+    ) -> Receipt:
+        """Each member of a pack gets a job of its own, and the job that is returned waits for them all."""
+        tenant, ingest, webhook_url = submission.caller.tenant, self._pipeline.ingest, submission.webhook_url
+        sources = sent.members if isinstance(sent, Pack) else (sent,)
+        self._check_size(len(sources), "The upload")
         with self._database.read() as connection:
-            if replay := self._admit(connection, submission, 1):
+            if replay := self._admit(connection, submission, len(sources)):
                 return replay
-        stored = ingest.keep_source(tenant, source)
+        stored = [ingest.keep_source(tenant, source) for source in sources]
 
         def add(connection: Connection) -> str:
-            document_id = ingest.add_document(connection, tenant, stored)
+            ids = tuple(ingest.add_document(connection, tenant, source) for source in stored)
             request = JobRequest(redo_ocr=redo_ocr)
-            job_id = add_upload_job(connection, tenant, document_id, request, webhook_url=submission.webhook_url)
-            audit.record(connection, submission.caller, "document.upload", document_id, job_id)
+            if isinstance(sent, Pack):
+                for document_id in ids:
+                    add_upload_job(connection, tenant, document_id, request)
+                request = replace(request, document_ids=ids, skip_unreadable=True, left_out=sent.left_out)
+                job_id = jobs.add(
+                    connection, tenant, "upload", request, step="gather", document_id=ids[0], webhook_url=webhook_url
+                )
+            else:
+                job_id = add_upload_job(connection, tenant, ids[0], request, webhook_url=webhook_url)
+            audit.record(connection, submission.caller, "document.upload", *ids, job_id)
+            if collection is not None:
+                collect(connection, submission.caller, collection, ids)
             return job_id
 
-        return self._accept(submission, add, "parse", 1)
+        return self._accept(submission, add, "parse", len(sources))
 
     def reparse(self, submission: Submission, document_id: str, *, redo_ocr: bool = False) -> Receipt:
         def add(connection: Connection) -> str:
@@ -108,6 +124,10 @@ class JobIntake:
             if job.ended:
                 return
             jobs.cancel(connection, job)
+            gathered = job.request.document_ids if job.step == "gather" else ()
+            for member in documents.get_all(connection, job.tenant, gathered):
+                if reading := jobs.open_upload(connection, member):
+                    jobs.cancel(connection, jobs.get(connection, job.tenant, reading))
             audit.record(connection, caller, "job.cancel", job_id)
         for queue in QUEUES:  # other jobs may have been waiting for this one
             self._waker.wake(queue)
@@ -118,12 +138,10 @@ class JobIntake:
 
     def _with_members(self, connection: Connection, tenant: str, job_type: JobType, request: JobRequest) -> JobRequest:
         """A job takes a collection as it is now. A question only waits for it, and picks its documents when it runs."""
-        rows, limit = members(connection, tenant, request.collection or ""), self._pipeline.settings.max_open_jobs
+        rows = members(connection, tenant, request.collection or "")
         if job_type == "ask":
             return replace(request, document_ids=tuple(row.id for row in rows if row.status == "reading"))
-        if len(rows) > limit:
-            message = f"The collection has {len(rows):,} documents, and a {job_type} job may have {limit:,}."
-            raise InputError("request_too_large", message, "Split it, or have PINCITE_MAX_OPEN_JOBS raised.")
+        self._check_size(len(rows), "The collection")
         # What the others are held against may well be in the collection too.
         ids = tuple(row.id for row in rows if row.id not in (request.base_id, *request.requirement_ids))
         if not ids:
@@ -149,6 +167,12 @@ class JobIntake:
             check_address(self._pipeline.settings, submission.webhook_url)
         self._check_room(connection, tenant, count)
         return None
+
+    def _check_size(self, count: int, what: str) -> None:
+        """Unlike a full queue, this does not pass with time."""
+        if count > (limit := self._pipeline.settings.max_open_jobs):
+            message = f"{what} has {count:,} documents, and one job may have {limit:,}."
+            raise InputError("request_too_large", message, "Split it, or have PINCITE_MAX_OPEN_JOBS raised.")
 
     def _check_room(self, connection: Connection, tenant: str, count: int) -> None:
         limit = self._pipeline.settings.max_open_jobs

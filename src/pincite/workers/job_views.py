@@ -1,11 +1,13 @@
 """A job's row as clients see it. A batch is put together from its rows on each read, so quotes are stored once."""
 
+from dataclasses import replace
 from typing import TypeVar
 
 from sqlalchemy import Connection
 
 from pincite.model.comparison import ComparedDocument, Comparison, Grid, GridRow, RowStatus
 from pincite.model.job import BATCH_TYPES, RESULT_TYPES, Job, JobResult
+from pincite.model.progress import Progress
 from pincite.model.review import Review, ReviewRow
 from pincite.pipeline.signing.entries import Signed, with_sign_offs
 from pincite.store.rows import documents, jobs, sign_offs
@@ -37,6 +39,13 @@ def with_result(connection: Connection, job: JobRow) -> Job:
     if job.type in BATCH_TYPES:
         result = _batch(connection, job)
     ids = job.request.document_ids
+    if job.type == "upload":
+        found = documents.find(connection, job.tenant, ids)
+        members = tuple(found[each].listed for each in ids if each in found)
+        read = Progress("gather", sum(member.status != "reading" for member in members), len(members))
+        return replace(
+            described(job, result), documents=members, progress=read if job.step == "gather" else job.progress
+        )
     if isinstance(result, Signed) and (stored := sign_offs.by_subject(connection, job.tenant, ids)):
         result = with_sign_offs(result, ids, stored)
     return described(job, result)

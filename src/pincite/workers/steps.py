@@ -5,6 +5,7 @@ import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from sqlalchemy import Connection
@@ -38,6 +39,7 @@ class Steps:
             "parse": self._read,
             "ocr": self._read,
             "index": self._index,
+            "gather": self._gather,
             "ask": self._ask,
             "check": self._check,
             "brief": self._brief,
@@ -85,6 +87,13 @@ class Steps:
         enter(self._pipeline, manager.open_at_once(ref, leased.on_progress))
         leased.set_progress(_all_pages("index", info))
         _succeed(leased, info, lambda connection: documents.save_shards(connection, ref, shards))
+
+    def _gather(self, leased: LeasedJob) -> None:
+        """The end of an archive's or e-mail's upload, once the jobs of its members have ended."""
+        refs, notes = self._readable(leased)
+        first, request = self._pipeline.info(refs[0]), leased.job.request
+        leased.set_progress(Progress("gather", len(request.document_ids), len(request.document_ids)))
+        _succeed(leased, replace(first, warnings=first.warnings + request.left_out + notes))
 
     def _ask(self, leased: LeasedJob) -> None:
         job, conversation = leased.job, self._begin_answer(leased)

@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from functools import partial
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
@@ -16,9 +17,12 @@ from pincite.docparser.source import source_of
 from pincite.model.document import Document
 from pincite.model.errors import UnavailableError
 from pincite.model.job import Job, StoredDocument
+from pincite.pipeline.containers import CONTAINER_SUFFIXES
 from pincite.pipeline.operations import collections as changes
+from pincite.pipeline.packs import pack_of
 from pincite.store.rows import collections, documents, idempotency
 from pincite.store.rows.keys import Caller
+from pincite.store.values import checked_collection
 from pincite.workers.intake import Submission
 
 router = APIRouter(prefix="/v1/documents", tags=["documents"], responses=documented(401, 404, 409, 422, 429, 503))
@@ -30,9 +34,10 @@ _FORM = {
         "file": {
             "type": "array",
             "items": {"type": "string", "format": "binary"},
-            "description": "One file, or the pictures of one document's pages in order.",
+            "description": "One file or ZIP archive, or the pictures of one document's pages in order.",
         },
         "name": {"type": "string", "description": "Default: the first file's name."},
+        "collection": {"type": "string", "description": "Also put it in this collection, which is made if it is new."},
         "redo_ocr": {"type": "boolean", "description": _REDO_OCR},
         "webhook_url": {"type": "string", "description": "Called when the job ends."},
     },
@@ -47,23 +52,37 @@ _FORM = {
     openapi_extra={"requestBody": {"required": True, "content": {"multipart/form-data": {"schema": _FORM}}}},
 )
 async def upload_document(
-    service: TheService, caller: TheCaller, request: Request, idempotency_key: schemas.IdempotencyKey = None
+    service: TheService,
+    caller: TheCaller,
+    request: Request,
+    idempotency_key: schemas.IdempotencyKey = None,
+    unpack: Annotated[bool, Query(description="False stores an e-mail without its attachments.")] = True,
 ) -> Response:
-    """Store a document and start reading it. The job's `document_id` can be used at once."""
+    """Store a document and start reading it. The job's `document_id` can be used at once.
+
+    A ZIP archive stands for the documents in it, and an e-mail for itself and its attachments. The job lists them all.
+    """
 
     def accept(upload: Upload) -> Response:
         source = source_of(upload.paths, upload.name, service.settings)
         webhook_url = upload.fields.get("webhook_url") or None
         redo_ocr = upload.fields.get("redo_ocr", "").lower() in ("true", "1", "on", "yes")
-        attempt = attempt_of(idempotency_key, source.sha256, source.name, redo_ocr, webhook_url)
-        receipt = service.intake.upload(Submission(caller, attempt, webhook_url), source, redo_ocr=redo_ocr)
+        collection = checked_collection(name) if (name := upload.fields.get("collection")) else None
+        later = [collection, unpack] if collection or not unpack else []  # a key from before these must still match
+        attempt = attempt_of(idempotency_key, source.sha256, source.name, redo_ocr, webhook_url, *later)
+        submission, pack = (
+            Submission(caller, attempt, webhook_url),
+            pack_of(source, service.settings) if unpack else None,
+        )
+        receipt = service.intake.upload(submission, pack or source, redo_ocr=redo_ocr, collection=collection)
         return accepted(service, caller, receipt)
 
     async with _reserving(service, caller, idempotency_key) as is_new:
         if is_new:  # refuse before the body is sent; a repeat needs no room
             await run_in_threadpool(service.intake.check_room, caller.tenant)
         async with receiving(request, service.settings) as upload:
-            return await run_in_threadpool(accept, upload)
+            is_packed = upload.paths[0].suffix in CONTAINER_SUFFIXES  # then a subprocess opens it
+            return await (service.slowly if is_packed else run_in_threadpool)(partial(accept, upload))
 
 
 @router.get("", response_model=schemas.DocumentPage)

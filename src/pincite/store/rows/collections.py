@@ -14,7 +14,7 @@ from pincite.store.values import moment, new_id, storable
 
 def find(connection: Connection, tenant: str, name: str) -> str | None:
     query = select(collections.c.id).where(collections.c.tenant == tenant, collections.c.name == storable(name))
-    return connection.scalar(query)
+    return connection.execute(query).scalar_one_or_none()
 
 
 def id_of(connection: Connection, tenant: str, name: str) -> str:

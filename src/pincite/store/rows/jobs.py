@@ -33,6 +33,7 @@ QUEUE_OF_STEP = {
     "parse": "parse",
     "ocr": "ocr",
     "index": "parse",
+    "gather": "parse",
     "ask": "questions",
     "check": "questions",
     "brief": "questions",
@@ -210,7 +211,7 @@ def end(
     """The one way out for a job. Only the first call counts, so no job has two results."""
     if not _close(connection, _CLOSE_JOB, job.id, status, result, error):
         return
-    if job.type == "upload" and job.document_id:
+    if job.type == "upload" and job.document_id and job.step != "gather":
         document = documents.get(connection, job.tenant, job.document_id)
         # A document that was read before stays usable when reading it again fails.
         usable = status == "succeeded" or document.status == "ready"

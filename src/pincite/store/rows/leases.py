@@ -12,7 +12,7 @@ from pincite.store.tables import documents, job_documents, jobs
 
 _other = jobs.alias("other")
 _DOCUMENTS_ARE_READ = or_(
-    jobs.c.type == "upload",
+    and_(jobs.c.type == "upload", jobs.c.step != "gather"),
     ~exists().where(
         job_documents.c.job_id == jobs.c.id,
         documents.c.id == job_documents.c.document_id,
