@@ -17,7 +17,7 @@ parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("step", choices=["retrieval", "reader", "answers", "verdicts", "documents", "review"])
 parser.add_argument("sets", type=Path, help="the folder that holds practice/ and room/")
 parser.add_argument("work", type=Path, help="a folder for parses, checkpoints and remembered readings")
-parser.add_argument("--steps", type=int, default=500, help="of training on passages, nine questions each")
+parser.add_argument("--steps", type=int, default=1000, help="of training on passages, eight questions each")
 options = parser.parse_args()
 corpus = Corpus(options.sets, options.work)
 if options.step == "retrieval":

@@ -2,7 +2,7 @@
 
 import shelve
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from hashlib import sha256
 from pathlib import Path
@@ -13,37 +13,47 @@ import numpy as np
 from pincite.answer.decision import OUTCOMES, decide
 from pincite.answer.readers import expressions
 from pincite.answer.readers.companions import may_be_list
-from pincite.answer.readers.extractive import best_first, companion_rows, read_with
-from pincite.answer.readers.polarity import polarity_signals
+from pincite.answer.readers.extractive import best_first, companion_rows, read_with, readings
+from pincite.answer.readers.polarity import cue_signals, polarity_signals
 from pincite.answer.readers.reading import Reading
+from pincite.answer.readers.stating import marked_value
 from pincite.backends.reader.loading import CHANGES, ReaderLoader
 from pincite.backends.reader.model import Narrow, Read, ReaderModel
+from pincite.backends.reader.shape import STAGES
 from pincite.context.scoring import Scorer
 from pincite.language.folding import plain
 from pincite.router.retrieval.ranking import rank
-from pincite.router.route import Route, Target
+from pincite.router.route import Evidence, Query, Route, Target
 from pincite.router.router import QueryRouter
 from training import linear
 from training.corpus import HELD_OUT, Corpus, Example, fold_of
 from training.fit_retrieval import fit_passages, gold_passages, is_gold, sample, search_of
-from training.grading import is_result, outcome
+from training.grading import is_result, is_value, outcome
 
 Signals = Mapping[str, float]
-_WRITTEN, _TOPICS, _CALCULATIONS, _LISTS, _FOR_STAGES, _FOR_PASSAGES = 420, 130, 110, 70, 120, 1200
+_WRITTEN, _TOPICS, _CALCULATIONS, _LISTS, _FOR_STAGES, _FOR_PASSAGES = 560, 170, 110, 70, 200, 1000
 _YES_OR_NO, _OVERDRAWN = 900, 4
-_PRACTICE_WEIGHT = 2  # its questions were written apart from ours, and are closer to what users ask
 
 
 class _Remembering(ReaderModel):
     """Reading is slow, and each function is fitted on what the one before it chose."""
 
-    memory: shelve.Shelf[dict[int, Read]]
+    memory: shelve.Shelf[list[float | Read]]  # for a question and a passage, what each stage so far has given
 
     def read(self, question: str, passages: Sequence[tuple[str, str]], narrow: Narrow | None = None) -> dict[int, Read]:
-        key = sha256(repr((question, passages, bool(narrow))).encode()).hexdigest()
-        if key not in self.memory:
-            self.memory[key] = super().read(question, passages, narrow)
-        return self.memory[key]
+        keys = [sha256(repr((question, passage)).encode()).hexdigest() for passage in passages]
+        given, pairs = {at: self.memory.get(key, []) for at, key in enumerate(keys)}, {}
+        for stage in range(len(STAGES)):
+            new = [at for at, own in given.items() if len(own) <= stage]
+            pairs |= {at: self._pair(question, *passages[at]) for at in new if at not in pairs}
+            for earlier in range(stage + 1):
+                self._advance([pairs[at] for at in new if len(pairs[at].exits) == earlier], earlier)
+            for at in new:
+                last = [self._read(pairs[at])] if stage + 1 == len(STAGES) else []
+                given[at] = self.memory[keys[at]] = [*pairs[at].exits, *last]
+            if narrow and given and stage + 1 < len(STAGES):
+                given = {at: given[at] for at in narrow(stage, list(given), [own[stage] for own in given.values()])}
+        return {at: own[-1] for at, own in given.items()}
 
 
 @dataclass
@@ -60,10 +70,10 @@ class Fitting:
     def __init__(self, corpus: Corpus, work: Path) -> None:
         examples = corpus.examples()
         files = sorted({example.file for example in examples})
-        held_out = {file for file in files if fold_of(file, files) == HELD_OUT}
+        self.held_out = {file for file in files if fold_of(file, files) == HELD_OUT}
         self.corpus, self._work = corpus, work
         self.every = [example for example in examples if example.form != "statement"]
-        self.examples = [example for example in self.every if example.file in held_out]
+        self.examples = [example for example in self.every if example.file in self.held_out]
         (loader := ReaderLoader(corpus.settings)).fetch()
         self.model = loader()
 
@@ -141,44 +151,66 @@ class Fitting:
             groups += [([own for _, own in rows], right)] * (1 if wanted else _OVERDRAWN)
         _choice("calculations", groups)
 
+    def fit_values(self, cases: Sequence[Case]) -> None:
+        """On sentences that are the evidence. A question that wants prose or a list is not answered by a value."""
+        groups = []
+        for case in (case for case in cases if case.example.values or case.example.form in ("text", "list")):
+            scorer, document = case.scorer(), self.corpus.document(case.example.file)
+            gold = [e for e in best_first(scorer.ranked(case.route.candidates)) if is_gold(case.example, e)]
+            if gold and (marked := marked_value(scorer, gold[0])):
+                right = is_value(case.example, document, marked[0])
+                groups.append(([marked[1], {}], [right, not right]))
+        _choice("value", groups, penalty=2)
+
+    def _on_evidence(self, examples: Sequence[Example]) -> Iterator[tuple[Example, Query, Evidence]]:
+        router = QueryRouter(lambda: None)
+        for example in examples:
+            document = self.corpus.document(example.file)
+            first, *_ = document.sentences(*example.evidence[0][0])
+            query = router.understand(example.question, [document])
+            hits = rank(query.search, [document]).best([Target(document, first.start, first.end, -1)], count=1)
+            yield from ((example, query, found) for hit in hits for found in hit.evidence[:1])
+
+    def fit_cues(self) -> None:
+        """On the documents that are not held out, since the next function weighs this one against the reader."""
+        polar = [e for e in self.every if e.yes is not None and e.source != "topic" and e.file not in self.held_out]
+        rows = self._on_evidence(polar)
+        _choice("yes_by_cues", [([cue_signals(q, e), {}], [own.yes, not own.yes]) for own, q, e in rows], penalty=40)
+
     def fit_yes_or_no(self) -> None:
         """On the evidence itself, which costs one passage a question."""
-        groups, router = [], QueryRouter(lambda: None)
-        for example in sample([e for e in self.examples if e.yes is not None], _YES_OR_NO):
-            document, (start, end) = self.corpus.document(example.file), example.evidence[0][0]
-            query = router.understand(example.question, [document])
-            hits = rank(query.search, [document]).best([Target(document, start, end, -1)], count=1)
-            for found in [found for hit in hits for found in hit.evidence][:1]:
-                (scorer := Scorer(self.model, query)).read([found])
-                groups.append(([polarity_signals(query, found, scorer.yes(found)), {}], [example.yes, not example.yes]))
-        _choice("yes", groups, penalty=4)
+        groups = []
+        polar = [example for example in self.examples if example.yes is not None and example.source != "topic"]
+        for example, query, found in self._on_evidence(sample(polar, _YES_OR_NO)):
+            (scorer := Scorer(self.model, query)).read([found])
+            groups.append(([polarity_signals(query, found, scorer.yes(found)), {}], [example.yes, not example.yes]))
+        _choice("yes", groups)
 
-    def readings(self, cases: Sequence[Case]) -> list[tuple[Example, Reading, str]]:
-        read = ((case.example, read_with(case.scorer(), case.route)) for case in cases)
-        return [(own, reading, outcome(own, self.corpus.document(own.file), reading)) for own, reading in read]
+    def graded(self, case: Case, reading: Reading) -> tuple[Example, Reading, str]:
+        return case.example, reading, outcome(case.example, self.corpus.document(case.example.file), reading)
 
     def fit_decision(self, cases: Sequence[Case], suffix: str) -> None:
-        readings = [row for row in self.readings(cases) if row[1].function]
+        read = [self.graded(c, own) for c in cases for own in readings(c.scorer(), c.route) if own.function]
         groups = [
             (
                 [{f"{name}:{signal}": value for signal, value in reading.signals.items()} for name in OUTCOMES],
                 [name == result for name in OUTCOMES],
             )
-            for example, reading, result in readings
-            for _ in range(_PRACTICE_WEIGHT if example.source == "practice" else 1)
+            for _, reading, result in read
         ]
         weights = _fitted(groups, penalty=12)
         for name in OUTCOMES:
             own = {key.partition(":")[2]: weight for key, weight in weights.items() if key.startswith(f"{name}:")}
             linear.store(f"{name}_{suffix}", own)
-        _report(readings)
+        _report([self.graded(case, read_with(case.scorer(), case.route)) for case in cases])
 
 
 def fit_answers(corpus: Corpus, work: Path) -> None:
     fitting = Fitting(corpus, work)
-    fitting.fit_passages()
-    fitting.fit_stages()
     fitting.remember()
+    fitting.fit_passages()
+    fitting.fit_cues()
+    fitting.fit_stages()
     fit_choices(fitting)
     fit_without_model(fitting)
 
@@ -187,6 +219,7 @@ def fit_choices(fitting: Fitting) -> None:
     examples, lists = fitting.chosen(), fitting.of_form("list", _LISTS)
     cases = fitting.cases(examples)
     fitting.fit_sentences(cases)
+    fitting.fit_values(cases)
     fitting.fit_companions(cases + fitting.cases(lists), "with_model")
     fitting.fit_calculations(cases + fitting.cases(fitting.of_form("calculation", _CALCULATIONS)))
     fitting.fit_yes_or_no()
@@ -213,15 +246,16 @@ def _choice(function: str, groups: Sequence[tuple[Sequence[Signals], Sequence[bo
     linear.store(function, _fitted(groups, penalty))
 
 
-def _report(readings: Sequence[tuple[Example, Reading, str]]) -> None:
+def _report(read: Sequence[tuple[Example, Reading, str]]) -> None:
     counts: dict[str, Counter[str]] = defaultdict(Counter)
-    for example, reading, result in readings:
+    for example, reading, result in read:
         status = decide(reading).status
         for group in (example.source, example.form or "other" if example.evidence else "unanswerable"):
             counts[group]["all"] += 1
             counts[group]["found"] += result == "right"
             counts[group]["right"] += (status, result) in (("answered", "right"), ("not_found", "silent"))
             counts[group]["misleads"] += status == "answered" and result != "right"
+            counts[group]["says"] += (status, result) == ("answered", "right") and reading.yes is not None
             counts[group]["declined"] += status == "not_found"
     for group, own in counts.items():
         print(

@@ -5,7 +5,7 @@ from math import isclose
 
 from pincite.answer.calculation import Computed, Operand, asked_operands, compute, stated_operands
 from pincite.answer.readers.reading import Reading
-from pincite.answer.values import as_written
+from pincite.answer.values import Stated, as_written
 from pincite.language.folding import fold
 from pincite.model.document import Span
 from pincite.router.route import Evidence
@@ -29,10 +29,9 @@ def _is_right(example: Example, document: OpenDocument, reading: Reading) -> boo
         return max(_found(group, cited[: 3 * len(group) + 3]) for group in example.evidence) >= _WHOLE_LIST
     if reading.computed or (None not in (reading.yes, example.yes) and reading.yes != example.yes):
         return False
-    wanted = _letters(document.parse.text[slice(*example.values[0])] if example.values else example.gold or "")
+    wanted = _wanted(example, document)
     if reading.stated and wanted and wanted in _letters(" ".join(_words(document, example))):
-        said = _letters(reading.stated.value.text)
-        if said in wanted or wanted in said:
+        if is_value(example, document, reading.stated):
             return True
         if len(wanted) <= _SHORT_VALUE:
             return False
@@ -41,6 +40,15 @@ def _is_right(example: Example, document: OpenDocument, reading: Reading) -> boo
     return any(_found(group, first[: len(group) + 1]) >= 0.5 for group in example.evidence) or (
         example.source == "topic" and _found(example.evidence[0], first) > 0
     )
+
+
+def is_value(example: Example, document: OpenDocument, stated: Stated) -> bool:
+    said, wanted = _letters(stated.value.text), _wanted(example, document)
+    return bool(said and wanted) and (wanted in said or (said in wanted and 3 * len(said) >= len(wanted)))
+
+
+def _wanted(example: Example, document: OpenDocument) -> str:
+    return _letters(document.parse.text[slice(*example.values[0])] if example.values else example.gold or "")
 
 
 def is_result(example: Example, document: OpenDocument, computed: Computed) -> bool:

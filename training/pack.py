@@ -18,6 +18,7 @@ from pincite.model.document import Span
 from pincite.router.retrieval.ranking import rank
 from pincite.shards.document import OpenDocument
 from pincite.shards.keywords import term_keys
+from training.contrasts import contrasts
 from training.corpus import HELD_OUT, Corpus, Example, fold_of
 from training.fit_retrieval import gold_passages, search_of
 
@@ -77,6 +78,11 @@ def pack(corpus: Corpus, source: Path) -> dict[str, Any]:
         "passages": [[(a, b.ids) for a, b in zip(d.settings, d.encoded, strict=True)] for d in documents.values()],
         "postings": [_postings(document.document, vocabulary) for document in documents.values()],
         "terms": vocabulary,
+        "contrasts": [
+            [tokenizer.encode(plain(words)).ids for words in (example.question, *pair)]
+            for example in examples
+            for pair in contrasts(corpus, example)
+        ],
     }
 
 

@@ -1,8 +1,10 @@
-"""Train the reader on the CPU: first the heads that hear a question alone, then its reading of passages."""
+"""Train the reader on the CPU: first its reading of passages, then the heads that hear a question alone."""
 
 import json
+import os
 import random
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -17,9 +19,11 @@ from training.losses import answer_loss, ranking_loss
 from training.network import Network
 
 Example = dict[str, Any]  # as `training.pack` writes it
-_QUESTION_EPOCHS, _QUESTION_BATCH, _SPARSITY = 3, 48, 0.01
-_BATCH, _GROUP, _MOST_RIGHT, _HARDEST, _CHUNKS = 9, 4, 2, 16, 5
-_MORE_POLARITIES, _MORE_VALUES = 7, 3  # right passages alone, at a quarter of a group's cost
+_QUESTION_EPOCHS, _QUESTION_BATCH, _SPARSITY = 2, 48, 0.01
+_BATCH, _GROUP, _MOST_RIGHT, _HARDEST = 8, 4, 2, 12
+_MORE_POLARITIES, _MORE_VALUES = 6, 1  # right passages alone, at a quarter of a group's cost
+_CONTRASTS = 4
+_ALREADY_KNOWN = 0.06  # a wrong passage with a smaller gradient is not worth the way back through the layers
 _CHECKPOINT_STEPS = 25
 
 
@@ -27,43 +31,56 @@ class Trainer:
     def __init__(self, data: dict[str, Any], source: Path, work: Path) -> None:
         random.seed(0)
         torch.manual_seed(0)
-        torch.set_flush_denormal(True)
+        torch.set_num_threads(1)
         self.data, self.work, self.network = data, work, Network(source, data["terms"])
         self.examples = [own for own in data["examples"] if own["source"] != "topic" or random.random() < 0.6]
         random.shuffle(self.examples)
+        random.shuffle(data["contrasts"])
+        answerable = [own for own in reversed(self.examples) if own["groups"] and own["source"] != "topic"]
+        self._polar = [own for own in answerable if own["yes"] is not None]
+        self._valued = [own for own in answerable if own["yes"] is None and own["groups"][0][0]["values"]]
+        # Threads that each take whole questions wait less for each other than threads within one product of matrices.
+        self._threads = ThreadPoolExecutor(os.cpu_count(), initializer=torch.set_flush_denormal, initargs=(True,))
 
     def train(self, steps: int, target: Path) -> None:
         own, base = self.network.own, self.network.base
-        heard = {name for name in own if name.startswith(("terms.", "form.", "operation."))}
+        heard = {name for name in own if name.startswith(("terms.", "form.", "operation.", "question_cues."))}
+        # What the public model already had moves more slowly than what is new.
+        rates = {name: 3e-4 if name in base else 6e-4 for name in own if name not in heard}
+        rates |= {name: 1.5e-3 for name in own if name.startswith(("cues.", "yes."))}
+        self._descend("passages", steps, rates, self._reading)
+        self.network.serve()
         rates = {name: 1e-2 if name in ("terms.own", "terms.bias") else 2e-3 for name in heard}
         self._descend("questions", _QUESTION_EPOCHS * len(self.examples) // _QUESTION_BATCH, rates, self._hearing)
-        # What the public model already had moves more slowly than what is new.
-        rates = {name: 3e-4 if name in base else 1.2e-3 for name in own if name not in heard}
-        self._descend("passages", steps, rates, self._reading)
         terms = {"terms": json.dumps(self.data["terms"], ensure_ascii=False)}
         save_file({name: weights.detach().half() for name, weights in own.items()}, target, terms)
 
-    def _descend(self, phase: str, steps: int, rates: dict[str, float], loss: Callable[[int], Tensor]) -> None:
-        """A run that was stopped goes on from its last checkpoint."""
+    def _descend(self, phase: str, steps: int, rates: dict[str, float], learn: Callable[[int], Tensor]) -> None:
+        """`learn` leaves gradients, and returns the losses. A run that was stopped goes on from its last checkpoint."""
         groups = [{"params": [self.network.own[name]], "lr": rate} for name, rate in sorted(rates.items())]
         optimiser = torch.optim.AdamW(groups, weight_decay=0.01)
         schedule = torch.optim.lr_scheduler.LambdaLR(
-            optimiser, lambda at: min((at + 1) / 8, 1, 1.27 - 1.25 * at / steps)
+            optimiser, lambda at: min((at + 1) / 20, 1, 1.52 - 1.5 * at / max(1, steps))
         )
         parts, checkpoint, first = (self.network, optimiser, schedule), self.work / f"{phase}.checkpoint", 0
         if checkpoint.exists():
             first, *states = torch.load(checkpoint)
             for part, state in zip(parts, states, strict=True):
                 part.load_state_dict(state)
+        losses = []
         for step in range(first, steps):
-            optimiser.zero_grad()
-            (value := loss(step)).backward()
+            self.network.zero_grad()
+            losses.append(learn(step))
             torch.nn.utils.clip_grad_norm_(self.network.parameters(), 1.0)
             optimiser.step()
             schedule.step()
             if (step + 1) % _CHECKPOINT_STEPS == 0 or step + 1 == steps:
                 torch.save([step + 1, *(part.state_dict() for part in parts)], checkpoint)
-                print(f"{phase}: step {step + 1} of {steps}, loss {value:.2f}", flush=True)
+                print(
+                    f"{phase}: step {step + 1} of {steps}, loss {torch.stack(losses).mean(0).numpy().round(3)}",
+                    flush=True,
+                )
+                losses.clear()
 
     def _hearing(self, step: int) -> Tensor:
         """The terms that it adds must raise the evidence among all the passages of its document."""
@@ -77,43 +94,47 @@ class Trainer:
         for logits, name in ((forms, "form"), (operations, "operation")):
             wanted = torch.tensor([example[name] for example in batch])
             loss = loss + functional.cross_entropy(logits, wanted, ignore_index=-1, reduction="sum")
-        return loss / len(batch)
+        (loss := loss / len(batch)).backward()
+        return loss.detach()
 
     def _reading(self, step: int) -> Tensor:
-        pairs, positives = [], []
+        tasks = []
         for example in _taken(self.examples, step, _BATCH):
-            question = example["question"][random.random() < 0.2]
             group = random.choice(example["groups"]) if example["groups"] else []
             group = group if len(group) <= _MOST_RIGHT else random.sample(group, _MOST_RIGHT)
-            positives += [(len(pairs) + at, at, example, positive) for at, positive in enumerate(group)]
-            chosen = [*(positive["passage"] for positive in group), *(self._wrong(example) * _GROUP)][:_GROUP]
-            pairs += [(question, example["document"], passage) for passage in chosen]
-        right = torch.zeros(len(pairs), dtype=torch.bool)
-        right[[row for row, *_ in positives]] = True
-        answerable = [
-            example for example in reversed(self.examples) if example["groups"] and example["source"] != "topic"
-        ]
-        polar = [example for example in answerable if example["yes"] is not None]
-        valued = [example for example in answerable if example["yes"] is None and example["groups"][0][0]["values"]]
-        for example in [*_taken(polar, step, _MORE_POLARITIES), *_taken(valued, step, _MORE_VALUES)]:
-            positives.append((len(pairs), 0, example, example["groups"][0][0]))
-            pairs.append((example["question"][0], example["document"], example["groups"][0][0]["passage"]))
-        stages, yes, tokens, bodies = self._read(pairs)
-        ranking = ranking_loss(stages[: len(right)].view(_BATCH, _GROUP, -1), right.view(_BATCH, _GROUP))
-        return ranking + answer_loss(yes, tokens, bodies, positives) / len(positives)
+            tasks.append((example, group, self._wrong(example)[: _GROUP - len(group)]))
+        for example in [*_taken(self._polar, step, _MORE_POLARITIES), *_taken(self._valued, step, _MORE_VALUES)]:
+            tasks.append((example, example["groups"][0][:1], []))
+        wordings = [example["question"][random.random() < 0.2] for example, *_ in tasks]
+        losses = self._threads.map(self._learn, wordings, *zip(*tasks, strict=True))
+        contrasts = self._threads.map(self._contrast, _taken(self.data["contrasts"], step, _CONTRASTS))
+        return torch.cat([torch.stack(list(own)).sum(0) for own in (losses, contrasts)])
 
-    def _read(self, pairs: list[tuple[list[int], int, int]]) -> tuple[Tensor, Tensor, Tensor, Any]:
-        """For each question, document and passage, the network's logits, and where the passage's tokens stand."""
-        passages = self.data["passages"]
-        sequences = [shape.joined(question, *passages[document][passage]) for question, document, passage in pairs]
-        ends = np.array([len(own) - 1 for own in sequences])
-        sizes = np.array([min(len(passages[d][p][1]), shape.MOST_BODY_TOKENS) for _, d, p in pairs])
-        order = np.argsort(ends)  # like lengths together, to waste little on padding
-        parts = [self.network.pair([sequences[at] for at in chunk]) for chunk in np.array_split(order, _CHUNKS)]
-        width, back = parts[-1][2].shape[1], torch.from_numpy(np.argsort(order))
-        tokens = torch.cat([functional.pad(part[2], (0, 0, 0, width - part[2].shape[1])) for part in parts])
-        stages, yes = (torch.cat([part[column] for part in parts])[back] for column in (0, 1))
-        return stages, yes, tokens[back], np.stack([ends - sizes, ends], 1)
+    def _contrast(self, texts: list[list[int]]) -> Tensor:
+        question, *sentences = texts
+        logits = torch.cat([self.network.pair(shape.joined(question, [], own))[1] for own in sentences])
+        (loss := functional.binary_cross_entropy_with_logits(logits, torch.tensor([0.97, 0.03])) / _BATCH).backward()
+        return loss.detach()[None]
+
+    def _learn(self, question: list[int], example: Example, right: list[Example], wrong: list[int]) -> Tensor:
+        """Adds the gradients of one question. Returns its shares of the step's losses of ranking and of answering."""
+        passages = self.data["passages"][example["document"]]
+        chosen = [passages[at] for at in [*(positive["passage"] for positive in right), *wrong]]
+        read = [self.network.pair(shape.joined(question, *passage)) for passage in chosen]
+        stages = torch.stack([own.detach() for own, *_ in read]).requires_grad_()
+        ranking = ranking_loss(stages, len(right)) if wrong else stages.sum() * 0
+        (slopes,) = torch.autograd.grad(ranking, stages)
+        answering = torch.zeros(())
+        for at, (own, yes, tokens) in enumerate(read):
+            loss = (own * slopes[at]).sum() / _BATCH
+            if at < len(right):
+                size = min(len(chosen[at][1]), shape.MOST_BODY_TOKENS)
+                tokens = tokens[[0, *range(len(tokens) - 1 - size, len(tokens) - 1)]]
+                answer = answer_loss(yes, tokens, example, right[at], at == 0) / (2 * _BATCH)
+                loss, answering = loss + answer, answering + answer.detach()
+            if at < len(right) or slopes[at].abs().sum() > _ALREADY_KNOWN:
+                loss.backward()
+        return torch.stack([ranking.detach() / _BATCH, answering])
 
     def _wrong(self, example: Example) -> list[int]:
         """Passages to be taught as wrong: the better ranked more often first, and at times the evidence's neighbour."""
@@ -127,5 +148,5 @@ class Trainer:
         ]
 
 
-def _taken(examples: list[Example], step: int, count: int) -> list[Example]:
+def _taken(examples: list[Any], step: int, count: int) -> list[Any]:
     return [examples[(step * count + at) % len(examples)] for at in range(count)]

@@ -18,6 +18,8 @@ def marking(desk, text, words, name="terms.md"):
         ("履约保证金为16.5万元。", "6.5", ("money", "16.5万元", 165000, "CNY")),
         ("Pay within thirty (30) days.", "30", ("duration", "thirty (30) days", 30, "day")),
         ("The term is three years.", "three years.", ("duration", "three years", 3, "year")),
+        ("The fee is $40 per hour, plus tax.", "$40", ("money", "$40 per hour", 40, "USD")),
+        ("租金为3000元/月，按季支付。", "3000元", ("money", "3000元/月", 3000, "CNY")),
         ("违约金为每日0.5‰。", "0.5", ("percent", "0.5‰", 0.05, "%")),
         ("截止时间：2026年1月20日10时00分", "1月20日", ("date", "2026年1月20日10时00分", "2026-01-20T10:00", None)),
         ("联系电话：13800000000", "1380", ("text", "13800000000", "13800000000", None)),

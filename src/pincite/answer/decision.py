@@ -24,13 +24,18 @@ def decide(reading: Reading) -> Decision:
         return Decision("answered", LOOKED_UP) if outcome == "found" else Decision("not_found", LOOKED_UP)
     if reading.function == BY_LANGUAGE_MODEL:
         return _on_a_language_models_word(reading)
-    logits = [fitted.logit(f"{name}_{reading.function}", reading.signals) for name in OUTCOMES]
-    right, _, silent = fitted.chances(logits).tolist()
+    right, _, silent = chances(reading)
     if outcome != "found":  # a blank, or a pointer to nothing
         return Decision("not_found", round(min(right + silent, LOOKED_UP), 3))
     if silent >= LIKELY_SILENT:
         return Decision("not_found")
     return Decision("answered" if right >= SURE_ENOUGH and not reading.elsewhere else "needs_review", round(right, 3))
+
+
+def chances(reading: Reading) -> list[float]:
+    """Of each outcome."""
+    logits = [fitted.logit(f"{name}_{reading.function}", reading.signals) for name in OUTCOMES]
+    return list(fitted.chances(logits).tolist())
 
 
 def _on_a_language_models_word(reading: Reading) -> Decision:

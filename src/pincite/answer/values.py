@@ -15,6 +15,7 @@ from pincite.router.route import Evidence
 
 _UNFILLED = deferred(r"\[[\s_*•●.]*\]|_{2,}|\*{2,}|\uffff|^[\W_]*$")
 _BRACKETED = deferred(r"[(（](?:单位[:：]|in )?([^()（）]{1,16})[)）]")
+_RATE = deferred(r"\)? (?:per|an?|each) (?:hour|day|week|month|quarter|year|annum)\b|/[年月日天人次]")
 _EDGE = " \t\n,;:|，；：。、_"
 _WRITTEN_UNITS = {"month": ("year", 12, "年|year|annum"), "day": ("week", 7, "周|星期|week")}
 _PAIRS = ("()", "（）", "“”", "《》", "[]")
@@ -48,6 +49,8 @@ def stated_value(found: Evidence, marked: Span, wanted: ValueKind | None) -> Sta
     if _UNFILLED.search(text[start:end]) and not touched:
         return None
     start, end = _tidied(text, start, end, (sentence.start, sentence.end))
+    if touched and (rate := _RATE.match(text, end, sentence.end)):  # a rate without its period misleads
+        end = rate.end()
     words = text[start:end]
     fitting = [entry for entry in touched if entry[1].kind == wanted] or touched
     if len(fitting) == 1:

@@ -14,7 +14,7 @@ from pincite.router.route import Evidence, Hit, Query
 from pincite.shards.document import OpenDocument
 
 # How many passages may enter each stage, and the chance of holding the answer at which fewer will do.
-_MOST_READ, _MOST_READ_FOR_SEVERAL, _LEAST_READ = (28, 11, 6), (32, 16, 10), (6, 4, 3)
+_MOST_READ, _MOST_READ_FOR_SEVERAL, _LEAST_READ = (28, 14, 8), (32, 16, 10), (6, 4, 3)
 _ENOUGH = (0.985, 0.985, 0.99)
 _LONGEST_VALUE = 32  # tokens
 
@@ -78,9 +78,11 @@ class Scorer:
             **found.signals,
             "relevance": read.relevance,
             "relevance_in_chinese": read.relevance * self.query.chinese,
+            "earlier_relevance": sum(read.exits),
             "passage_length": float(np.log1p(len(read.offsets))),
             "list_lead_in": self.query.forms.get("list", 0.0) * found.signals.get("lead_in", 0.0),
             "cited": -float(np.logaddexp(0, -cited)),
+            "cited_best": cited - float(np.percentile(read.cited, 90)) if tokens.any() else 0.0,
             "holds_value": wants_value * float(np.exp(read.starts[tokens]).sum()),
         }
         return replace(found, score=fitted.logit("sentences_with_model", signals), signals=signals)

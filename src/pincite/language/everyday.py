@@ -12,8 +12,8 @@ _WORD = re.compile("[a-z0-9]+")
 _PASSED_OVER = frozenset("a an the us me it them him her our my their his its this that we i they you your".split())  # noqa: SIM905
 _IRREGULAR = {
     "goes": "go", "went": "go", "gone": "go", "got": "get", "took": "take", "taken": "take", "ran": "run",
-    "held": "hold", "gave": "give", "given": "give", "sent": "send", "kept": "keep", "threw": "throw", "thrown": "throw",
-    "fell": "fall", "told": "tell", "came": "come", "won": "win", "lost": "lose", "chose": "choose",
+    "held": "hold", "gave": "give", "given": "give", "sent": "send", "kept": "keep", "threw": "throw",
+    "thrown": "throw", "fell": "fall", "told": "tell", "came": "come", "won": "win", "lost": "lose", "chose": "choose",
     "built": "build", "spent": "spend",
 }  # fmt: skip
 _LONGEST = 8  # words or characters

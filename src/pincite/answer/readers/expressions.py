@@ -77,19 +77,21 @@ def options(scorer: Scorer, evidence: Sequence[Evidence]) -> list[Option]:
             "rate_by_period": float(is_product and has_rate and "duration" in kinds),
             "period_without_rate": float(is_product and not has_rate and "duration" in kinds),
             "passages": len({operand.evidence.sentence.passage for operand in own if operand.evidence}),
+            "apart": float(len({operand.evidence.sentence.section for operand in own if operand.evidence}) > 1),
+            "all_asked": float(bool(asked) and len(computed.operands) - len(own) == len(asked)),
+            "none_asked_about": float(not asked and not is_named.intersection(own)),
             "round": float(isinstance(computed.value.normal, int)),
         }
         rows.append((computed, signals))
     return rows
 
 
-def likeliest(rows: Sequence[Option], query: Query) -> tuple[Computed | None, float]:
-    """With the chance of its result, however that is reached. Who asks for a calculation gets even an unlikely one."""
+def likeliest(rows: Sequence[Option]) -> tuple[Computed | None, float, float]:
+    """With the chance of its result, however that is reached, and the chance that any calculation is wanted."""
     chances = fitted.chances([fitted.logit("calculations", signals) for _, signals in rows])
-    first = int(query.form == "calculation" and len(rows) > 1)
-    best = rows[first + int(chances[first:].argmax())][0]
+    best = rows[1 + int(chances[1:].argmax())][0] if len(rows) > 1 else None
     same = (own for (other, _), own in zip(rows, chances, strict=True) if _result(other) == _result(best))
-    return best, float(sum(same))
+    return best, float(sum(same)), float(1 - chances[0])
 
 
 def _is_restated(first: Operand, second: Operand) -> bool:

@@ -4,10 +4,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from math import log
 
-from pincite.answer.readers import companions, expressions
+from pincite.answer import decision
+from pincite.answer.readers import companions, expressions, stating
 from pincite.answer.readers.polarity import polarity_signals
 from pincite.answer.readers.reading import OnText, Reading
-from pincite.answer.values import Stated, stated_value
+from pincite.answer.values import Stated
 from pincite.backends import fitted
 from pincite.backends.reader.model import ReaderModel
 from pincite.context.builder import MOST_TOKENS, Context
@@ -17,18 +18,17 @@ from pincite.facts.pairing.subjects import stated_facts
 from pincite.facts.restatements import contradictions
 from pincite.language.folding import is_chinese
 from pincite.router.retrieval.pointers import follow
-from pincite.router.retrieval.sentences import values_of
 from pincite.router.route import Evidence, Hit, Query, Route, Trail, interleaved
 
-_SURE_OF_VALUE, _SURE_OF_YES_OR_NO = 0.5, 0.9  # a chance and a logit
-_SURE_OF_SENTENCE = 0.55
-_SURE_OF_WORDS = 0.7  # a quantity has clear edges, and a name or a phrase has not
+_SURE_OF_SENTENCE, _SURE_OF_YES_OR_NO = 0.55, 0.8  # a chance and a logit
 _MOST_NEIGHBOURS_READ, _MOST_WEIGHED = 8, 40
 _LEAD_SIGNALS = (
     "relevance", "cited", "passage", "known", "said", "coverage", "nearby", "under_heading", "other_item", "heading",
     "header_row", "lead_in", "no_value_of_its_own", "wanted_value", "lacks_value", "words_beside_value", "defines",
-    "length", "sign",
+    "length", "sign", "earlier_relevance", "meant", "meant_strength", "explained", "explained_anywhere", "holds_value",
+    "topic_heading",
 )  # fmt: skip
+_OF_ANY_ANSWER = ("bias", "best_relevance", "explained_anywhere", "chinese", "across_languages")
 
 
 class ExtractiveReader:
@@ -43,45 +43,71 @@ class ExtractiveReader:
 
 
 def read_with(scorer: Scorer, route: Route) -> Reading:
+    found = readings(scorer, route)
+    return max(found, key=lambda own: decision.chances(own)[0]) if len(found) > 1 else found[0]
+
+
+def readings(scorer: Scorer, route: Route) -> list[Reading]:
+    """The answer as it is stated, and as it is calculated, if the question may ask for that."""
     query, hits = route.query, scorer.ranked(route.candidates)
     ranked, hits = best_first(hits), interleaved([hits + route.hits])
     if not ranked or not (scorer.model or any(_shares_something(query, found) for found in ranked)):
-        return Reading(Trail("absent"), hits)
+        return [Reading(Trail("absent"), hits)]
+    quoted = _as_stated(scorer, ranked, hits)
+    if quoted.trail.outcome != "found" or not expressions.may_be_wanted(query):
+        return [quoted]
+    computed, chance, wanted = expressions.likeliest(expressions.options(scorer, ranked))
+    quoted = _with(quoted, no_result=query.forms["calculation"], result_wanted=wanted)
+    if not computed:
+        return [quoted]
+    cited = tuple(dict.fromkeys(operand.evidence for operand in computed.operands if operand.evidence))
+    signals = {name: quoted.signals[name] for name in _OF_ANY_ANSWER}
+    signals |= {"computed": 1.0, "result": log(chance + 0.01), "sure_of_result": chance}
+    return [quoted, Reading(Trail("found", cited), hits, quoted.function, signals, computed=computed)]
+
+
+def _as_stated(scorer: Scorer, ranked: Sequence[Evidence], hits: list[Hit]) -> Reading:
+    query, chances = scorer.query, fitted.chances([found.score for found in ranked]).tolist()
     trail, stated, sure = _pursued(scorer, _prevailing(scorer, ranked))
     lead = trail.evidence[0] if trail.evidence else ranked[0]
-    signals = _signals(scorer, lead if lead.signals.keys() >= ranked[0].signals.keys() else ranked[0], ranked)
-    signals |= {"value": sure * bool(stated), "no_value": float(query.form == "value" and not stated)}
-    reading = Reading(trail, hits, "with_model" if scorer.model else "without_model", signals, stated)
+    signals = _signals(query, lead if lead.signals.keys() >= ranked[0].signals.keys() else ranked[0], ranked, chances)
+    reading = Reading(trail, hits, "with_model" if scorer.model else "without_model", signals)
     if trail.outcome != "found":
         return reading
-    if expressions.may_be_wanted(query):
-        computed, chance = expressions.likeliest(expressions.options(scorer, ranked), query)
-        if computed:
-            cited = tuple(dict.fromkeys(operand.evidence for operand in computed.operands if operand.evidence))
-            signals |= {"computed": 1.0, "result": log(chance + 0.01), "value": 0.0, "no_value": 0.0}
-            return replace(reading, trail=Trail("found", cited), stated=None, computed=computed)
-        signals["no_result"] = query.forms["calculation"]
-    if stated:
-        signals["support"] = _support(scorer, stated, ranked)
-        if signals["support"] >= _SURE_OF_SENTENCE or stated.evidence is not ranked[0]:
-            return replace(reading, elsewhere=_contradictions(stated, hits, query))
+    if not stated:
+        return _quoted(scorer, _with(reading, no_value=query.forms.get("value", 0.0)), ranked, chances)
+    support = stating.support(scorer, stated, ranked, chances)
+    if support < _SURE_OF_SENTENCE and stated.evidence is ranked[0]:
         # Another sentence may be the one, so both are quoted, and neither's value heads the answer.
-        reading, signals["value"], signals["value_in_doubt"] = replace(reading, stated=None), 0.0, 1.0
+        return _quoted(scorer, _with(reading, value_in_doubt=1.0), ranked, chances)
+    reading = replace(reading, stated=stated, elsewhere=_contradictions(stated, hits, query))
+    return _with(reading, value=sure, support=support)
+
+
+def _quoted(scorer: Scorer, reading: Reading, ranked: Sequence[Evidence], chances: Sequence[float]) -> Reading:
+    """With the rest of its clause or its list, and yes or no where that is asked and sure."""
+    query, lead = scorer.query, reading.trail.evidence[0]
     is_list = companions.may_be_list(query, lead)
     function = f"{'items' if is_list else 'companions'}_{reading.function}"
     cited_too = companions.chosen(lead, companion_rows(scorer, lead, ranked), function, is_list)
-    evidence = tuple({(e.document, e.sentence.number): e for e in [*cited_too, *trail.evidence]}.values())
-    chances = zip(ranked, fitted.chances([found.score for found in ranked]), strict=True)
-    signals["support"] = sum(own for found, own in chances if any(found.sentence is e.sentence for e in evidence))
-    reading = replace(reading, trail=replace(trail, evidence=evidence))
+    evidence = tuple({(e.document, e.sentence.number): e for e in [*cited_too, *reading.trail.evidence]}.values())
+    cited = [
+        pair for pair in zip(ranked, chances, strict=True) if any(pair[0].sentence is e.sentence for e in evidence)
+    ]
+    support = sum(chance for _, chance in cited)
+    reading = _with(replace(reading, trail=replace(reading.trail, evidence=evidence)), support=support)
     if is_list and len(evidence) > (1 if query.form == "list" else 2):
         whole = companions.is_whole(evidence)
-        signals |= {"whole": float(whole), "items": log(len(evidence))}
-        return replace(reading, list_is_whole=whole)
-    if abs(polarity := _polarity(scorer, lead)) >= _SURE_OF_YES_OR_NO:
-        signals |= {"says_yes_or_no": 1.0, "polarity": abs(polarity)}
-        return replace(reading, yes=polarity > 0)
+        return replace(_with(reading, whole=float(whole), items=log(len(evidence))), list_is_whole=whole)
+    cited = cited if cited and cited[0][0] is lead else [(lead, 1.0)]
+    polarity = sum(_polarity(scorer, found) * chance for found, chance in cited) / sum(chance for _, chance in cited)
+    if abs(polarity) >= _SURE_OF_YES_OR_NO:
+        return replace(_with(reading, says_yes_or_no=1.0, polarity=min(3.0, abs(polarity))), yes=polarity > 0)
     return reading
+
+
+def _with(reading: Reading, **signals: float) -> Reading:
+    return replace(reading, signals={**reading.signals, **signals})
 
 
 def read_words(
@@ -96,7 +122,7 @@ def read_words(
         fit = scorer.scored(found).signals.get("relevance", len(found.sentence.terms.intersection(query.search.own)))
         polarity = _polarity(scorer, replace(found, signals=place.signals) if place else found)
         yes = polarity > 0 if abs(polarity) >= _SURE_OF_YES_OR_NO else None
-        read.append((fit, (found, _stated(scorer, found)[0], yes)))
+        read.append((fit, (found, stating.stated(scorer, found)[0], yes)))
     return max(read, key=lambda entry: entry[0])[1]
 
 
@@ -128,16 +154,16 @@ def _shares_something(query: Query, found: Evidence) -> bool:
 def _prevailing(scorer: Scorer, ranked: Sequence[Evidence]) -> Evidence:
     """A value that holds "unless otherwise stated" gives way where the item is otherwise stated."""
     best = ranked[0]
-    if not (best.sentence.gives_way and _stated(scorer, best)[0]):
+    if not (best.sentence.gives_way and stating.stated(scorer, best)[0]):
         return best
     same_item = (e for e in ranked if e.on_item and e.coverage >= best.coverage and not e.sentence.gives_way)
-    return next((found for found in same_item if _stated(scorer, found)[0]), best)
+    return next((found for found in same_item if stating.stated(scorer, found)[0]), best)
 
 
 def _pursued(scorer: Scorer, best: Evidence) -> tuple[Trail, Stated | None, float]:
     """The best sentence and its value; or, where it has none of its own, what it points to."""
     query = scorer.query
-    stated, sure = _stated(scorer, best)
+    stated, sure = stating.stated(scorer, best)
     if stated and (stated.value.kind != "text" or not best.sentence.stands_for_value):
         return Trail("found", (best,), best.via), stated, sure
     trail = follow([best], query.search, query.documents, bool(query.within))
@@ -146,27 +172,8 @@ def _pursued(scorer: Scorer, best: Evidence) -> tuple[Trail, Stated | None, floa
         return trail, stated if trail.outcome == "found" else None, sure
     scorer.read(trail.evidence)
     evidence = tuple(found if found is best else scorer.scored(found) for found in trail.evidence)
-    values = [_stated(scorer, found) for found in evidence]
+    values = [stating.stated(scorer, found) for found in evidence]
     return replace(trail, evidence=evidence), *max(values, key=lambda value: value[1] * bool(value[0]))
-
-
-def _stated(scorer: Scorer, found: Evidence) -> tuple[Stated | None, float]:
-    query, sentence = scorer.query, found.sentence
-    if query.form != "value" or found.signals.get("header_row"):
-        return None, 0.0
-    if scorer.model:
-        span, chance = scorer.marked(found) or ((0, 0), 0.0)
-    else:
-        values = [value for value in values_of(sentence, query.search) if value.kind == query.search.wanted]
-        if len(values) != 1:
-            return None, 0.0
-        span, chance = (sentence.start + values[0].start, sentence.start + values[0].end), 1.0
-    stated = stated_value(found, span, query.search.wanted) if chance >= _SURE_OF_VALUE else None
-    if stated and stated.value.kind == "text":
-        is_heading = found.signals.get("heading") and ":" not in sentence.folded
-        lacks_number = query.search.wanted and not any(map(str.isnumeric, stated.value.text))
-        return None if is_heading or lacks_number or chance < _SURE_OF_WORDS else stated, chance
-    return stated, chance
 
 
 def _polarity(scorer: Scorer, found: Evidence) -> float:
@@ -176,8 +183,7 @@ def _polarity(scorer: Scorer, found: Evidence) -> float:
     return fitted.logit("yes", polarity_signals(query, found, scorer.yes(found)))
 
 
-def _signals(scorer: Scorer, lead: Evidence, ranked: Sequence[Evidence]) -> dict[str, float]:
-    query, chances = scorer.query, fitted.chances([found.score for found in ranked])
+def _signals(query: Query, lead: Evidence, ranked: Sequence[Evidence], chances: Sequence[float]) -> dict[str, float]:
     rivals = [found.score for found in ranked if found.sentence.folded != ranked[0].sentence.folded]
     return {
         **{name: lead.signals.get(name, 0.0) for name in _LEAD_SIGNALS},
@@ -191,19 +197,13 @@ def _signals(scorer: Scorer, lead: Evidence, ranked: Sequence[Evidence]) -> dict
         "sure_of_form": query.forms.get(query.form, 0.0),
         "best_relevance": max(found.signals.get("relevance", 0.0) for found in ranked),
         "margin": min(6.0, ranked[0].score - rivals[0]) if rivals else 6.0,
-        "share": float(chances[0]),
+        "share": chances[0],
+        "doubt": -sum(chance * log(chance + 1e-9) for chance in chances),
+        "topic_relevance": bool(query.search.topics) * lead.signals.get("relevance", 0.0),
         "chinese": float(query.chinese),
         "across_languages": float(query.chinese != is_chinese(lead.sentence.folded)),
         "question_length": log(1 + len(query.search.own)),
     }
-
-
-def _support(scorer: Scorer, stated: Stated, ranked: Sequence[Evidence]) -> float:
-    """The chance that the answer is in a sentence that gives this same value. Tenders say things twice."""
-    chances = fitted.chances([found.score for found in ranked])
-    others = (_stated(scorer, found)[0] for found in ranked[:8])
-    agreeing = (bool(other and other.value.normal == stated.value.normal) for other in others)
-    return float(sum(chance for chance, agrees in zip(chances, agreeing, strict=False) if agrees))
 
 
 def _contradictions(stated: Stated, hits: Sequence[Hit], query: Query) -> tuple[Evidence, ...]:

@@ -30,11 +30,22 @@ class Read:
     """The raw scores of one passage that was read to the end."""
 
     relevance: float  # a logit against "the documents are silent"
+    exits: tuple[float, ...]  # the same, as the earlier stages saw it
     yes: float  # a logit: the answer is yes, or the statement agrees with the passage
     offsets: NDArray[np.int32]  # of each token in the passage
     cited: Floats  # a logit for each token: its sentence is the evidence
     starts: Floats  # log-probabilities that the value starts at each token; the rest is the chance of no value
     ends: Floats
+
+
+@dataclass
+class Pair:
+    """A question and a passage, on their way through the stages."""
+
+    states: States
+    asked: int  # how many of the tokens are the question's
+    offsets: list[tuple[int, int]]
+    exits: list[float]
 
 
 class ReaderModel:
@@ -56,7 +67,8 @@ class ReaderModel:
         queries[:, : shape.WIDTH] += shape.TERM_SHARPNESS * own / np.linalg.norm(own, axis=1, keepdims=True)
         logits = (self._heads["terms.keys"] @ queries.T).max(1) + self._heads["terms.bias"] - shape.TERM_SHARPNESS
         weights = shape.TERM_SCALE * np.logaddexp(0, logits)
-        forms, operations = (np.exp(_log_softmax(self._head(name, _summary(states)))) for name in ("form", "operation"))
+        summary = np.concatenate([states[0], states.mean(0), self._cues("question_cues", states)])
+        forms, operations = (np.exp(_log_softmax(self._head(name, summary))) for name in ("form", "operation"))
         return Understood(
             dict(zip(shape.FORMS, forms.tolist(), strict=True)),
             dict(zip(shape.OPERATIONS, operations.tolist(), strict=True)),
@@ -65,23 +77,33 @@ class ReaderModel:
 
     def read(self, question: str, passages: Sequence[tuple[str, str]], narrow: Narrow | None = None) -> dict[int, Read]:
         """`passages` are each a setting and a body. Without `narrow`, all are read to the end."""
-        asked, bodies = self._ids(question), [self._tokenizer.encode(body) for _, body in passages]
-        states = {
-            at: self._embedded(shape.joined(asked, self._ids(setting), body.ids))
-            for at, ((setting, _), body) in enumerate(zip(passages, bodies, strict=True))
-        }
+        pairs = {at: self._pair(question, *passage) for at, passage in enumerate(passages)}
         for stage in range(len(shape.STAGES)):
-            states = dict(zip(states, self._engine.run(stage, list(states.values())), strict=True))
-            if narrow and states and stage + 1 < len(shape.STAGES):
-                logits = [float(self._head(f"exit{stage}", _summary(own))[0]) for own in states.values()]
-                states = {at: states[at] for at in narrow(stage, list(states), logits)}
-        return {at: self._read(own, bodies[at].offsets[: shape.MOST_BODY_TOKENS]) for at, own in states.items()}
+            self._advance(list(pairs.values()), stage)
+            if narrow and pairs and stage + 1 < len(shape.STAGES):
+                pairs = {at: pairs[at] for at in narrow(stage, list(pairs), [p.exits[stage] for p in pairs.values()])}
+        return {at: self._read(pair) for at, pair in pairs.items()}
 
-    def _read(self, states: States, offsets: list[tuple[int, int]]) -> Read:
+    def _pair(self, question: str, setting: str, body: str) -> Pair:
+        encoded = self._tokenizer.encode(body)
+        ids = shape.joined(self._ids(question), self._ids(setting), encoded.ids)
+        return Pair(self._embedded(ids), ids.index(shape.SEPARATOR), encoded.offsets[: shape.MOST_BODY_TOKENS], [])
+
+    def _advance(self, pairs: Sequence[Pair], stage: int) -> None:
+        for pair, states in zip(pairs, self._engine.run(stage, [pair.states for pair in pairs]), strict=True):
+            pair.states = states
+            if stage + 1 < len(shape.STAGES):
+                summary = np.concatenate([states[0], states.mean(0), states[: pair.asked].mean(0)])
+                pair.exits.append(float(self._head(f"exit{stage}", summary)[0]))
+
+    def _read(self, pair: Pair) -> Read:
+        states, offsets = pair.states, pair.offsets
         tokens = self._head("tokens", states[[0, *range(len(states) - 1 - len(offsets), len(states) - 1)]])
+        cues = [self._cues("cues", own) for own in np.split(states, [pair.asked])]
         return Read(
             relevance=float(self._linear("relevance", np.tanh(self._linear("pool", states[0])))[0]),
-            yes=float(self._head("yes", _summary(states))[0]),
+            exits=tuple(pair.exits),
+            yes=float(self._head("yes", np.concatenate([states[0], states.mean(0), *cues]))[0]),
             offsets=np.array(offsets, np.int32).reshape(-1, 2),
             cited=tokens[1:, 0],
             starts=_log_softmax(tokens[:, 1])[1:],
@@ -102,9 +124,9 @@ class ReaderModel:
     def _head(self, name: str, values: Floats) -> Floats:
         return self._linear(f"{name}.out", np.tanh(self._linear(f"{name}.in", values)))
 
-
-def _summary(states: States) -> Floats:
-    return np.concatenate([states[0], states.mean(0)])
+    def _cues(self, name: str, states: States) -> Floats:
+        """The strongest of each cue in any token: in a mean, one word such as "not" is lost."""
+        return np.asarray(np.maximum(self._linear(name, states).max(0), 0))
 
 
 def _log_softmax(logits: Floats) -> Floats:

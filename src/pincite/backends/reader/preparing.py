@@ -1,9 +1,11 @@
 """Join the public model and our changes to it, once, into a folder that loads quickly."""
 
 import json
+from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import load_file, save_file
 
@@ -22,9 +24,7 @@ def prepare(source: Path, changes: Path, target: Path) -> None:
         raise SetupError("model_damaged", f"{source} does not hold the reader's model ({error!r}).", remedy) from error
     with safe_open(changes, framework="numpy") as file:
         terms = json.loads(file.metadata()["terms"])
-    weights |= {name: own.astype(np.float32) for name, own in load_file(changes).items()}
-    for name in [name.removesuffix(".up") for name in weights if name.endswith(".up")]:
-        weights[name] += weights.pop(f"{name}.up") @ weights.pop(f"{name}.down")
+    weights = merged(weights | {name: own.astype(np.float32) for name, own in load_file(changes).items()})
     pieces = weights.pop("pieces")
     weights["piece_mean"] = pieces.mean(0)
     weights["terms.keys"] = np.hstack([term_vectors(terms, tokenizer, pieces), weights.pop("terms.own")])
@@ -37,3 +37,12 @@ def prepare(source: Path, changes: Path, target: Path) -> None:
     save_file(layers, target / "layers.safetensors")
     for stage, own in enumerate(STAGES):
         (target / f"stage{stage}.onnx").write_bytes(stage_graph(own, weights))
+
+
+def merged(weights: Mapping[str, NDArray[np.float32]]) -> dict[str, NDArray[np.float32]]:
+    """With each low-rank change added to its matrix."""
+    return {
+        name: own + weights[f"{name}.up"] @ weights[f"{name}.down"] if f"{name}.up" in weights else own
+        for name, own in weights.items()
+        if not name.endswith((".up", ".down"))
+    }

@@ -1,0 +1,65 @@
+"""Whether the words that the reader marked in a sentence are the short answer."""
+
+from collections.abc import Sequence
+from math import log
+
+from pincite.answer.values import Stated, stated_value
+from pincite.backends import fitted
+from pincite.context.scoring import Scorer
+from pincite.language import lexicon
+from pincite.language.folding import fold
+from pincite.language.terms import word_terms
+from pincite.router.retrieval.sentences import values_of
+from pincite.router.route import Evidence
+
+_SURE_OF_VALUE, _MAYBE = 0.6, 0.05  # chances
+_MOST_COMPARED = 8
+
+
+def stated(scorer: Scorer, found: Evidence) -> tuple[Stated | None, float]:
+    """The sentence's value, if it is sure enough, and the chance that it is the one."""
+    query, sentence = scorer.query, found.sentence
+    if scorer.model:
+        marked, signals = marked_value(scorer, found) or (None, {})
+        chance = fitted.chance("value", signals) if marked else 0.0
+        return marked if chance >= _SURE_OF_VALUE else None, chance
+    values = [value for value in values_of(sentence, query.search) if value.kind == query.search.wanted]
+    if query.form != "value" or found.signals.get("header_row") or len(values) != 1:
+        return None, 0.0
+    span = sentence.start + values[0].start, sentence.start + values[0].end
+    return stated_value(found, span, query.search.wanted), 1.0
+
+
+def marked_value(scorer: Scorer, found: Evidence) -> tuple[Stated, dict[str, float]] | None:
+    query, wanted = scorer.query, scorer.query.search.wanted
+    if query.form == "yes_no" or query.forms.get("value", 0.0) < _MAYBE or found.signals.get("header_row"):
+        return None
+    if not ((marked := scorer.marked(found)) and (own := stated_value(found, marked[0], wanted))):
+        return None
+    is_text, words = own.value.kind == "text", word_terms(fold(own.value.text))
+    if is_text and found.signals.get("heading") and ":" not in found.sentence.folded:
+        return None
+    has_number = any(map(str.isnumeric, own.value.text))
+    asks_number = bool(wanted or lexicon.pattern("asks_number").search(fold(query.asked)))
+    return own, {
+        "bias": 1.0,
+        "marked": marked[1],
+        "log_marked": log(marked[1] + 0.01),
+        "form": log(query.forms["value"] + query.forms.get("calculation", 0.0)),
+        "text": float(is_text),
+        "marked_text": marked[1] * is_text,
+        "wanted": float(own.value.kind == wanted),
+        "unwanted": float(wanted not in (None, own.value.kind)),
+        "number": float(asks_number and has_number),
+        "lacks_number": float(asks_number and not has_number),
+        "echo": len(words.intersection(query.search.own)) / max(1, len(words)),
+        "length": log(1 + len(words)) * is_text,
+        "rivals": log(max(1, sum(quantity.kind == own.value.kind for quantity in found.sentence.quantities))),
+    }
+
+
+def support(scorer: Scorer, value: Stated, ranked: Sequence[Evidence], chances: Sequence[float]) -> float:
+    """The chance that the answer is in a sentence that gives this same value. Tenders say things twice."""
+    others = (stated(scorer, found)[0] for found in ranked[:_MOST_COMPARED])
+    agreeing = (bool(other and other.value.normal == value.value.normal) for other in others)
+    return sum(chance for chance, agrees in zip(chances, agreeing, strict=False) if agrees)
