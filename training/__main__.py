@@ -1,4 +1,4 @@
-"""python -m training retrieval|reader|answers|verdicts|documents|review SETS WORK, in that order. See README.md."""
+"""python -m training retrieval|reader|answers|matching|verdicts|documents|review SETS WORK, in that order. See README.md."""
 
 import argparse
 from pathlib import Path
@@ -7,6 +7,7 @@ from pincite.backends.reader.loading import CHANGES
 from training.corpus import Corpus
 from training.fit_answers import fit_answers
 from training.fit_documents import fit_documents
+from training.fit_matching import fit_matching
 from training.fit_retrieval import fit_retrieval
 from training.fit_review import fit_review
 from training.fit_verdicts import fit_verdicts
@@ -14,7 +15,7 @@ from training.pack import pack
 from training.train import Trainer
 
 parser = argparse.ArgumentParser(description=__doc__)
-parser.add_argument("step", choices=["retrieval", "reader", "answers", "verdicts", "documents", "review"])
+parser.add_argument("step", choices=["retrieval", "reader", "answers", "matching", "verdicts", "documents", "review"])
 parser.add_argument("sets", type=Path, help="the folder that holds practice/ and room/")
 parser.add_argument("work", type=Path, help="a folder for parses, checkpoints and remembered readings")
 parser.add_argument("--steps", type=int, default=1000, help="of training on passages, eight questions each")
@@ -28,6 +29,8 @@ elif options.step == "review":
     fit_review(corpus, options.work)
 elif options.step == "documents":
     fit_documents(corpus)
+elif options.step == "matching":
+    fit_matching(corpus, options.work)
 elif options.step == "verdicts":
     fit_verdicts(corpus, options.work)
 elif source := corpus.settings.reader_folder:

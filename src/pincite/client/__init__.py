@@ -162,7 +162,7 @@ class Client:
 
         return self._run(Review, {"type": "review", "requirement_ids": standard}, ids, complete)
 
-    def write_report(self, result: Comparison | Grid | Review, file: File) -> None:
+    def write_report(self, result: Answer | Comparison | Grid | Review, file: File) -> None:
         """Write .xlsx or .html, as the name says; a review or a comparison can also be .docx."""
 
         # Written here, not fetched: the server knows nothing of the rows whose files it refused.

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from pincite.answer.matching.conditions import filter_of
 from pincite.facts.amendments.current import Amendments
 from pincite.language import lexicon
 from pincite.language.folding import fold, is_chinese
@@ -10,13 +11,15 @@ from pincite.model.answer import Turn
 from pincite.model.document import DocumentRef, Note
 from pincite.model.progress import OnProgress
 from pincite.pipeline.core import Pipeline
-from pincite.pipeline.operations.collections import empty_collection
+from pincite.pipeline.operations.collections import empty_collection, members
 from pincite.pipeline.search_index import SearchIndex
+from pincite.pipeline.unreadable import Skipped
 from pincite.router.query.descriptions import WORDS, without_description
 from pincite.router.retrieval.documents import MARGIN, MOST_READ
 from pincite.shards.search_terms import name_of
+from pincite.store.rows import collections
 
-_NAMES_IN_A_NOTE = 4
+_NAMES_IN_A_NOTE, _SEVERAL = 4, 2
 
 
 class Choice(NamedTuple):
@@ -29,11 +32,13 @@ def choose(
     pipeline: Pipeline, tenant: str, collection: str, question: str, history: Sequence[Turn], on_progress: OnProgress
 ) -> Choice:
     """Those that it describes, or that it follows on about, or else those that hold most of its words."""
+    if filter_of(question, _SEVERAL, history):
+        return _all_of(pipeline, tenant, collection, question)
     index = SearchIndex.of(pipeline, tenant, collection, on_progress)
-    ranking, members = index.rank(question), index.coverage.numbers
-    assert members is not None
+    ranking, held = index.rank(question), index.coverage.numbers
+    assert held is not None
     # Fingerprints and the reader may find what shares no word with the question.
-    numbers = dict.fromkeys([*(own.number for own in ranking.documents), *members[-MOST_READ:].tolist()])
+    numbers = dict.fromkeys([*(own.number for own in ranking.documents), *held[-MOST_READ:].tolist()])
     likely = list(index.refs(list(numbers)[:MOST_READ]).values())
     described = list(index.refs([own.number for own in ranking.documents if own.described][:MOST_READ]).values())
     chosen = described or _followed(index, question, history) or likely
@@ -47,6 +52,18 @@ def choose(
         names = ", ".join(ref.name for ref in chosen[:_NAMES_IN_A_NOTE]) + ", …" * (len(chosen) > _NAMES_IN_A_NOTE)
         notes += (_note("documents_chosen", question, read=len(chosen), total=index.coverage.documents, names=names),)
     return Choice(chosen, asked, notes)
+
+
+def _all_of(pipeline: Pipeline, tenant: str, collection: str, question: str) -> Choice:
+    """A question that asks which documents is put to every one."""
+    with pipeline.database.write(tenant) as connection:
+        rows = members(connection, tenant, collection)
+        collections.mark_used(connection, collections.id_of(connection, tenant, collection))
+    skipped, refs = Skipped(True), []
+    for row in rows:
+        with skipped.reading(row.source.name):
+            refs.append(row.ref)
+    return Choice(refs, question, skipped.notes(len(refs)))
 
 
 def not_searched(index: SearchIndex, question: str) -> tuple[Note, ...]:

@@ -38,6 +38,10 @@ def with_result(connection: Connection, job: JobRow) -> Job:
     result = load(job.result, RESULT_TYPES[job.type]) if job.result else None
     if job.type in BATCH_TYPES:
         result = _batch(connection, job)
+    elif job.type == "ask" and job.progress.stage == "match" and (rows := jobs.rows_of(connection, job.id)):
+        from pincite.workers.long_questions import answer_so_far
+
+        result = answer_so_far(connection, job, rows)
     ids = job.request.document_ids
     if job.type == "upload":
         found = documents.find(connection, job.tenant, ids)

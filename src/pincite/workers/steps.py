@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from sqlalchemy import Connection
 
 from pincite.docparser.parser import OcrNeededError
+from pincite.model.answer import Usage
 from pincite.model.document import DocumentInfo, DocumentRef, Note
 from pincite.model.progress import Progress
 from pincite.pipeline.core import Pipeline
@@ -41,6 +42,7 @@ class Steps:
             "index": self._index,
             "gather": self._gather,
             "ask": self._ask,
+            "match": self._match,
             "check": self._check,
             "brief": self._brief,
             "compare": self._compare,
@@ -95,7 +97,7 @@ class Steps:
         leased.set_progress(Progress("gather", len(request.document_ids), len(request.document_ids)))
         _succeed(leased, replace(first, warnings=first.warnings + request.left_out + notes))
 
-    def _ask(self, leased: LeasedJob) -> None:
+    def _ask(self, leased: LeasedJob) -> str | None:
         job, conversation = leased.job, self._begin_answer(leased)
         # An extractive answer comes whole, and goes into the last commit instead of one of its own.
         on_text = leased.on_text if self._pipeline.settings.llm_url else None
@@ -104,6 +106,8 @@ class Steps:
             refs, notes = self._readable(leased)
         else:
             refs, put_as, notes = self._choose(leased, question, conversation)
+        if self._became_batch(leased, refs, conversation):
+            return "match"
         answer = ask(
             self._pipeline,
             question,
@@ -120,10 +124,43 @@ class Steps:
         _succeed(
             leased, answer, lambda connection: conversation.add(connection, answer, refs) if conversation else None
         )
-        for kind in ("prompt", "completion", "cached"):
-            self._tally.add("tokens", kind, amount=getattr(answer.usage, f"{kind}_tokens"))
+        self._count_tokens(answer.usage)
         for stage, milliseconds in answer.timings_ms.items():
             self._tally.time(f"ask.{stage}", milliseconds / 1000)
+        return None
+
+    def _became_batch(self, leased: LeasedJob, refs: list[DocumentRef], conversation: Conversation | None) -> bool:
+        from pincite.answer.matching.conditions import filter_of
+        from pincite.answer.matching.tally import tallied
+        from pincite.pipeline.operations.matches import families
+        from pincite.workers import long_questions
+
+        job, history = leased.job, conversation.turns if conversation else ()
+        wanted = filter_of(job.request.question or "", len(refs), history)
+        if not wanted or len(refs) <= long_questions.MOST_IN_ONE_STEP:
+            return False
+        groups = families(self._pipeline.questions, refs, leased.on_progress)
+
+        def split(connection: Connection) -> None:
+            long_questions.split(connection, job, wanted, groups)
+            if conversation:  # "of those" needs the question, and none of its matches
+                conversation.add(connection, replace(tallied(wanted, (), ()), answer=""), refs)
+
+        leased.commit(split)
+        return True
+
+    def _match(self, leased: LeasedJob) -> None:
+        from pincite.answer.matching.conditions import Filter
+        from pincite.pipeline.operations.matches import matches_of
+
+        wanted = Filter.of(leased.job.request.questions)
+        matched = matches_of(self._pipeline.questions, wanted, self._refs(leased), leased.on_progress)
+        _succeed(leased, matched)
+        self._count_tokens(matched.usage)
+
+    def _count_tokens(self, usage: Usage) -> None:
+        for kind in ("prompt", "completion", "cached"):
+            self._tally.add("tokens", kind, amount=getattr(usage, f"{kind}_tokens"))
 
     def _choose(self, leased: LeasedJob, question: str, conversation: Conversation | None) -> "Choice":
         from pincite.pipeline.choosing import choose

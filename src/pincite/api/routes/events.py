@@ -72,6 +72,8 @@ def _news(service: Service, caller: Caller, job_id: str, seen: int) -> _News:
         # The closing events are made from the result, which keeps each quote stored once.
         citations = job.result.citations if isinstance(job.result, Answer) else ()
         closing = [*(("citation", dump(citation)) for citation in citations), ("done", dump(job))]
+        if isinstance(job.result, Answer) and not row.result:  # a batch, whose text was never streamed
+            closing.insert(0, ("text", dump({"text": job.result.answer})))
         events += [(number, *event) for number, event in enumerate(closing, row.last_event + 1) if number > seen]
         if events and job.result:
             service.note_reading(caller, "job.read", job.id)

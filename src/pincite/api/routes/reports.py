@@ -11,6 +11,7 @@ from pincite.api.problems import documented
 from pincite.api.service import JsonReply, TheCaller, TheService
 from pincite.api.uploads import receiving
 from pincite.compare.checklists import read_checklist, shipped_checklist, shipped_names
+from pincite.model.answer import Answer
 from pincite.model.comparison import Comparison, Grid
 from pincite.model.errors import InputError
 from pincite.model.job import Job
@@ -48,7 +49,7 @@ async def get_report(
         from pincite.pipeline.operations.report import report
 
         job = service.job(caller, job_id)
-        if not isinstance(job.result, Comparison | Grid | Review):
+        if not isinstance(job.result, Answer | Comparison | Grid | Review):
             raise InputError(
                 "no_report", f"A job of type {job.type} has no report.", "Name a compare, grid or review job."
             )

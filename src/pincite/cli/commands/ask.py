@@ -8,7 +8,7 @@ from pathlib import Path
 from pincite.cli import options
 from pincite.cli.output.answers import render_answer
 from pincite.cli.output.highlights import check_highlight, write_highlights
-from pincite.cli.output.terminal import print_json
+from pincite.cli.output.terminal import print_json, tell
 from pincite.model.answer import Answer
 
 
@@ -21,6 +21,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     options.add_collection(parser, "ask this collection, in place of files")
     parser.add_argument("--conversation", metavar="ID", help="any name; questions that share it may follow each other")
     parser.add_argument("--highlight", type=Path, metavar="OUT.pdf", help="write the cited documents, highlighted")
+    parser.add_argument("--out", type=Path, metavar="REPORT", help="write the documents that match: .xlsx or .html")
     options.add_json(parser)
     options.add_pages_of(parser)
     options.add_redo_ocr(parser)
@@ -29,7 +30,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     if arguments.questions:
-        if arguments.question is not None or arguments.pages_of:
+        if arguments.question is not None or arguments.pages_of or arguments.out:
             arguments.usage_error("--questions takes its questions and documents from its file alone")
         from pincite.cli.many_questions import ask_all
 
@@ -37,6 +38,10 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.question is None or bool(arguments.files) == (arguments.collection is not None):
         arguments.usage_error("give a question in quotes, then at least one file or else --collection")
     check_highlight(arguments, arguments.files)
+    if arguments.out:
+        from pincite.cli.output.batches import check_out
+
+        check_out(arguments, arguments.files, of_grid=True)
     plain = arguments.conversation is None and not (arguments.highlight or arguments.pages_of or arguments.redo_ocr)
     with _parser_started(arguments.files if plain else []), options.open_library(arguments) as (library, progress):
         documents = options.named_documents(library, arguments)
@@ -50,6 +55,9 @@ def run(arguments: argparse.Namespace) -> int:
         progress.clear()
         _show(answer, arguments.json)
         write_highlights(library, [answer], arguments.highlight)
+        if arguments.out:
+            library.write_report(answer, arguments.out)
+            tell(f"Wrote {arguments.out}")
     return 0
 
 

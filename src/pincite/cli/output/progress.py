@@ -14,6 +14,7 @@ _LABELS = {
     "add": "Adding documents",
     "index": "Indexing",
     "answer": "Answering",
+    "match": "Reading each document",
     "check": "Checking",
     "brief": "Writing the brief",
     "compare": "Comparing",

@@ -43,7 +43,15 @@ def ask(
     on_progress: OnProgress = ignore_progress,
 ) -> Answer:
     """`notes` are those about the files that were named and left out. `put_as` is the wording that is answered."""
+    from pincite.answer.matching.conditions import filter_of
+    from pincite.pipeline.operations.matches import which
+
     history = conversation.turns if conversation else ()
     question = checked_question(question)
-    answer = pipeline.questions.ask(put_as or question, refs, history, on_text=on_text, on_progress=on_progress)
+    if refs and (wanted := filter_of(question, len(refs), history)):
+        answer = which(pipeline.questions, wanted, refs, on_progress)
+        if on_text:
+            on_text(answer.answer)
+    else:
+        answer = pipeline.questions.ask(put_as or question, refs, history, on_text=on_text, on_progress=on_progress)
     return replace(answer, question=question, notes=answer.notes + notes)

@@ -39,6 +39,7 @@ QUEUE_OF_STEP = {
     "brief": "questions",
     "compare": "batches",
     "grid": "batches",
+    "match": "batches",
     "review": "batches",
 }
 IS_OPEN = jobs.c.status.in_([literal(status) for status in OPEN_STATUSES])  # a plain list is expanded on each run
@@ -140,6 +141,16 @@ def add(
     return job_id
 
 
+def split(connection: Connection, job: JobRow, request: JobRequest, step: str, rows: Sequence[JobRequest]) -> None:
+    """Make a batch of a running job. Its rows take over its step, and its links to the documents."""
+    whole = {"request": dump(request), "step": None, "queue": None, "lease": None}
+    connection.execute(update(jobs).where(jobs.c.id == job.id).values(whole))
+    connection.execute(delete(job_documents).where(job_documents.c.job_id == job.id))
+    add_event(connection, job.id, "progress", Progress(step, 0, len(rows)))
+    for row in rows:
+        add(connection, job.tenant, job.type, row, step=step, parent_id=job.id)
+
+
 def link(connection: Connection, job_id: str, document_ids: Iterable[str]) -> None:
     if rows := [{"job_id": job_id, "document_id": document_id} for document_id in document_ids]:
         connection.execute(_LINK, rows)
@@ -218,7 +229,7 @@ def end(
         failure = None if usable else dump(error or CANCELLED)
         documents.change(connection, document.id, status="ready" if usable else "failed", error=failure)
     if job.parent_id:
-        _count_rows(connection, job.parent_id, job.type)
+        _count_rows(connection, job.parent_id, job.step or job.type)
 
 
 def cancel(connection: Connection, job: JobRow) -> None:
