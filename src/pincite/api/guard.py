@@ -69,7 +69,7 @@ class Guard:
         return None
 
     async def _admit(self, scope: Scope, path: str, receive: Receive) -> Receive:
-        headers, is_api = Headers(scope=scope), path.startswith("/v1/")
+        headers, is_api = Headers(scope=scope), path.startswith("/v1/") or path == "/mcp"
         if _is_foreign(headers, is_api) and not await run_in_threadpool(self._service.has_keys):
             message = "Without API keys, this server answers only its own page and programs on this machine."
             raise InputError("foreign_origin", message, "Run `pincite keys create --tenant NAME` and send the key.")

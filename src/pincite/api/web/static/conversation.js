@@ -6,6 +6,7 @@ import { button, fill, h, languageOf } from "./dom.js";
 import { draft, saveDraft } from "./drafts.js";
 import { clearChosenQuotes } from "./evidence.js";
 import { copyLinkButton, jobLink, readLink, remember, setTitle } from "./links.js";
+import { placeOf } from "./marks.js";
 import { failure, highlightsButton, working } from "./parts.js";
 import { Workspace } from "./reader.js";
 import { say } from "./words.js";
@@ -28,8 +29,15 @@ export async function conversationView(main, { job, documentIds = job.request.do
   linked?.element.scrollIntoView();
   if (linked?.cites || (linked?.evidence?.citations.length && state.has("cite")))
     linked.evidence.choose(Number(state.get("cite")) - 1);
+  else if (/^\d+-\d+$/.test(state.get("span"))) workspace.show([linkedPlace(documentIds[0], state)], true);
   else workspace.showFirst();
   conversation.field.focus();
+}
+
+/** The words that a link names by their span, as those of an assistant's quotes do. */
+function linkedPlace(documentId, state) {
+  const [start, end] = state.get("span").split("-").map(Number);
+  return placeOf({ document_id: documentId, parse_id: state.get("parse") ?? undefined, start, end });
 }
 
 class Conversation {
