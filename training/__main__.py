@@ -1,4 +1,4 @@
-"""python -m training retrieval|reader|answers|matching|verdicts|documents|review SETS WORK, in that order. See README.md."""
+"""python -m training STEP SETS WORK. README.md gives the steps in their order."""
 
 import argparse
 from pathlib import Path
