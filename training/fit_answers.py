@@ -31,7 +31,7 @@ from training.fit_retrieval import fit_passages, gold_passages, is_gold, sample,
 from training.grading import is_result, is_value, outcome
 
 Signals = Mapping[str, float]
-_WRITTEN, _TOPICS, _CALCULATIONS, _LISTS, _FOR_STAGES, _FOR_PASSAGES = 560, 170, 110, 70, 200, 1000
+_WRITTEN, _TOPICS, _CALCULATIONS, _LISTS, _FOR_STAGES, _FOR_PASSAGES = 560, 170, 200, 70, 200, 1000
 _YES_OR_NO, _OVERDRAWN = 900, 4
 
 

@@ -1,6 +1,6 @@
 """QueryRouter: understands a question, and retrieves what may answer it. It never declines."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from pincite.backends.reader.model import ReaderModel
@@ -9,7 +9,6 @@ from pincite.language import lexicon
 from pincite.language.folding import fold
 from pincite.language.terms import word_terms
 from pincite.model.answer import Turn
-from pincite.model.constraints import Form, Operation
 from pincite.router.query.parts import parts_of
 from pincite.router.query.understanding import understand
 from pincite.router.retrieval.continuations import continuation
@@ -38,7 +37,6 @@ class QueryRouter:
             return query
         heard = model.understand(query.asked)
         forms = query.forms if query.form == "yes_no" else heard.forms  # grammar tells that one
-        forms = _grounded(forms, heard.operations, query.asked)
         search = replace(query.search, learned=heard.terms)
         return replace(query, search=search, forms=forms, operations=heard.operations)
 
@@ -80,14 +78,6 @@ class QueryRouter:
 
     def _reranked(self, query: Query, hits: list[Hit]) -> list[Hit]:
         return rerank(self._reranker, query.question, hits, self._rerank_passages) if self._reranker else hits
-
-
-def _grounded(forms: Mapping[Form, float], operations: Mapping[Operation, float], asked: str) -> Mapping[Form, float]:
-    """A plain question wants the value as it is stated. Only a date may need counting out without being asked to."""
-    counts_a_date = max(operations, key=operations.__getitem__) in ("after", "before")
-    if counts_a_date or lexicon.pattern("asks_arithmetic").search(fold(asked)):
-        return forms
-    return {**forms, "calculation": 0.0, "value": forms.get("value", 0.0) + forms.get("calculation", 0.0)}
 
 
 def _asks_only_for_the_place(query: Query, inside: Sequence[Hit]) -> bool:

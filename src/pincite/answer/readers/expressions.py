@@ -4,23 +4,37 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations, permutations
 from math import log
+from typing import NamedTuple
 
 from pincite.answer.calculation import Computed, Operand, asked_operands, compute, stated_operands
+from pincite.answer.values import as_written
 from pincite.backends import fitted
 from pincite.context.scoring import Scorer
 from pincite.language.folding import fold
 from pincite.language.quantities import agreement
+from pincite.language.word_file import WordFile
 from pincite.model.constraints import Operation
 from pincite.router.query.search import build_search
 from pincite.router.retrieval.ranking import rank
 from pincite.router.route import Evidence, Query
 
-_MOST_STATED, _MOST_ASKED, _UNLIKELY = 6, 3, 0.02
-_MAYBE, _NAMED_BY_A_CLAUSE, _NEARBY_SENTENCES = 0.1, 2, 3
+_CUES = WordFile("arithmetic.toml")
+_MOST_STATED, _MOST_ASKED, _UNLIKELY = 7, 3, 0.005
+_MAYBE, _NAMED_BY_A_CLAUSE, _NEARBY_SENTENCES = 0.02, 2, 3
 _MOST_OPERANDS: dict[Operation, int] = {"product": 3, "sum": 4, "difference": 2, "quotient": 2, "after": 3, "before": 2}
 
 
 Option = tuple[Computed | None, dict[str, float]]  # None stands for no calculation
+
+
+class _Mark(NamedTuple):
+    found: Evidence
+    marked: float  # the log of the chance that the reader marks it
+    named: bool  # by a clause of the question that does not ask for it
+
+    @property
+    def relevance(self) -> float:
+        return self.found.signals["relevance"]
 
 
 def may_be_wanted(query: Query) -> bool:
@@ -28,62 +42,95 @@ def may_be_wanted(query: Query) -> bool:
 
 
 def options(scorer: Scorer, evidence: Sequence[Evidence]) -> list[Option]:
-    query = scorer.query
-    named = _named_by_clauses(scorer)
+    query, named = scorer.query, _named_by_clauses(scorer)
     evidence = list({(e.document, e.sentence.number): e for e in [*named, *evidence]}.values())
     named_sentences = {found.sentence for found in named}
     marks = {
-        operand: (found.signals["relevance"], log(scorer.chance_of(found, operand.span) + 1e-3))
+        operand: _Mark(found, log(scorer.chance_of(found, operand.span) + 1e-3), found.sentence in named_sentences)
         for found in evidence
         for operand in stated_operands(found)
     }
-    stated = sorted(marks, key=lambda operand: -sum(marks[operand]))
-    is_named = {operand for operand in stated if operand.evidence and operand.evidence.sentence in named_sentences}
-    stated = [*stated[:_MOST_STATED], *[own for own in stated[_MOST_STATED:] if own in is_named][:_MOST_ASKED]]
-    asked = asked_operands(query.question)[:_MOST_ASKED]
-    best = max((relevance for relevance, _ in marks.values()), default=0.0)
-    wanted = log(query.forms["calculation"])
-    rows: list[Option] = [(None, {"none": 1.0, "none_wanted": wanted, "none_asked": len(asked), "none_best": best})]
+    stated = sorted(marks, key=lambda operand: -marks[operand].relevance - marks[operand].marked)
+    stated = [*stated[:_MOST_STATED], *[own for own in stated[_MOST_STATED:] if marks[own].named][:_MOST_ASKED]]
+    marks, asked = {own: marks[own] for own in stated}, asked_operands(query.question)[:_MOST_ASKED]
+    question = fold(query.asked)
+    none = {
+        "none": 1.0,
+        "none_wanted": log(query.forms["calculation"]),
+        "none_asked": len(asked),
+        "none_digits": float(any(operand.text[0].isdigit() or operand.kind != "duration" for operand in asked)),
+        "none_grounds": float(bool(_CUES["grounds"].search(question))),
+        "none_best": max((mark.relevance for mark in marks.values()), default=0.0),
+        "none_marked": max((mark.marked for mark in marks.values()), default=0.0),
+    }
+    rows: list[Option] = [(None, none)]
     for computed in _computable(query.operations, [*stated, *asked], query.chinese):
         own = [operand for operand in computed.operands if operand in marks]
-        if not own or any(_is_restated(*pair) for pair in combinations(own, 2)):
-            continue
-        kinds = {operand.kind for operand in computed.operands}
-        amounts = [(operand.quantity.value, operand.kind) for operand in computed.operands]
-        repeats = len(amounts) - len(set(amounts))
-        is_product = computed.operation == "product"
-        has_rate = any(operand.per for operand in computed.operands if operand.kind != "duration")
-        signals = {
-            "operation": log(query.operations[computed.operation]),
-            computed.operation: 1.0,
-            "stated": len(own),
-            "relevance": sum(marks[operand][0] for operand in own),
-            "behind": min(marks[operand][0] for operand in own) - best,
-            "named": sum(operand in is_named for operand in own),
-            "least_covered": min(operand.evidence.coverage for operand in own if operand.evidence),
-            "uses_best": float(stated[0] in own),
-            "marked": sum(marks[operand][1] for operand in own),
-            "asked_unused": len(asked) - len(computed.operands) + len(own),
-            "wanted": float(computed.value.kind == query.search.wanted),
-            "unwanted": float(query.search.wanted not in (None, computed.value.kind)),
-            "money": float(computed.value.kind == "money"),
-            "repeats": repeats,
-            "same_kinds": float(is_product and len(kinds) < len(amounts)),
-            "share": float(is_product and {"money", "percent"} <= kinds),
-            "share_of_rate": float(is_product and has_rate and kinds == {"money", "percent"}),
-            "named_share": float(
-                is_product and "percent" in kinds and any(o in is_named and o.kind == "money" for o in own)
-            ),
-            "rate_by_period": float(is_product and has_rate and "duration" in kinds),
-            "period_without_rate": float(is_product and not has_rate and "duration" in kinds),
-            "passages": len({operand.evidence.sentence.passage for operand in own if operand.evidence}),
-            "apart": float(len({operand.evidence.sentence.section for operand in own if operand.evidence}) > 1),
-            "all_asked": float(bool(asked) and len(computed.operands) - len(own) == len(asked)),
-            "none_asked_about": float(not asked and not is_named.intersection(own)),
-            "round": float(isinstance(computed.value.normal, int)),
-        }
-        rows.append((computed, signals))
+        if own and not any(_is_restated(*pair) for pair in combinations(own, 2)) and not _changes_nothing(computed):
+            signals = _fit_of_operands(computed, marks, asked) | _fit_of_kinds(computed, query)
+            rows.append((computed, signals | {"cued": float(bool(_CUES[computed.operation].search(question)))}))
     return rows
+
+
+def _fit_of_operands(computed: Computed, marks: Mapping[Operand, _Mark], asked: Sequence[Operand]) -> dict[str, float]:
+    """`marks` has the likeliest operand first."""
+    own = [marks[operand] for operand in computed.operands if operand in marks]
+    unused = [operand for operand in asked if operand not in computed.operands]
+    return {
+        "stated": len(own),
+        "relevance": sum(mark.relevance for mark in own),
+        "behind": min(mark.relevance for mark in own) - max(mark.relevance for mark in marks.values()),
+        "named": sum(mark.named for mark in own),
+        "least_covered": min(mark.found.coverage for mark in own),
+        "explained": max(mark.found.signals.get("explained", 0.0) for mark in own),
+        "uses_best": float(next(iter(marks)) in computed.operands),
+        "marked": sum(mark.marked for mark in own),
+        "asked_unused": len(unused),
+        "as_many_as_asked": float(
+            computed.operation == "sum"
+            and any(as_written(operand.quantity, operand.text)[0] == len(own) for operand in unused)
+        ),
+        "passages": len({mark.found.sentence.passage for mark in own}),
+        "apart": float(len({mark.found.sentence.section for mark in own}) > 1),
+        "none_asked_about": float(not asked and not any(mark.named for mark in own)),
+    }
+
+
+def _fit_of_kinds(computed: Computed, query: Query) -> dict[str, float]:
+    operands, operation = computed.operands, computed.operation
+    kinds, is_product = {operand.kind for operand in operands}, operation == "product"
+    has_rate = any(operand.per for operand in operands if operand.kind != "duration")
+    periods = [own for own in operands if own.evidence and own.kind == "duration" and computed.value.kind == "date"]
+    return {
+        "operation": log(query.operations[operation]),
+        operation: 1.0,
+        "wanted": float(computed.value.kind == query.search.wanted),
+        "unwanted": float(query.search.wanted not in (None, computed.value.kind)),
+        "money": float(computed.value.kind == "money"),
+        "percent": float(computed.value.kind == "percent"),
+        "repeats": len(operands) - len({(operand.quantity.value, operand.kind) for operand in operands}),
+        "same_kinds": float(is_product and len(kinds) < len(operands)),
+        "share": float(is_product and {"money", "percent"} <= kinds),
+        "rate_without_period": float(is_product and has_rate and not kinds & {"duration", "count"}),
+        "rate_by_period": float(is_product and has_rate and "duration" in kinds),
+        "period_without_rate": float(is_product and not has_rate and "duration" in kinds),
+        "direction": sum(1 if _counts_back(own) == (operation == "before") else -1 for own in periods),
+        "round": float(isinstance(computed.value.normal, int)),
+    }
+
+
+def _counts_back(period: Operand) -> bool:
+    assert period.evidence
+    sentence = period.evidence.sentence
+    start, end = (at - sentence.start for at in period.span)
+    text = sentence.folded
+    return bool(_CUES["counts_back"].search(text[end:]) or _CUES["counts_back_from"].search(text[:start]))
+
+
+def _changes_nothing(computed: Computed) -> bool:
+    """The 一年 of 一年多少钱 is no factor."""
+    scales = computed.operation in ("product", "quotient")
+    return scales and any(own.quantity.value == computed.value.normal for own in computed.operands if own.evidence)
 
 
 def likeliest(rows: Sequence[Option]) -> tuple[Computed | None, float, float]:

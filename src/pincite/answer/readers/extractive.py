@@ -81,7 +81,7 @@ def _as_stated(scorer: Scorer, ranked: Sequence[Evidence], hits: list[Hit]) -> R
         # Another sentence may be the one, so both are quoted, and neither's value heads the answer.
         return _quoted(scorer, _with(reading, value_in_doubt=1.0), ranked, chances)
     reading = replace(reading, stated=stated, elsewhere=_contradictions(stated, hits, query))
-    return _with(reading, value=sure, support=support)
+    return _with(reading, value=sure, support=support, unlisted=query.forms.get("list", 0.0))
 
 
 def _quoted(scorer: Scorer, reading: Reading, ranked: Sequence[Evidence], chances: Sequence[float]) -> Reading:
@@ -99,6 +99,7 @@ def _quoted(scorer: Scorer, reading: Reading, ranked: Sequence[Evidence], chance
     if is_list and len(evidence) > (1 if query.form == "list" else 2):
         whole = companions.is_whole(evidence)
         return replace(_with(reading, whole=float(whole), items=log(len(evidence))), list_is_whole=whole)
+    reading = _with(reading, unlisted=query.forms.get("list", 0.0))
     cited = cited if cited and cited[0][0] is lead else [(lead, 1.0)]
     polarity = sum(_polarity(scorer, found) * chance for found, chance in cited) / sum(chance for _, chance in cited)
     if abs(polarity) >= _SURE_OF_YES_OR_NO:
