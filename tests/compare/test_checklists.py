@@ -75,6 +75,7 @@ def test_a_checklist_reads_the_same_however_it_was_saved(tmp_path, name):
         f"RISKS\n{A}\nMoney:\n{B}\nPart B\n{C}",
         f"Risks\n{A}\n\nMoney\n{B}\n{C}",
         f"【风险】\nQ1. {A}\nQ2: {B}\n- [ ] {C}",
+        f"{A}\n-----\n{B}\n-----\n{C}\n-----",
         f"Risks\n• {A}\n• 3.2{B}\n• (a) {C}",
     ],
 )

@@ -8,6 +8,7 @@ from tests.service.cluster import Api, Cluster, running
 OFFLINE = [
     "--disable-gpu",
     "--disable-quic",
+    "--disable-smooth-scrolling",  # on a busy machine, the animation of a key's scroll may never start
     "--no-first-run",
     "--disable-background-networking",
     "--disable-component-update",

@@ -151,7 +151,7 @@ def test_a_grid_sorts_and_filters_by_what_its_values_mean(page, api):
     expect(names).to_have_text(list("bf"))
     page.reload()
     expect(page.get_by_text("2 of 5 documents")).to_be_visible()
-    press(page, "Swap rows and columns")
+    press(page, "Transpose")
     press(page, "Show all")
     expect(page.get_by_role("columnheader")).to_have_text(["Question", *"ebfdc"])
 

@@ -76,13 +76,15 @@ def questions_among(cells: Iterable[str]) -> tuple[str, ...]:
 
 
 def _headings(lines: list[_Line]) -> Iterator[int]:
-    filled = [at for at, line in enumerate(lines) if line.text]
+    filled = [at for at, line in enumerate(lines) if line.text and not _RULE.fullmatch(line.text)]
     leads = []
     for at, following in pairwise(filled):
         line, below = lines[at], lines[following]
         if line.asks:
             continue
-        if _heads(line, below) or (at == filled[0] and PATTERNS["checklist_titles"].search(fold(line.text))):
+        is_title = at == filled[0] and PATTERNS["checklist_titles"].search(fold(line.text))
+        is_underlined = below.asks and _RULE.fullmatch(lines[at + 1].text)
+        if is_title or is_underlined or _heads(line, below):
             yield at
         elif below.asks and following == at + 1 and (at == 0 or not lines[at - 1].text):
             leads.append(at)
@@ -91,14 +93,12 @@ def _headings(lines: list[_Line]) -> Iterator[int]:
 
 
 def _heads(line: _Line, below: _Line) -> bool:
-    if _FRAMED.fullmatch(line.text) or _RULE.fullmatch(below.text):
-        return True
-    if below.opens_a_list and below.style != line.style:
+    if _FRAMED.fullmatch(line.text) or (below.opens_a_list and below.style != line.style):
         return True
     is_part = line.label is not None and line.label.kind in ("volume", "part")
     return is_part or (below.asks and (line.text.endswith((":", "：")) or _is_shouted(line.words)))
 
 
 def _is_shouted(words: str) -> bool:
-    """ "PAYMENT" is a heading, but "VAT" a topic."""
+    """A short word in capitals, such as VAT, is a topic."""
     return words.isascii() and words.isupper() and len(words) > 4

@@ -190,4 +190,4 @@ def _numbered(row: list[str], column: int) -> str:
     if column >= len(row) or not row[column].strip():
         return ""
     number = row[column - 1].strip().rstrip(".") if column else ""
-    return f"{number}. {row[column]}" if _NUMBER.fullmatch(number) else row[column]
+    return f"{number}、 {row[column]}" if _NUMBER.fullmatch(number) else row[column]

@@ -48,7 +48,7 @@ export function answerCard(answer, options) {
   const element = h(
     `div.answer.${toneOf(outcome)}`,
     { "data-outcome": outcome },
-    headline(answer, link),
+    !(answer.parts.length && outcome === "answered") && headline(answer, link),
     outcome === "needs_review" && h("p.caution", say("why_needs_review")),
     answer.parts.length > 0 && partsList(answer, evidence),
     claim && h("p.claim", { lang: languageOf(claim) }, link(claim)),

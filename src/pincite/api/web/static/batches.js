@@ -14,7 +14,10 @@ export const batchName = (id, name) => nameOf(id, name === id ? say("deletedDocu
 /** Which rows failed, and why. */
 export function failuresList(rows) {
   const failed = rows.filter((row) => row.status === "failed");
-  const item = (row) => h("li", h("strong", batchName(row.document_id, row.document)), " ", sayError(row.error));
+  const item = ({ document_id: id, document, error }) => {
+    const name = batchName(id, document);
+    return h("li", !error.message.includes(name) && `${name}: `, sayError(error));
+  };
   const summary = h("summary", say("someFailed", { count: failed.length, total: rows.length }));
   return failed.length > 0 && h("details.failures", { open: failed.length === 1 }, summary, h("ul", failed.map(item)));
 }

@@ -30,7 +30,7 @@ export class Finder {
       clearTimeout(this.#typing);
       this.#typing = setTimeout(() => this.#search(true), TYPING_MS);
     };
-    this.field = h("input", { type: "search", placeholder: say("find"), "aria-label": say("find"), oninput });
+    this.field = h("input", { type: "text", placeholder: say("find"), "aria-label": say("find"), oninput });
     this.count = h("span.muted", { role: "status" });
     this.element = h(
       "div.toolbar.finder",

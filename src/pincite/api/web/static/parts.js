@@ -14,7 +14,7 @@ const REPORTS = { docx: "Word", xlsx: "Excel", html: "HTML" };
 
 export const toneOf = (word) => Object.keys(TONES).find((tone) => TONES[tone].includes(word)) ?? "plain";
 export const badge = (word) => h(`span.badge.${toneOf(word)}`, say(word));
-export const stemOf = (name) => name.replace(/\.\w{1,8}$/, "");
+export const stemOf = (name) => name.replace(/\.\w{1,8}(?=( \(\d+\))?$)/, "");
 
 export function progressLine({ stage, done, total }, share = total ? done / total : null) {
   const label = say(`stage_${stage}`, {}, say("stage_other"));

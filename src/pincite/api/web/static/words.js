@@ -209,7 +209,7 @@ const WORDS = {
   onlyDepartures: ["Only questions with departures", "只看有差异的问题"],
   noDepartures: ["No answer departs from the base.", "没有与基准不同的回答。"],
   basePending: ["The base is not answered yet, so nothing has been compared.", "基准文件尚未回答，暂未比对。"],
-  swapAxes: ["Swap rows and columns", "行列互换"],
+  swapAxes: ["Transpose", "行列互换"],
   sortBy: ["Sort by: {question}", "排序：{question}"],
   filterBy: ["Filter by: {question}", "筛选：{question}"],
   apply: ["Apply", "应用"],
