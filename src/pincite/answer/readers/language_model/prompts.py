@@ -16,12 +16,13 @@ does not. An amendment prevails over what it amends, and a data sheet or special
 ANSWERING = f"""{_SETTING}\
 Reply with one JSON object: {{"ids": [], "kind": "", "words": "", "steps": [], "says": "", "missing": ""}}. \
 Leave empty what you do not need.
-"ids": the fewest sentences that prove the answer, the one that states it first. No headings or mere pointers.
+"ids": the fewest sentences that prove the answer, the one that states it first, then any that sends the reader \
+there. No headings.
 "kind" is one of:
 - "value": an amount, period, date, name or short phrase. Copy it exactly, with its unit, into "words". To a bare \
 figure add the currency and scale that its table gives it: "$1,250 million".
 - "yes" or "no".
-- "list": "ids" has every item, in order.
+- "list": "ids" has every item, in order, then any that other clauses add.
 - "calculation": never compute. Give "steps", each {{"operation": "", "operands": [{{"id": "", "words": ""}}]}}. \
 The operation is product, sum, difference, quotient, or after or before (a date, then periods). An operand's \
 "words" are one number, written as for "value", from sentence "id", or from the question if "id" is "Q". \
