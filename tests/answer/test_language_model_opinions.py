@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from pincite import Library
 from tests.asking import Desk, document, quotes, table
 from tests.scripted_model import CHAT, prompt_of, replying, step, words
 from tests.servers import recorded, scripted_server, streamed
@@ -103,3 +104,26 @@ def test_a_conflict_of_values_is_set_aside_only_as_two_matters_and_never_in_sile
     server.replies[CHAT] = [reply]
     check = desk.check(TWO_LOTS)
     assert (len(conflicts(check)), [note.code for note in check.notes]) == (count, codes)
+
+
+def test_review_takes_the_models_outcomes_but_no_broken_bound_is_met(tmp_path, server):
+    rules = [
+        "Payment terms must be at least 45 days.",
+        "The price must not exceed $250,000.",
+        "The Supplier must bear the freight.",
+        "The Supplier must carry insurance.",
+    ]
+    server.replies[CHAT] = [
+        by_question(
+            Payment=replying("yes", "Invoices", words="within 30 days"),
+            price=replying("yes", "The price is", words="$200,000"),
+            freight=replying("no", "The Buyer bears", words="The Buyer bears"),
+        )
+    ]
+    (tmp_path / "rules.txt").write_text("\n".join(rules), encoding="utf-8")
+    (tmp_path / "contract.md").write_text(BASE, encoding="utf-8")
+    with Library(tmp_path / "home", llm_url=server.url, reader="none") as library:
+        (row,) = library.review(tmp_path / "rules.txt", tmp_path / "contract.md").rows
+    results = sorted(row.results, key=lambda own: own.number)
+    assert [own.outcome for own in results] == ["needs_review", "met", "deviates", "missing"]
+    assert "30 days < 45 days" in results[0].reason and "Buyer bears" in results[2].citations[0].cited_text

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from pincite.answer.generator import reading_notes
 from pincite.docparser.readers.text.decoding import decode
@@ -14,6 +15,7 @@ from pincite.pipeline.core import Pipeline
 from pincite.review.requirements.playbooks import rules_of
 from pincite.review.requirements.requirement import Requirement
 from pincite.review.requirements.reviewing import results_of
+from pincite.review.requirements.second_opinion import reconsidered
 from pincite.review.requirements.tenders import requirements_of
 from pincite.shards.document import OpenDocument
 
@@ -42,8 +44,11 @@ def review_row(
 ) -> ReviewRow:
     [document], reader = pipeline.questions.shards.open([ref], on_progress), pipeline.questions.model
     reader.fetch(on_progress)
-    results = results_of(standard.requirements, document, reader(), on_progress)
-    notes = [*reading_notes([*standard.documents, document]), *reader.notes]
+    count = len(standard.requirements)
+    referee = pipeline.questions.referee(lambda: on_progress(Progress("review", count - 1, count)))
+    reconsider = partial(reconsidered, referee, standard.requirements, document) if referee else list
+    results = results_of(standard.requirements, document, reader(), on_progress, reconsider)
+    notes = [*reading_notes([*standard.documents, document]), *reader.notes, *(referee.notes if referee else ())]
     if not standard.requirements[0].is_rule and Amendments([*standard.documents, document]).amends(document):
         notes.append(Note("addendum_reviewed", standard.requirements[0].say("addendum_reviewed", name=ref.name)))
     return ReviewRow(document=ref.name, document_id=ref.document_id, results=results, notes=tuple(notes))

@@ -1,6 +1,6 @@
 """Hold one document against all requirements, and decide each outcome."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -32,9 +32,13 @@ class Decided:
 
 
 def results_of(
-    requirements: Sequence[Requirement], document: OpenDocument, model: ReaderModel | None, on_progress: OnProgress
+    requirements: Sequence[Requirement],
+    document: OpenDocument,
+    model: ReaderModel | None,
+    on_progress: OnProgress,
+    reconsider: Callable[[list[Decided]], list[Decided]] = list,
 ) -> tuple[ReviewResult, ...]:
-    bid, results = Bid(document), []
+    bid, decisions, results = Bid(document), [], []
     for done, requirement in enumerate(requirements):
         (pulse := partial(on_progress, Progress("review", done, len(requirements))))()
         asked = Asked(requirement)
@@ -42,6 +46,8 @@ def results_of(
             decided = decide(requirement, case_of_rule(asked, document, model, pulse))
         else:
             decided = decide(requirement, bid.case_of(asked, model))
+        decisions.append(decided)
+    for done, (requirement, decided) in enumerate(zip(requirements, reconsider(decisions), strict=True)):
         results.append(
             ReviewResult(
                 requirement=requirement.citation,
