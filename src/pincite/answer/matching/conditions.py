@@ -90,6 +90,8 @@ def _sieve(question: str, today: date) -> Sieve | None:
     written = _one_line(question)
     text = fold(written)
     opening = next(filter(None, (pattern.match(text) for pattern in alternatives("opening"))), None)
+    if not opening and (preamble := WORDS["preamble"].match(text)):
+        return _sieve(f"{written[preamble.end() :].rstrip(' .?。')} {preamble['premise'] or ''}", today)
     if not opening or WORDS["ranks"].search(opening["condition"]) or lexicon.pattern("compare_anywhere").search(text):
         return None
     parts = {name: words or "" for name, words in opening.groupdict().items()}
