@@ -22,7 +22,7 @@ from pincite.review.requirements.wording import does_what_is_forbidden, swap_in,
 from pincite.router.route import Evidence
 from pincite.shards.document import OpenDocument
 
-_MOST_OFFERS, _MOST_PIECES = 4, 6
+_MOST_OFFERS, _MOST_READS, _MOST_PIECES = 3, 2, 6
 _MOSTLY, _HARDLY = 0.75, 0.12  # shares of a requirement's words
 _SEEN = (
     "negation_differs_wholly",
@@ -39,6 +39,7 @@ class Bid:
         self._document, self._responses, self._terms = document, responses_in(document), cache(word_terms)
         self._own: dict[str, list[Response]] = defaultdict(list)
         self._quoting: dict[str, list[Response]] = defaultdict(list)
+        self._weight, self._total = cache(self._rarity), cache(lambda terms: fsum(map(self._weight, terms)) or 1.0)
         for response in self._responses:
             for term in _terms_of(response.pieces):
                 self._own[term].append(response)
@@ -51,13 +52,19 @@ class Bid:
     def case_of(self, asked: Asked, model: ReaderModel | None) -> Case:
         offers, echo = list[Offer](), None
         for response, found_by in self._candidates(asked):
+            if offers and found_by["behind"] > _MOSTLY:
+                continue
             pieces = self._chosen(asked, response)
             own = [piece for piece in pieces if not asked.is_copied_by(piece.words)]
             own = [] if asked.is_copied_by("".join(piece.words for piece in pieces)) else own
             found_by = {**found_by, "quotes": 1.0} if own != pieces else found_by
             is_answer = found_by["quotes"] >= _MOSTLY
             if own or (is_answer and response.claim == "deviates" and not _is_shared(asked, response)):
-                offers.append(self._read(asked, response, own, self._offer(asked, response, own, found_by), model))
+                offer, reads = (
+                    self._offer(asked, response, own, found_by),
+                    sum("read" in each.pairing for each in offers),
+                )
+                offers.append(self._read(asked, response, own, offer, model if reads < _MOST_READS else None))
             elif is_answer and (pieces or response.claim == "complies"):
                 echo = echo or ("copy" if pieces else "claim", response.span)
             if len(offers) == _MOST_OFFERS:
@@ -95,17 +102,16 @@ class Bid:
             for each in found
         ]
 
-    def _weight(self, term: str) -> float:
+    def _rarity(self, term: str) -> float:
         return log((len(self._responses) + 2) / (len(self._own.get(term, ())) + 1))
 
     def _share(self, wanted: frozenset[str], held: Iterable[str]) -> float:
-        return fsum(map(self._weight, wanted.intersection(held))) / (fsum(map(self._weight, wanted)) or 1.0)
+        return fsum(map(self._weight, wanted.intersection(held))) / self._total(wanted)
 
     def _shares(self, asked: Asked, postings: dict[str, list[Response]]) -> dict[Response, float]:
         shares: dict[Response, float] = defaultdict(float)
-        total = fsum(map(self._weight, asked.terms))
         for term in sorted(asked.terms):
-            weight = self._weight(term) / total
+            weight = self._weight(term) / self._total(asked.terms)
             for response in postings.get(term, ()):
                 shares[response] += weight
         return shares
@@ -194,7 +200,7 @@ class Bid:
         pairing, stance = offer.pairing, offer.stance
         is_paired = max(pairing["quotes"], pairing["abridges"], pairing["coverage"], pairing["key_term"]) >= _MOSTLY
         is_judged = stance["settled_by_numbers"] >= _MOSTLY or stance["broken"] or stance["admits"]
-        is_far = pairing["behind"] > _MOSTLY or (pairing["behind"] and pairing["kept"] < _MOSTLY / 2)
+        is_far = pairing["coverage"] < (_MOSTLY / 2 if pairing["behind"] else _HARDLY)
         if model is None or not pieces or (is_judged if is_paired else is_far):
             return offer
         passage = (response.setting, " ".join(plain(piece.words) for piece in pieces))

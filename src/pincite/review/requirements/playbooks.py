@@ -48,7 +48,7 @@ def _line_starts(text: str, lines: Sequence[str]) -> dict[int, bool]:
             at = found + len(own)
             start = len(packed[:found].rstrip("#"))
             if not line[0].islower() or WORDS["rule"].search(line):
-                starts[offsets[start]] = line.startswith("#")
+                starts[offsets[start]] = bool(WORDS["comment"].match(line))
     return starts
 
 
@@ -58,8 +58,9 @@ def _lines(text: str, section: Section, starts: dict[int, bool]) -> Iterator[tup
     edges = [section.start, *(start for start in starts if section.start < start < section.end), section.end]
     for start, end in pairwise(edges):
         words = fold(text[start:end]).rstrip()
-        is_name = section.start == 0 and len(words.encode()) <= _LONGEST_TOPIC  # of the file, or of its sheet
-        is_title = section.section_type in HEADINGS or is_name or words.endswith(":") or WORDS["playbook"].search(words)
+        is_name = section.start == 0 and not starts and len(words.encode()) <= _LONGEST_TOPIC  # a title, or a sheet's
+        is_heading = section.section_type in HEADINGS and section.subtree_end > section.end  # and no short rule
+        is_title = is_heading or is_name or words.endswith(":") or WORDS["playbook"].search(words)
         if not starts.get(start) and (not is_title or WORDS["rule"].search(words)):
             yield (start, start + len(words)), "", ""
 
@@ -86,7 +87,7 @@ def _rows(text: str, table: Section) -> Iterator[tuple[Span, str, str]]:
 
     column = max(named or sorted({cell.column for cell in cells}), key=weight, default=0)
     for row in rows:
-        for rule in (cell for cell in row.cells if cell.column == column and not words(cell).startswith("#")):
+        for rule in (cell for cell in row.cells if cell.column == column and not WORDS["comment"].match(words(cell))):
             others = [cell for cell in row.cells if cell is not rule]
             before = [words(cell) for cell in others if cell.column < column and _is_topic(words(cell))]
             yield (rule.start, rule.end), "".join(before[-1:]), "\n".join(map(words, others))
