@@ -182,8 +182,8 @@ class Library:
         (unread, notes), (standard, left_out) = self._unread(documents), self._refs(or_shipped(requirements))
         return replace(review_of(self._pipeline, standard, unread, self._on_progress), notes=left_out + notes)
 
-    def write_report(self, result: Answer | Comparison | Grid | Review, file: File) -> None:
-        """Write .xlsx or .html, as the name says; a review or a comparison can also be .docx."""
+    def write_report(self, result: Answer | Brief | Comparison | Grid | Review, file: File) -> None:
+        """Write .xlsx or .html, as the name says; a brief, a review or a comparison also .docx, and a brief .ics."""
         from pincite.pipeline.operations.report import report
         from pincite.reports import save_report
 

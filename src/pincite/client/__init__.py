@@ -162,8 +162,8 @@ class Client:
 
         return self._run(Review, {"type": "review", "requirement_ids": standard}, ids, complete)
 
-    def write_report(self, result: Answer | Comparison | Grid | Review, file: File) -> None:
-        """Write .xlsx or .html, as the name says; a review or a comparison can also be .docx."""
+    def write_report(self, result: Answer | Brief | Comparison | Grid | Review, file: File) -> None:
+        """Write .xlsx or .html, as the name says; a brief, a review or a comparison also .docx, and a brief .ics."""
 
         # Written here, not fetched: the server knows nothing of the rows whose files it refused.
         def base_of(row: ComparedDocument) -> Parse | None:

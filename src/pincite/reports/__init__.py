@@ -1,10 +1,11 @@
-"""Results as files: a workbook, a Word file or one web page."""
+"""Results as files: a workbook, a Word file, one web page or a calendar."""
 
 import secrets
 from contextlib import suppress
 from pathlib import Path
 
 from pincite.model.answer import Answer
+from pincite.model.brief import Brief
 from pincite.model.comparison import Comparison, Grid
 from pincite.model.errors import InputError
 from pincite.model.review import Review
@@ -26,13 +27,19 @@ def save_report(content: bytes, path: Path) -> None:
         raise InputError("unwritable_file", f"{path} cannot be written: {error.strerror}.", remedy) from error
 
 
-def render_report(result: Answer | Comparison | Grid | Review, name: str, base_of: BaseOf = lambda _: None) -> bytes:
+def render_report(
+    result: Answer | Brief | Comparison | Grid | Review, name: str, base_of: BaseOf = lambda _: None
+) -> bytes:
     """`base_of` gives the parse that a row was compared with, so that a redline can show the whole contract."""
     if isinstance(result, Answer):
         from pincite.reports.matches import as_grid
 
         result = as_grid(result)
-    wanted = report_format(name, of_grid=isinstance(result, Grid))
+    wanted = report_format(name, of_grid=isinstance(result, Grid), of_brief=isinstance(result, Brief))
+    if isinstance(result, Brief):
+        from pincite.reports.brief import render_brief
+
+        return render_brief(result, wanted)
     if isinstance(result, Review):
         from pincite.reports.review import render_review
 

@@ -1,16 +1,12 @@
 """A review as a workbook, a Word file or a web page."""
 
-import io
-from datetime import UTC, datetime
 from typing import Any
 
-from pincite.model.review import Review, ReviewResult, ReviewRow
+from pincite.model.review import Review, ReviewResult
 from pincite.reports.departures import COLUMNS, SHADES, ReviewWords
-from pincite.reports.text import writable
 
 _SHEET_WIDTHS = (6, 11, 56, 56, 14, 34)  # characters
 _PAGE_WIDTHS = (1.2, 2.1, 8.7, 8.7, 2.0, 4.0)  # centimetres, of A4 lying down
-_FILLS = {"head": "E4EEF9", "substantive": "FDE2E0", "wording": "FFF6D6"}
 Cell = list[tuple[str, str]]  # words, each with their place if they are a quote
 
 
@@ -77,54 +73,13 @@ def _add_matrix(sheet: Any, review: Review, say: ReviewWords) -> None:
 
 
 def _word(review: Review, say: ReviewWords) -> bytes:
-    import docx
-    from docx.enum.section import WD_ORIENT
-    from docx.oxml.ns import qn
-    from docx.shared import Cm, Pt
+    from pincite.reports.word_tables import TableReport
 
-    document: Any = docx.Document()
-    properties, page, normal = document.core_properties, document.sections[0], document.styles["Normal"]
-    properties.author, properties.comments, properties.created = "pincite", "", datetime.now(UTC)
-    page.orientation, page.page_width, page.page_height = WD_ORIENT.LANDSCAPE, Cm(29.7), Cm(21)
-    page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = Cm(1.5)
-    normal.font.name, normal.font.size, normal.paragraph_format.space_after = "Calibri", Pt(9.5), Pt(2)
-    normal.element.rPr.rFonts.set(qn("w:eastAsia"), "SimSun")
-    document.add_heading(say("title"), 0)
-    document.add_paragraph(writable("\n".join([say.against(review), *(note.message for note in review.notes)])))
+    report = TableReport(say("title"), [say.against(review), *(note.message for note in review.notes)])
+    shades = {outcome: {COLUMNS.index("outcome"): shade} for outcome, shade in SHADES.items()}
     for row in review.rows:
-        document.add_heading(writable(row.document), 1)
-        document.add_paragraph(writable("\n".join([say.tally(row), *(note.message for note in row.notes)])))
+        report.add_part(row.document, [say.tally(row), *(note.message for note in row.notes)])
         if row.results:
-            _add_table(document, review, row, say)
-    document.add_paragraph()  # Word cannot end on a table
-    document.save(buffer := io.BytesIO())
-    return buffer.getvalue()
-
-
-def _add_table(document: Any, review: Review, row: ReviewRow, say: ReviewWords) -> None:
-    from docx.oxml import OxmlElement
-    from docx.oxml.ns import qn
-    from docx.shared import Cm, Pt, RGBColor
-
-    table = document.add_table(0, len(COLUMNS), "Table Grid")
-    table.autofit = False
-    for column, width in zip(table.columns, _PAGE_WIDTHS, strict=True):
-        column.width = Cm(width)
-
-    def add(cells: list[Cell], shades: dict[str, str | None], mark: str) -> None:
-        added = table.add_row()
-        added._tr.get_or_add_trPr().append(OxmlElement(mark))
-        for name, cell, content in zip(COLUMNS, added.cells, cells, strict=True):
-            for at, (words, place) in enumerate(content):
-                paragraph = cell.add_paragraph() if at else cell.paragraphs[0]
-                paragraph.add_run(writable(words)).bold = bool(shades.get(name)) or None
-                if place:
-                    font = paragraph.add_run(writable(f"\n{place}")).font
-                    font.size, font.color.rgb = Pt(8), RGBColor(0x55, 0x60, 0x70)
-            if shade := shades.get(name):
-                fill = {qn("w:val"): "clear", qn("w:fill"): _FILLS[shade]}
-                cell._tc.get_or_add_tcPr().append(OxmlElement("w:shd", fill))
-
-    add([[(say(name), "")] for name in COLUMNS], dict.fromkeys(COLUMNS, "head"), "w:tblHeader")
-    for result in row.results:
-        add(_cells(review, result, say), {"outcome": SHADES.get(result.outcome)}, "w:cantSplit")
+            rows = ((_cells(review, result, say), shades.get(result.outcome, {})) for result in row.results)
+            report.add_table(list(zip(map(say, COLUMNS), _PAGE_WIDTHS, strict=True)), rows)
+    return report.saved()

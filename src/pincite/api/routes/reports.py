@@ -12,6 +12,7 @@ from pincite.api.service import JsonReply, TheCaller, TheService
 from pincite.api.uploads import receiving
 from pincite.compare.checklists import read_checklist, shipped_checklist, shipped_names
 from pincite.model.answer import Answer
+from pincite.model.brief import Brief
 from pincite.model.comparison import Comparison, Grid
 from pincite.model.errors import InputError
 from pincite.model.job import Job
@@ -41,17 +42,17 @@ class Checklists:
     responses={200: {"content": {media_type: {} for media_type in MEDIA_TYPES.values()}}},
 )
 async def get_report(
-    service: TheService, caller: TheCaller, job_id: str, suffix: Literal["xlsx", "docx", "html"]
+    service: TheService, caller: TheCaller, job_id: str, suffix: Literal["xlsx", "docx", "html", "ics"]
 ) -> Response:
-    """A comparison, a grid or a review as a file, with the rows finished so far. A grid has no `docx`."""
+    """A result as a file, a batch with the rows finished so far. A grid has no `docx`, and only a brief has `ics`."""
 
     def write() -> tuple[bytes, str]:
         from pincite.pipeline.operations.report import report
 
         job = service.job(caller, job_id)
-        if not isinstance(job.result, Answer | Comparison | Grid | Review):
+        if not isinstance(job.result, Answer | Brief | Comparison | Grid | Review):
             raise InputError(
-                "no_report", f"A job of type {job.type} has no report.", "Name a compare, grid or review job."
+                "no_report", f"A job of type {job.type} has no report.", "Name a brief, compare, grid or review job."
             )
         content = report(service.pipeline, caller.tenant, job.result, f"report.{suffix}")
         service.note_reading(caller, "job.read_report", job.id)

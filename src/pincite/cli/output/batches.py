@@ -19,13 +19,13 @@ if TYPE_CHECKING:
 _SAY = Words(chinese=False)
 
 
-def check_out(arguments: argparse.Namespace, inputs: list[str], *, of_grid: bool) -> None:
+def check_out(arguments: argparse.Namespace, inputs: list[str], *, of_grid: bool, of_brief: bool = False) -> None:
     """Refuse a report that cannot be written before the work starts, and never write one over an input."""
     out: Path | None = arguments.out
     if out is None:
         return
     try:
-        report_format(out.name, of_grid=of_grid)
+        report_format(out.name, of_grid=of_grid, of_brief=of_brief)
     except InputError as error:
         arguments.usage_error(str(error))
     if not out.parent.is_dir() or out.is_dir():

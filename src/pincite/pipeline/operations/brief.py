@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from pincite.model.answer import Answer
 from pincite.model.brief import Brief
 from pincite.model.document import DocumentRef, Note
 from pincite.model.errors import InputError
@@ -22,5 +23,15 @@ def brief(
 
     if not refs:
         raise InputError("no_documents", "No document was given.", "Name at least one.")
-    result = brief_of(pipeline.questions.shards.open(refs, on_progress), lambda: on_progress(Progress("brief")))
+    questions, last = pipeline.questions, Progress("brief")
+
+    def report(progress: Progress) -> None:
+        nonlocal last
+        last = progress if progress.stage == "brief" else last
+        on_progress(last if progress.stage == "answer" else progress)
+
+    def ask(question: str) -> Answer:
+        return questions.ask(question, refs, on_progress=report)
+
+    result = brief_of(questions.shards.open(refs, on_progress), ask, report)
     return replace(result, notes=result.notes + notes)

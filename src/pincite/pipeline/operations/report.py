@@ -1,6 +1,7 @@
 """A result as a file."""
 
 from pincite.model.answer import Answer
+from pincite.model.brief import Brief
 from pincite.model.comparison import ComparedDocument, Comparison, Grid
 from pincite.model.errors import NotFoundError
 from pincite.model.parse import Parse
@@ -9,7 +10,7 @@ from pincite.pipeline.core import Pipeline
 from pincite.reports import render_report
 
 
-def report(pipeline: Pipeline, tenant: str, result: Answer | Comparison | Grid | Review, name: str) -> bytes:
+def report(pipeline: Pipeline, tenant: str, result: Answer | Brief | Comparison | Grid | Review, name: str) -> bytes:
     """The file that `name` asks for by its suffix."""
 
     def base_of(row: ComparedDocument) -> Parse | None:

@@ -80,14 +80,14 @@ class Dossier:
         if wording.deleted:
             self.notes.append(self.change_note("item_deleted", wording.changes[0].change))
             return None
-        label = pattern("row_serial").sub("", wording.text) if line.role == "row" else wording.text
+        label = pattern("idle_cells").sub("", wording.text)
         notes = tuple(dict.fromkeys(self.change_note("amended", own.change) for own in wording.changes))
         return BriefItem(kind=kind, label=label, citations=wording.citations, group=line.group, notes=notes)
 
     def wording(self, document: OpenDocument, span: Span) -> Wording:
         text, citations = document.parse.text, cite(document, span)
         changes = self.changes_to(document, span)
-        parts, position = [], span[0]
+        parts, position = list[str](), span[0]
         for current in sorted(changes, key=lambda own: own.replaced[-1].start):
             old = current.replaced[-1]
             if old.start >= position or not parts:

@@ -12,7 +12,8 @@ from pincite.review.brief.lines import SHORT, Line, size, trimmed
 from pincite.review.brief.words import bare, pattern
 
 _NAME = re.compile(r"(?:^|(?<=[,;。、\t])|(?<=  ))((?:[^\W\d]|[ /、'](?=[^\W\d])|\([^()]{0,20}\)){2,40}?) ?:(?!//)")
-_AROUND_FILLED = re.compile(r"(?<=\d)_+|_+(?=\d)|(?<![a-z] )\((?=\d+\)[天日个年])|(?<=\d)\)(?=[天日个年])")
+# Runs of spaces, and the lines and brackets around a number that was filled in.
+_IDLE = re.compile(r"(?<= ) +|(?<=\d)_+|_+(?=\d)|\((?=\d+\)[天日个年])|(?<=\d)\)(?=[天日个年])")
 _MOST_ROWS = 6  # a longer table lists goods, and states no term
 
 
@@ -31,8 +32,8 @@ def fields_of(line: Line) -> Iterator[Field]:
             yield Field(line, line.titles[0], line.span, under)
         if line.parent and len(line.parent.children) <= _MOST_ROWS:
             for cell in line.cells:
-                if cell.start >= line.start and (name := bare(line.column_name(cell))):
-                    yield Field(line, name, line.span, (cell.start, cell.end))
+                if cell.start >= line.start and (column := bare(line.column_name(cell))):
+                    yield Field(line, column, line.span, (cell.start, cell.end))
     elif line.role != "table":
         base = line.words_start
         names = list(_NAME.finditer(line.live[base : line.end]))
@@ -55,8 +56,11 @@ def _under(line: Line) -> Span | None:
 
 def quantities_in(line: Line, span: Span) -> list[tuple[Span, Quantity]]:
     """With those filled in, as _90_天, and bare numbers whose unit stands in their column's header."""
-    text = _AROUND_FILLED.sub(lambda found: " " * len(found[0]), line.live[slice(*span)])
-    found = {(span[0] + own.start, span[0] + own.end): own for own in find_quantities(text) if own.unit != "year"}
+    text = line.live[slice(*span)]
+    idle = {at for found in _IDLE.finditer(text) for at in range(*found.span())}
+    kept = [at for at in range(len(text)) if at not in idle]
+    quantities = (own for own in find_quantities("".join(text[at] for at in kept)) if own.unit != "year")
+    found = {(span[0] + kept[own.start], span[0] + kept[own.end - 1] + 1): own for own in quantities}
     if line.role == "row" and not found:
         facts = (
             own for own in facts_of(line.document, line.document.sentences(*span)) if span[0] <= own.span[0] < span[1]

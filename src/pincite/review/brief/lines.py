@@ -43,6 +43,10 @@ class Line:
     def label(self) -> Label | None:
         return leading_label(self.document.parse.text[self.start : self.end]) if self.role != "row" else None
 
+    @property
+    def style(self) -> str | None:
+        return self.label.style if self.label else None
+
     @cached_property
     def words_start(self) -> int:
         """After its number and its marks."""
@@ -60,15 +64,15 @@ class Line:
         start, end = (place.start, place.end) if isinstance(place, Cell) else place
         return shown(self.document.parse.text[start:end])
 
-    @property
+    @cached_property
     def leads_in(self) -> bool:
-        return self.role != "row" and self.words.endswith(":")
+        return self.role != "row" and bool(pattern("lead_in").search(self.words))
 
     @cached_property
     def keys(self) -> list[Cell]:
         """The cells that name a row, outermost first."""
-        first = self.children[0].start if self.children else self.end
-        return [c for c in self.sides if c.start < first and pattern("word").search(self.words_of(c))]
+        before = takewhile(lambda cell: cell in self.sides, self.cells)
+        return [cell for cell in before if pattern("word").search(self.words_of(cell))]
 
     @cached_property
     def titles(self) -> list[str]:
@@ -85,7 +89,8 @@ class Line:
         """The kind of chapter that it is in. The outermost heading that names one decides."""
         if self.parent and self.parent.zone:
             return self.parent.zone
-        is_high = self.role == "heading" and sum(1 for _ in self.above()) < 2 and size(self.words) <= SHORT
+        is_chapter = self.label and self.label.kind in ("volume", "part", "chapter")
+        is_high = self.role == "heading" and (is_chapter or len(list(self.above())) < 2) and size(self.words) <= SHORT
         named = (zone for zone, source in TABLES["zones"].items() if is_high and compiled(source).search(self.words))
         return next(named, "")
 
@@ -122,8 +127,8 @@ class Line:
         """Does it say something itself, and not only introduce other lines?"""
         if self.role in ("table", "row") or not self.words:
             return False
-        is_long = size(self.words) >= _LEAST_LEAD_IN
-        return (is_long and self.role == "text") or not (self.children or self.leads_in)
+        is_sentence = self.role == "text" and self.words[-1] in "。;" and not self.leads_in
+        return is_sentence or size(self.words) >= _LEAST_LEAD_IN or not (self.children or self.leads_in)
 
     @property
     def statement_span(self) -> Span:
@@ -210,26 +215,20 @@ def _members(lead: Line, following: Sequence[Line]) -> list[Line]:
     first = following[0]
     if first.role == "table":
         return [first] if lead.leads_in or size(lead.words) <= SHORT else []
-    if not lead.leads_in or not pattern("announces").search(lead.words):
+    is_marked = pattern("mark").search(lead.live, lead.start, lead.words_start)
+    if not lead.leads_in or not (is_marked or pattern("announces").search(lead.words)):
         return []
     if first.label:
-        return (
-            []
-            if _style(first) == _style(lead)
-            else list(takewhile(lambda own: _style(own) == _style(first), following))
-        )
+        return [] if first.style == lead.style else list(takewhile(lambda own: own.style == first.style, following))
     return list(takewhile(lambda own: own.role == "text" and not own.label and not own.leads_in, following))
-
-
-def _style(line: Line) -> str | None:
-    return line.label.style if line.label else None
 
 
 def _table(root: Line, section: Section, previous: Line | None) -> Line:
     table = Line(root.document, root.live, "table", section.start, section.end)
     # A data sheet's rows may all be set as headers.
     is_header = [
-        row.header and at < 3 and all(_is_short(root, c) for c in row.cells) for at, row in enumerate(section.rows)
+        row.header and at < 3 and all(_is_column_name(root, c) for c in row.cells)
+        for at, row in enumerate(section.rows)
     ]
     heads = [row for row, header in zip(section.rows, is_header, strict=True) if header]
     table.header = tuple(cell for row in heads for cell in row.cells)
@@ -243,12 +242,16 @@ def _table(root: Line, section: Section, previous: Line | None) -> Line:
                 table.adopt(band := Line(root.document, root.live, "heading", *line.span))
             else:
                 band.adopt(line)
-        merged += [(at + cell.row_span - 1, cell) for cell in row.cells if cell.row_span > 1]
+        merged += [(at + cell.row_span - 1, cell) for cell in row.cells if cell.row_span > 1 and _is_short(root, cell)]
     return table
 
 
 def _is_band(line: Line, row: Row) -> bool:
     return line.cells[0].column_span > 1 and line.cells[0].column == row.cells[0].column == 0
+
+
+def _is_column_name(line: Line, cell: Cell) -> bool:
+    return _is_short(line, cell) and not pattern("value_in_cell").search(line.words_of(cell))
 
 
 def _is_short(line: Line, cell: Cell) -> bool:
@@ -268,25 +271,35 @@ def _row(table: Line, row: Row, from_above: Sequence[Cell]) -> Line | None:
     contents = [cell for cell in own if cell is main or not _is_short(table, cell)]
     line.sides = tuple(cell for cell in line.cells if cell not in contents)
     for cell in contents:
-        _nest(line, list(_paragraphs(table, cell)))
+        _nest(line, _paragraphs(table, cell))
     return line
 
 
-def _paragraphs(table: Line, cell: Cell) -> Iterator[Line]:
+def _paragraphs(table: Line, cell: Cell) -> list[Line]:
     breaks = (found.start() for found in _LINE_BREAK.finditer(table.live, cell.start, cell.end))
+    lines: list[Line] = []
     for span in pairwise([cell.start, *breaks, cell.end]):
-        start, end = trimmed(table.live, span)
-        if start < end:
-            yield Line(table.document, table.live, "text", start, end)
+        line = Line(table.document, table.live, "text", *trimmed(table.live, span))
+        if lines and line.words and line.words_start == line.start and _is_cut_short(lines[-1], line):
+            lines[-1] = Line(table.document, table.live, "text", lines[-1].start, line.end)
+        elif line.start < line.end:
+            lines.append(line)
+    return lines
+
+
+def _is_cut_short(line: Line, following: Line) -> bool:
+    """Did the edge of a cell end a numbered or marked item?"""
+    is_open = line.words[-1:] in (",", "、") or (line.words[-1:].isalnum() and following.words[-1] in "。;")
+    return line.words_start > line.start and is_open and ":" not in following.words[:12]
 
 
 def _nest(row: Line, lines: Sequence[Line]) -> None:
     """By the styles of their numbers. A line without one goes on with the item before it."""
     open_lines: list[Line] = []
     for line in lines:
-        styles = [_style(each) for each in open_lines]
-        if line.label and _style(line) in styles:
-            del open_lines[styles.index(_style(line)) :]
+        styles = [each.style for each in open_lines]
+        if line.label and line.style in styles:
+            del open_lines[styles.index(line.style) :]
         elif not line.label and (line.leads_in or pattern("remark").match(line.words)):
             open_lines.clear()
         (open_lines[-1] if open_lines else row).adopt(line)

@@ -7,7 +7,7 @@ from pincite.model.answer import Citation, Value
 from pincite.model.brief import BriefItem
 from pincite.model.document import Span
 from pincite.review.brief.dossier import Dossier
-from pincite.review.brief.kinds.lists import kind_of_list
+from pincite.review.brief.kinds.lists import Lists
 from pincite.review.brief.kinds.marks import Legend
 from pincite.review.brief.kinds.terms import statements_of, terms_of
 from pincite.review.brief.lines import Line
@@ -34,12 +34,13 @@ class Requirement:
 def requirements(documents: Sequence[OpenDocument], pulse: Callable[[], None] = lambda: None) -> list[Requirement]:
     """Key terms, then the marked items and all that the chapter of requirements asks for, in the order of the text."""
     dossier = Dossier(documents, pulse)
-    legend, found = Legend(dossier), dict[tuple[Line, Span], bool]()
+    lists = Lists(dossier.lines())
+    legend, found = Legend(dossier, lists), dict[tuple[Line, Span], bool]()
     for own in legend.marked(line for line in dossier.lines() if line.zone != "forms"):
         found[own.line, own.span] = own.meaning != "scored"
     marked = {line for line, _ in found}
     for line in dossier.lines():
-        if line not in marked and _is_asked(line):
+        if line not in marked and _is_asked(line) and not lists.kind_of(line):
             found[line, line.statement_span] = False
     listed = list(_of_terms(dossier))
     for (line, span), mandatory in sorted(
@@ -67,7 +68,7 @@ def _of_terms(dossier: Dossier) -> Iterator[Requirement]:
 
 
 def _is_asked(line: Line) -> bool:
-    if line.zone != "needs" or not line.is_statement or line.leads_in or kind_of_list(line):
+    if line.zone != "needs" or not line.is_statement or line.leads_in:
         return False
     if pattern("nothing").search(bare(line.words)) or pattern("mark_mentioned").search(line.words):
         return False

@@ -1,7 +1,7 @@
 """Grounds of rejection, qualifications and the documents to submit: lists, review tables and scattered sentences."""
 
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from itertools import takewhile
 
 from pincite.model.brief import ItemKind
 from pincite.model.document import Span
@@ -9,67 +9,113 @@ from pincite.review.brief.lines import SHORT, Line, size
 from pincite.review.brief.words import bare, pattern
 
 Listed = tuple[ItemKind, Line, Span]
+_OPENINGS = ("document", "mixed_review", "qualification_review", "rejection_review", "qualification", "rejection")
 _LONGEST_GROUND = 250  # a longer sentence is cut at its semicolons
+_LEAST_CONDITION, _LEAST_IN_FORM = 4, 8
 
 
-def listed_in(lines: Iterable[Line]) -> Iterator[Listed]:
-    whole_rows: set[Line] = set()
-    for line in lines:
-        if line.zone == "contract" or line.role == "table":
-            continue
-        kind = kind_of_list(line)
-        is_member = any(above in whole_rows for above in line.above())
-        if kind and not is_member and _is_item(kind, line):
-            is_member = True
-            whole_rows |= {line} if line.role == "row" else set()
-            yield kind, line, line.span
-        elif line.zone == "forms" and _is_form(line):
-            yield "document", line, line.span
-        if not (is_member and kind == "rejection") and not _opened_by(line):
-            yield from (("rejection", line, span) for span in _grounds(line))
+class Lists:
+    """Which list each line is in."""
 
+    def __init__(self, lines: Iterable[Line]) -> None:
+        self._opens = {line: _opened_by(line) for line in lines}
+        self._strays = {own for line, opens in self._opens.items() if opens for own in _after_the_list(line)}
 
-def kind_of_list(line: Line) -> ItemKind | None:
-    """What the nearest title over it, or the name of its row, makes of it."""
-    in_table = line.role == "row" or any(above.role == "table" for above in line.above())
-    for above in (line, *line.above()) if line.role == "row" else line.above():
-        match _opened_by(above):
-            case "rejection_review" if in_table:
-                return "rejection"
-            case "qualification_review" if in_table:
-                return "qualification"
-            case "rejection":
-                return "rejection"
-            case "qualification" if in_table or line.zone != "forms":
-                return "qualification"
-            case "document":
-                return "document"
-            case "other":
+    def items(self) -> Iterator[Listed]:
+        whole_rows: set[Line] = set()
+        for line in self._opens:
+            if line.zone == "contract" or line.role == "table":
+                continue
+            kind, is_member = self.kind_of(line), not whole_rows.isdisjoint(line.above())
+            if kind and not is_member and self._is_item(kind, line):
+                is_member = True
+                whole_rows |= {line} if line.role == "row" else set()
+                yield kind, line, line.span
+            elif line.zone == "forms" and _is_form(line):
+                yield "document", line, line.span
+            if not (is_member and kind == "rejection") and not (line.leads_in and self._opens[line] == "rejection"):
+                yield from (("rejection", line, span) for span in _grounds(line))
+
+    def kind_of(self, line: Line) -> ItemKind | None:
+        """By the nearest title over it, or the name of its row. Of a review, only the table holds conditions."""
+        lineage = [line, *line.above()]
+        row = next((own for own in lineage if own.role == "row"), None)
+        for own in lineage:
+            match self._opens[own] if own is not line or own is row else None:
+                case "mixed_review" if row:
+                    is_of_bidder = any(map(pattern("of_the_bidder").search, row.titles))
+                    return "qualification" if is_of_bidder else "rejection"
+                case "rejection_review" if row:
+                    return "rejection"
+                case "qualification_review" if row:
+                    return "qualification"
+                case "rejection":
+                    return "rejection"
+                case "qualification" if row or line.zone != "forms":
+                    return "qualification"
+                case "document":  # in the chapter of forms, what stands deeper is the text of a form
+                    return "document" if line.zone != "forms" or (line.parent is own and line.label) else None
+                case "other":
+                    return None
+            if own in self._strays:
                 return None
-    return None
+        return None
+
+    def _is_item(self, kind: ItemKind, line: Line) -> bool:
+        parent = line.parent
+        if line.role == "row":
+            is_list = sum(own.label is not None for own in line.below()) > 1
+            if is_list or (kind == "document" and len(line.children) > 1) or any(map(self._opens.get, line.children)):
+                return False
+            said = [own.words for own in line.children]
+        elif line.is_statement and not (line.children and self._opens[line]) and parent:
+            if parent.role == "row" and parent.children == [line] and not line.children:
+                return False
+            said = [line.words]
+        else:
+            return False
+        name = bare(said[0])
+        if all(pattern("nothing").search(bare(words)) or pattern("remark").match(words) for words in said):
+            return False
+        if kind == "document":
+            is_announced = parent and parent.leads_in and line.label
+            goes_on = parent and parent.label and not line.label and not self._opens[parent]
+            return not (
+                goes_on
+                or pattern("no_document").search(name)
+                or (not is_announced and pattern("instruction").search(name))
+            )
+        if size(line.words) < _LEAST_CONDITION or (line.zone == "forms" and size("".join(said)) < _LEAST_IN_FORM):
+            return False
+        if kind == "rejection":
+            return is_ground(line.words) or not pattern("does_not_void").search(line.words)
+        return not pattern("no_qualification").search(name)
 
 
-@lru_cache(maxsize=64)  # a line's ancestors are asked about again for each line under them
 def _opened_by(line: Line) -> str | None:
-    """The kind of list that it opens. A review is worded as passes, and only its table holds the conditions."""
-    is_sentence = line.role in ("text", "heading") and line.leads_in
-    titles = line.titles[::-1] if line.role == "row" else line.titles
-    for title in titles:
-        last = pattern("earlier_sentences").sub("", title) if is_sentence else title
+    """The kind of list that it opens, or "other" for one that is none of a brief's."""
+    if "废标" in line.words and sum(bool(pattern("tender_fails").search(own.words)) for own in line.below()) > 1:
+        return "other"  # it is said of the whole tender as well as of one bid
+    for title in line.titles:
+        last = pattern("earlier_sentences").sub("", title) if line.leads_in else title
         if line.role != "table" and pattern("closes_list").search(last):
             return "other"
-        if line.role != "row" and is_ground(last) and (is_sentence or pattern("announces").search(last)):
-            return "other" if _fails_the_tender(line) else "rejection"
-        for kind in ("document", "qualification_review", "rejection_review", "qualification", "rejection"):
-            if pattern(f"opens_{kind}").search(bare(last) if size(last) <= SHORT else last):
-                return "other" if kind == "rejection" and _fails_the_tender(line) else kind
-    # A list inside a list is about something else if its lead-in denies or excepts.
-    return "other" if is_sentence and pattern("does_not_void").search(line.words) else None
+        if line.role != "row" and is_ground(last) and (line.leads_in or pattern("announces").search(last)):
+            return "rejection"
+        name = bare(last) if size(last) <= SHORT else last
+        if opens := next((own for own in _OPENINGS if pattern(f"opens_{own}").search(name)), None):
+            return opens
+    return "other" if line.leads_in and pattern("does_not_void").search(line.words) else None
 
 
-def _fails_the_tender(lead: Line) -> bool:
-    """废标 is said of the whole tender as well as of one bid."""
-    return "废标" in lead.words and sum(bool(pattern("tender_fails").search(own.words)) for own in lead.children) > 1
+def _after_the_list(lead: Line) -> list[Line]:
+    """An outline may put what follows a numbered list under the list's lead-in too."""
+    if not (lead.leads_in and lead.children and lead.children[0].label):
+        return []
+    style = lead.children[0].style
+    members = takewhile(lambda own: own.style == style or not (own.label or own.titles or own.leads_in), lead.children)
+    last = max(at for at, own in enumerate(members) if own.style == style)
+    return lead.children[last + 1 :]
 
 
 def is_ground(words: str) -> bool:
@@ -84,50 +130,29 @@ def _grounds(line: Line) -> Iterator[Span]:
     for start, end in line.sentences():
         words = line.words_of((start, end))
         if is_ground(words) and pattern("condition").search(words):
-            start = previous if pattern("goes_on").match(words) else start
-            yield _near_consequence(line, start, end) if size(words) > _LONGEST_GROUND else (start, end)
+            first = previous if pattern("goes_on").match(words) else start
+            yield _near_consequence(line, start, end) if size(words) > _LONGEST_GROUND else (first, end)
         previous = start
 
 
 def _near_consequence(line: Line, start: int, end: int) -> Span:
-    found = list(pattern("voids").finditer(line.live, start, end))
-    if found:
+    if found := list(pattern("voids").finditer(line.live, start, end)):
         start = max(start, line.live.rfind(";", start, max(start, found[0].start() - SHORT)) + 1)
         end = line.live.find(";", found[-1].end(), end) + 1 or end
     return start, end
 
 
-def _is_item(kind: ItemKind, line: Line) -> bool:
-    if line.role == "row":
-        numbered = sum(own.label is not None for own in line.below())
-        if numbered > 1 or (kind == "document" and len(line.children) > 1) or any(map(_opened_by, line.children)):
-            return False
-        said = [own.words for own in line.children]
-    elif line.is_statement and not (line.leads_in and _opened_by(line)):
-        row = line.parent if line.parent and line.parent.role == "row" else None
-        if row and len(row.children) == 1 and not line.children:
-            return False
-        said = [line.words]
-    else:
-        return False
-    if all(pattern("nothing").search(bare(words)) or pattern("remark").match(words) for words in said):
-        return False
-    name = bare(said[0])
-    if kind == "document":
-        return not pattern("instruction").search(name)
-    return kind == "rejection" or not pattern("no_qualification").search(name)
-
-
 def _is_form(line: Line) -> bool:
-    """The title of a form to fill in, but no heading inside one."""
-    if not _names_a_document(line):
-        return False
-    return not any(_names_a_document(above) for above in line.above())
+    """The title of a form to fill in. A heading inside one counts only if it names a paper of its own."""
+    name = _title(line)
+    if pattern("paper").search(name):
+        return True
+    is_inside = any(pattern("form").search(_title(above)) for above in line.above())
+    return line.role == "heading" and not is_inside and bool(pattern("form").search(name))
 
 
-def _names_a_document(line: Line) -> bool:
-    is_title = line.role == "heading" or bool(line.label and line.label.kind == "attachment")
-    name = bare(line.words)
-    return (
-        is_title and size(name) <= SHORT and bool(pattern("form").search(name)) and not pattern("volume").search(name)
-    )
+def _title(line: Line) -> str:
+    parent, name = line.parent, bare(line.words)
+    is_first = parent and parent.children[0] is line and parent.label and not bare(parent.words)  # under a bare 附件七
+    is_title = line.role == "heading" or is_first or (line.label and line.label.kind == "attachment")
+    return name if is_title and size(name) <= SHORT and not pattern("volume").search(name) else ""

@@ -2,14 +2,14 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from pincite.facts.amendments.changes import Words
-from pincite.model.document import Span
+from pincite.model.document import Note, Span
 from pincite.review.brief.dossier import Dossier
-from pincite.review.brief.kinds.lists import kind_of_list
+from pincite.review.brief.kinds.lists import Lists
 from pincite.review.brief.lines import SHORT, Line, size, trimmed
 from pincite.review.brief.words import bare, pattern
 
@@ -35,11 +35,11 @@ class Marked:
 
 
 class Legend:
-    def __init__(self, dossier: Dossier) -> None:
+    def __init__(self, dossier: Dossier, lists: Lists) -> None:
         self.explanations: dict[str, list[Explanation]] = defaultdict(list)
         for line in dossier.lines():
             if line.role != "table" and pattern("mark").search(line.live, *line.span):
-                for each in _explanations(line):
+                for each in _explanations(line, lists.kind_of(line) == "rejection"):
                     self.explanations[each.mark].append(each)
 
     def meaning(self, mark: str, zone: str = "") -> Meaning | None:
@@ -56,8 +56,8 @@ class Legend:
         governed: dict[Line | None, Meaning | None] = {}
         for line in lines:
             whole, parts = self._marks_of(line)
-            governed[line] = meaning = _gravest([governed.get(line.parent), whole])
-            if meaning and line.is_statement and not pattern("nothing").fullmatch(bare(line.words)):
+            governed[line] = meaning = _gravest([None if _only_follows(line) else governed.get(line.parent), whole])
+            if meaning and _is_item(line, bool(whole)):
                 yield Marked(line, line.statement_span, meaning)
                 parts = [(part, own) for part, own in parts if _gravest([own, meaning]) != meaning]
             yield from (Marked(line, part, own) for part, own in parts)
@@ -65,12 +65,32 @@ class Legend:
     def added(self, dossier: Dossier) -> Iterator[Marked]:
         """The marked words that amendments bring, where they take the place of no marked words."""
         amendments = dossier.amendments
-        for change in amendments.changes:
-            old = (amendments.printed(edit.old) for edit in change.edits if edit.old.parse_id != change.words.parse_id)
-            if change.new and not any(map(pattern("mark").search, old)):
-                document = amendments.document(change.new)
-                lines = (own for own in dossier.lines([document]) if Words.of(document, own.span).shared(change.new))
-                yield from (own for own in self.marked(lines) if pattern("mark").search(amendments.printed(change.new)))
+        for own in self.marked(dossier.lines([each for each in dossier.documents if each not in dossier.bases])):
+            words = Words.of(own.line.document, own.span)
+            change = next((each for each in amendments.changes if each.words.shared(words)), None)
+            if change is None:  # not read as a change, and so it may only quote the tender
+                yield replace(own, meaning="unexplained") if own.meaning == "voids" else own
+            elif change.new and change.new.shared(words) and pattern("mark").search(amendments.printed(change.new)):
+                old = (amendments.printed(edit.old) for edit in change.edits if edit.old.parse_id != words.parse_id)
+                if not any(map(pattern("mark").search, old)):
+                    yield replace(own, span=(max(words.start, change.new.start), min(words.end, change.new.end)))
+
+    def notes(self, dossier: Dossier, marked: Sequence[Marked]) -> Iterator[Note]:
+        """What each mark in use was taken to mean, and on what words."""
+        used = (
+            mark
+            for own in marked
+            for line in (own.line, *own.line.above())
+            if line.role != "table"
+            for mark in pattern("mark").findall(line.live, *line.span)
+        )
+        for mark in dict.fromkeys(used):
+            meaning = self.meaning(mark)
+            if said := next((own for own in self.explanations.get(mark, ()) if own.meaning == meaning), None):
+                page = said.line.document.cite(*said.span).page
+                yield dossier.note(f"mark_{meaning}", page, mark=mark, quote=said.line.printed(said.span))
+            elif meaning:
+                yield dossier.note("mark_unexplained", mark=mark)
 
     def _marks_of(self, line: Line) -> tuple[Meaning | None, list[tuple[Span, Meaning]]]:
         """What governs the whole line, and the parts of it that bear a mark of their own."""
@@ -101,6 +121,21 @@ class Legend:
                 yield at, meaning
 
 
+def _only_follows(line: Line) -> bool:
+    """An outline puts a table under the numbered sentence before it, which may not speak of it."""
+    above = line.parent
+    if line.role != "table" or not above or not above.is_statement or above.leads_in:
+        return False
+    return not pattern("names_table").search(above.words)
+
+
+def _is_item(line: Line, is_marked: bool) -> bool:
+    """A marked line may be a requirement though a remark stands under it, and so may the name of a row."""
+    if line.is_statement:
+        return is_marked or line.statement_span != line.span or not pattern("nothing").search(bare(line.words))
+    return is_marked and line.role != "row" and not line.leads_in and bool(pattern("demands").search(line.words))
+
+
 def _gravest(meanings: Iterable[Meaning | None]) -> Meaning | None:
     return min(filter(None, meanings), key=_GRAVEST.index, default=None)
 
@@ -115,7 +150,7 @@ def _limb(line: Line, at: int) -> Span:
     return trimmed(line.live, (start, stop + 1 if stop >= 0 else end))
 
 
-def _explanations(line: Line) -> Iterator[Explanation]:
+def _explanations(line: Line, is_ground: bool) -> Iterator[Explanation]:
     spans = list(line.sentences()) or [(cell.start, cell.end) for cell in line.sides]
     for number, span in enumerate(spans):
         words = line.words_of(span)
@@ -130,7 +165,7 @@ def _explanations(line: Line) -> Iterator[Explanation]:
             if all(mark in m[0] for m in mentions):
                 following = [line.words_of(own) for own in spans[number + 1 : number + 2]]
                 texts += [before, *(own for own in following if not pattern("mark").search(own))]
-            meaning = next(filter(None, map(_meaning_in, texts)), None) or _meaning_by_place(line, texts[0])
+            meaning = next(filter(None, map(_meaning_in, texts)), None) or _meaning_by_place(texts[0], is_ground)
             if meaning:
                 yield Explanation(mark, meaning, line, span)
 
@@ -142,8 +177,8 @@ def _meaning_in(words: str) -> Meaning | None:
     return "voids" if voids else "scored" if scored else None
 
 
-def _meaning_by_place(line: Line, words: str) -> Meaning | None:
-    """ "Meets the ★ items" says nothing by itself, and much in a list of the grounds of rejection."""
-    if kind_of_list(line) == "rejection":
+def _meaning_by_place(words: str, is_ground: bool) -> Meaning | None:
+    """A bare mention says nothing by itself, and much in a list of the grounds of rejection."""
+    if is_ground:
         return "voids"
     return "scored" if size(words) <= SHORT and pattern("mark_important").search(words) else None

@@ -8,14 +8,14 @@ from dataclasses import dataclass, replace
 from pincite.answer.values import yes_or_no
 from pincite.answer.verdicts import quote_span
 from pincite.facts.key_items import key_statements
-from pincite.language.folding import fold
+from pincite.language.folding import fold, has_han
 from pincite.language.quantities import Quantity
 from pincite.model.answer import Answer, Value
 from pincite.model.brief import BriefItem
 from pincite.model.document import Span
 from pincite.review.brief.dossier import Dossier, cite
 from pincite.review.brief.fields import Field, fields_of, quantities_in, says_nothing
-from pincite.review.brief.lines import Line, shown, size, trimmed
+from pincite.review.brief.lines import SHORT, Line, shown, size, trimmed
 from pincite.review.brief.values import Stated, as_text, settled
 from pincite.review.brief.words import TABLES, compiled, pattern, squeezed
 
@@ -40,6 +40,8 @@ class Term:
     refused: str = _NEVER
     allowed: str = _NEVER
     unless: str = _NEVER
+    not_under: str = _NEVER
+    choices: str = ""
     item: str = ""
     question: list[str] | None = None
     optional: bool = False
@@ -58,7 +60,8 @@ def statements_of(dossier: Dossier) -> dict[str, list[Stated]]:
             continue
         is_draft = dossier.is_tender and line.zone == "contract"
         for term, stated in _stated_in(line, terms):
-            if not compiled(term.unless).search(line.words_of(stated.span)):
+            over = " ".join(own.words[:SHORT] for own in line.above())
+            if not (compiled(term.unless).search(line.words_of(stated.span)) or compiled(term.not_under).search(over)):
                 found[term.key].append((is_draft, stated))
     ranked = {key: sorted(own, key=lambda each: (each[0], each[1].value.kind == "text")) for key, own in found.items()}
     return {key: [stated for _, stated in own] for key, own in ranked.items()}
@@ -67,15 +70,22 @@ def statements_of(dossier: Dossier) -> dict[str, list[Stated]]:
 def key_terms(dossier: Dossier, ask: Ask) -> Iterator[BriefItem]:
     statements = statements_of(dossier)
     for term in terms_of(dossier):
-        item = BriefItem(kind="term", key=term.key, label=term.name[dossier.chinese])
+        item = BriefItem(
+            kind="date" if term.kinds == "date" else "term", key=term.key, label=term.name[dossier.chinese]
+        )
         if stated := statements.get(term.key):
             yield _cautioned(dossier, term, settled(dossier, item, stated))
         elif term.key == "parties" and (named := _parties(dossier, item)):
             yield named
-        elif term.question and any(compiled(term.cue).search(fold(own.parse.text)) for own in dossier.documents):
-            yield _answered(term, item, ask(term.question[dossier.chinese]))
         elif not term.optional:
-            yield replace(item, status="not_found")
+            yield asked(dossier, term, item, ask)
+
+
+def asked(dossier: Dossier, term: Term, item: BriefItem, ask: Ask) -> BriefItem:
+    """A question takes time, so none is asked about what the documents never mention."""
+    if term.question and any(compiled(term.cue).search(fold(own.parse.text)) for own in dossier.documents):
+        return _answered(term, item, ask(term.question[dossier.chinese]))
+    return replace(item, status="not_found")
 
 
 def _stated_in(line: Line, terms: list[Term]) -> Iterator[tuple[Term, Stated]]:
@@ -101,12 +111,15 @@ def _of_field(term: Term, field: Field) -> Stated | None:
     if "yes_no" in kinds:
         refused, allowed = pattern("refusing").search(words), pattern("allowing").search(words)
         is_plain = (refused or allowed) and not pattern("hypothetical").search(words) and size(words) < _REACH
-        return _choice(line, field.span, field.value, not refused) if is_plain else None
+        return _choice(term, line, field.span, field.value, not refused) if is_plain else None
     if "waived" in kinds and pattern("waived").match(words):
-        return _choice(line, field.span, field.value, False)
+        return _choice(term, line, field.span, field.value, False)
+    if term.choices:
+        chosen = compiled(term.choices).search(line.live, *field.value)
+        return _text(line, _near(line, field.span, chosen.span()), chosen.span()) if chosen else None
     for at, quantity in quantities_in(line, field.value):
         before = line.words_of((field.value[0], at[0]))
-        if quantity.kind in kinds and quantity.value and pattern("before_value").fullmatch(before):
+        if _fits(quantity, kinds) and pattern("before_value").fullmatch(before):
             return _with_unit(line, Stated.of(line.document, _near(line, field.span, at), at, quantity))
     if "name" in kinds and (name := pattern("name").match(line.live, *field.value)):
         return _text(line, (field.span[0], name.end(1)), name.span(1))
@@ -117,20 +130,29 @@ def _of_sentence(term: Term, line: Line, span: Span) -> Stated | None:
     text, kinds = line.live[slice(*span)], term.kinds.split()
     for source, yes in ((term.refused, False), (term.allowed, True)):
         if compiled(source).search(words := squeezed(text)) and not pattern("hypothetical").search(words):
-            return _choice(line, span, span, yes)
+            return _choice(term, line, span, span, yes)
     if "§" not in term.said:
         found = compiled(term.said).search(text)
         at = found.span(found.lastindex or 0) if found else None
         return _text(line, span, (span[0] + at[0], span[0] + at[1])) if at else None
     for (start, end), quantity in quantities_in(line, span):
         marked = f"{line.live[max(span[0], start - _REACH) : start]}§{line.live[end : min(span[1], end + _REACH)]}"
-        if quantity.kind in kinds and compiled(term.said).search(squeezed(marked)):
+        if _fits(quantity, kinds) and compiled(term.said).search(squeezed(marked)):
             return Stated.of(line.document, span, (start, end), quantity)
     return None
 
 
-def _choice(line: Line, span: Span, value: Span, yes: bool) -> Stated:
-    return Stated(line.document, span, value, yes_or_no(yes, not line.words_of(span).isascii()))
+def _fits(quantity: Quantity, kinds: list[str]) -> bool:
+    is_vague = quantity.kind == "date" and (quantity.unit == "month" or quantity.shown().startswith("0000"))
+    return quantity.kind in kinds and quantity.value > 0 and not is_vague
+
+
+def _choice(term: Term, line: Line, span: Span, at: Span, yes: bool) -> Stated:
+    chinese = has_han(line.words_of(span))
+    value = yes_or_no(yes, chinese)
+    if "waived" in term.kinds:
+        value = replace(value, text=TABLES["messages"]["not_required"][chinese])
+    return Stated(line.document, span, at, value)
 
 
 def _text(line: Line, span: Span, value: Span) -> Stated | None:
@@ -149,7 +171,9 @@ def _near(line: Line, span: Span, value: Span) -> Span:
 
 
 def _with_unit(line: Line, stated: Stated) -> Stated:
-    """A bare number's unit stands in its column's header."""
+    """A bare number's unit stands in its column's header, and a rate's period after it."""
+    if per := pattern("per_period").match(line.live, stated.value_span[1]):
+        return replace(stated, value=replace(stated.value, text=stated.value.text + per[0]))
     cell = next((own for own in line.cells if own.start <= stated.value_span[0] < own.end), None)
     unit = re.search(r"\((?:单位:)?([^()]+)\)", line.column_name(cell)) if cell else None
     if not unit or not stated.value.text[-1].isdigit():
