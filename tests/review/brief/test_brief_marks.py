@@ -15,6 +15,8 @@ FLOW, NOISE = NEEDS[1:3]
         ("标注▲的条款每偏离一项扣1分；标注★的条款必须满足，否则投标无效。", NOISE),
         ("“★”号条款不允许负偏离。“▲”号条款为重要参数，不作为投标无效条款。", NOISE),
         ("“▲”系指实质性要求条款。除“▲”条款外，其余每项负偏离扣1分。“★”系指重要条款。", FLOW),
+        ("“▲”条款必须满足。参数（▲条款除外）每偏离一项扣1分。指标（不含▲条款）全满足得5分。带★的扣2分。", FLOW),
+        ("带“★”的为实质性条款，▲仅供评分，带▲的不作为投标无效条款。", NOISE),
     ],
 )
 def test_a_mark_means_what_the_legend_says(desk, legend, mandatory):
@@ -43,6 +45,18 @@ def test_a_mark_on_a_heading_or_a_rows_name_governs_all_under_it(desk):
         "1. 两小时内响应。",
         "2. 每年巡检两次。",
     ]
+
+
+def test_a_mark_explained_in_both_ways_is_listed_for_review(desk):
+    legend = ("“▲”条款不允许负偏离。", "满足“▲”条款的得5分。", "“▲”条款每项得1分。", "“★”条款每项得1分。")
+    [item] = of_kind(briefed(desk, tender(*legend, *NEEDS)), "mandatory")
+    assert (item.label, item.status) == (FLOW, "needs_review")
+
+
+def test_a_rows_mark_holds_where_its_name_is_left_empty_below(desk):
+    rows = table("名称|参数", "▲泵体|材质为不锈钢", "|重量不超过80千克", "电机|功率7.5千瓦", "|噪声低于60分贝")
+    brief = briefed(desk, tender("▲条款为实质性条款。", "## 第三章 采购需求", rows))
+    assert labels(brief, "mandatory") == ["▲泵体 | 材质为不锈钢", "重量不超过80千克"]
 
 
 def test_a_mark_inside_a_cell_governs_only_its_own_item(desk):

@@ -142,6 +142,11 @@ def test_an_english_contract(desk):
     ]
 
 
+def test_the_law_is_the_first_that_is_named(desk):
+    clause = "This Agreement is governed by Washington law, except that the laws of the United States govern patents."
+    assert values(briefed(desk, document("# Agreement", clause)))["law"] == "Washington law"
+
+
 def test_a_chinese_contract_that_recites_its_tender(desk):
     brief = briefed(
         desk,

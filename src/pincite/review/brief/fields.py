@@ -13,7 +13,8 @@ from pincite.review.brief.words import bare, pattern
 
 _NAME = re.compile(r"(?:^|(?<=[,;。、\t])|(?<=  ))((?:[^\W\d]|[ /、'](?=[^\W\d])|\([^()]{0,20}\)){2,40}?) ?:(?!//)")
 # Runs of spaces, and the lines and brackets around a number that was filled in.
-_IDLE = re.compile(r"(?<= ) +|(?<=\d)_+|_+(?=\d)|\((?=\d+\)[天日个年])|(?<=\d)\)(?=[天日个年])")
+_DIGIT = r"[\d一二三四五六七八九十]"
+_IDLE = re.compile(rf"(?<= ) +|(?<={_DIGIT})_+|_+(?={_DIGIT})|\((?=\d+\)[天日个年])|(?<=\d)\)(?=[天日个年])")
 _MOST_ROWS = 6  # a longer table lists goods, and states no term
 
 

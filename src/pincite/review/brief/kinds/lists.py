@@ -1,5 +1,6 @@
 """Grounds of rejection, qualifications and the documents to submit: lists, review tables and scattered sentences."""
 
+import re
 from collections.abc import Iterable, Iterator
 from itertools import takewhile
 
@@ -53,8 +54,9 @@ class Lists:
                     return "rejection"
                 case "qualification" if row or line.zone != "forms":
                     return "qualification"
-                case "document":  # in the chapter of forms, what stands deeper is the text of a form
-                    return "document" if line.zone != "forms" or (line.parent is own and line.label) else None
+                case "document":  # in the chapter of forms, what stands under a form's title is its text
+                    is_in_form = not line.label or any(map(_is_form, lineage[1 : lineage.index(own)]))
+                    return None if line.zone == "forms" and is_in_form else "document"
                 case "other":
                     return None
             if own in self._strays:
@@ -78,7 +80,7 @@ class Lists:
         if all(pattern("nothing").search(bare(words)) or pattern("remark").match(words) for words in said):
             return False
         if kind == "document":
-            is_announced = parent and parent.leads_in and line.label
+            is_announced = parent and line.label and (parent.leads_in or line.label.kind == "item")
             goes_on = parent and parent.label and not line.label and not self._opens[parent]
             return not (
                 goes_on
@@ -155,4 +157,5 @@ def _title(line: Line) -> str:
     parent, name = line.parent, bare(line.words)
     is_first = parent and parent.children[0] is line and parent.label and not bare(parent.words)  # under a bare 附件七
     is_title = line.role == "heading" or is_first or (line.label and line.label.kind == "attachment")
+    is_title = is_title or (line.role == "text" and size(name) <= SHORT // 2 and not re.search("[,;:。]", line.words))
     return name if is_title and size(name) <= SHORT and not pattern("volume").search(name) else ""

@@ -42,20 +42,23 @@ class Legend:
                 for each in _explanations(line, lists.kind_of(line) == "rejection"):
                     self.explanations[each.mark].append(each)
 
-    def meaning(self, mark: str, zone: str = "") -> Meaning | None:
-        """A chapter's own legend wins. Where statements differ evenly, the mark is as good as unexplained."""
-        said = self.explanations.get(mark, [])
-        said = [each for each in said if zone and each.line.zone == zone] or said
-        lead = sum(1 if each.meaning == "voids" else -1 for each in said)
-        if not lead:
-            return "unexplained" if said or mark in _ALWAYS_MARKS else None
-        return "voids" if lead > 0 else "scored"
+    def meaning(self, mark: str) -> Meaning | None:
+        """To miss an item that voids a bid is the worse error, so one statement that it does is enough to list it."""
+        said = [each.meaning for each in self.explanations.get(mark, ())]
+        if "voids" in said:
+            return "voids" if said.count("voids") > said.count("scored") else "unexplained"
+        return "scored" if said else "unexplained" if mark in _ALWAYS_MARKS else None
 
     def marked(self, lines: Iterable[Line]) -> Iterator[Marked]:
         """Each statement that bears a mark, or stands under a heading, a lead-in or a row's name that does."""
         governed: dict[Line | None, Meaning | None] = {}
+        named_row: Line | None = None
         for line in lines:
             whole, parts = self._marks_of(line)
+            if line.role == "row" and named_row and _lacks_the_name(line, named_row):
+                whole = _gravest([whole, self._marks_of(named_row)[0]])
+            elif line.role in ("row", "heading"):
+                named_row = line
             governed[line] = meaning = _gravest([None if _only_follows(line) else governed.get(line.parent), whole])
             if meaning and _is_item(line, bool(whole)):
                 yield Marked(line, line.statement_span, meaning)
@@ -117,8 +120,14 @@ class Legend:
             is_inside = pattern("word").search(line.live, span[0], at) and line.live[at + 1 : span[1]].strip(" )")
             if any(start <= at < end for start, end in named) or (mark in "*#" and is_inside):
                 continue
-            if meaning := self.meaning(mark, line.zone):
+            if meaning := self.meaning(mark):
                 yield at, meaning
+
+
+def _lacks_the_name(row: Line, earlier: Line) -> bool:
+    """After a page break, the cells that name a row are empty."""
+    is_same_table = row.header == earlier.header and row.document is earlier.document
+    return is_same_table and bool(earlier.keys) and row.cells[0].column > earlier.keys[-1].column
 
 
 def _only_follows(line: Line) -> bool:
@@ -160,9 +169,11 @@ def _explanations(line: Line, is_ground: bool) -> Iterator[Explanation]:
             if pattern("other_than_mark").search(before):
                 continue
             # "★ and ▲ are…" says one thing of both.
-            others = [m.start() for m in mentions if m.start() > mention.end() + 4 and mark not in m[0]]
-            texts = [words[mention.start() : min(others, default=len(words))]]
-            if all(mark in m[0] for m in mentions):
+            others = (own.start() for own in pattern("mark").finditer(words, mention.end() + 4) if own[0] != mark)
+            texts = [words[mention.start() : next(others, len(words))]]
+            if pattern("mark_excepted").match(words, mention.end()):
+                continue
+            if set(pattern("mark").findall(words)) == {mark}:
                 following = [line.words_of(own) for own in spans[number + 1 : number + 2]]
                 texts += [before, *(own for own in following if not pattern("mark").search(own))]
             meaning = next(filter(None, map(_meaning_in, texts)), None) or _meaning_by_place(texts[0], is_ground)
@@ -171,10 +182,14 @@ def _explanations(line: Line, is_ground: bool) -> Iterator[Explanation]:
 
 
 def _meaning_in(words: str) -> Meaning | None:
-    if pattern("does_not_void").search(words):
-        return "scored"
-    voids, scored = pattern("mark_voids").search(words), pattern("mark_scored").search(words)
-    return "voids" if voids else "scored" if scored else None
+    rest, denials = pattern("does_not_void").subn("", words)
+    return (
+        "voids"
+        if pattern("mark_voids").search(rest)
+        else "scored"
+        if denials or pattern("mark_scored").search(rest)
+        else None
+    )
 
 
 def _meaning_by_place(words: str, is_ground: bool) -> Meaning | None:

@@ -208,7 +208,8 @@ def _answered(term: Term, item: BriefItem, answer: Answer) -> BriefItem:
     if not is_about and answer.status != "answered":
         return replace(item, status="not_found")
     fits = value is not None and value.kind in term.kinds.replace("name", "text list").split()
-    status = answer.status if is_about and (fits or "text" in term.kinds) else "needs_review"
+    # Mere words may be one clause of several, as those on payment often are.
+    status = answer.status if is_about and fits and value and value.kind != "text" else "needs_review"
     if not fits and "text" in term.kinds:
         value, fits = as_text(shown(first.cited_text)), True
     return replace(
