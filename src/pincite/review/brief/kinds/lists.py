@@ -55,7 +55,8 @@ class Lists:
                 case "qualification" if row or line.zone != "forms":
                     return "qualification"
                 case "document":  # in the chapter of forms, what stands under a form's title is its text
-                    is_in_form = not line.label or any(map(_is_form, lineage[1 : lineage.index(own)]))
+                    between = lineage[1 : lineage.index(own)]
+                    is_in_form = not line.label or any(each.role == "heading" or _is_form(each) for each in between)
                     return None if line.zone == "forms" and is_in_form else "document"
                 case "other":
                     return None
