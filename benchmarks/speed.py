@@ -10,7 +10,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import cold_start, http_load, scaling, warm_questions
+from benchmarks import cold_start, http_load, scaling, search, warm_questions
 from benchmarks.results import plot
 
 BENCHMARKS = {
@@ -21,6 +21,8 @@ BENCHMARKS = {
     "pages": scaling.pages,
     "documents": scaling.documents,
     "workers": scaling.workers,
+    "search": search.embedded,
+    "search-postgres": search.shared,
 }
 
 

@@ -87,7 +87,7 @@ def cases(corpus: Corpus) -> Iterator[Case]:
             wording = chance.choice([w for w in _WORDINGS[is_chinese(kind)] if year or "{year}" not in w])
             asked = question if wording.startswith("{question}") else question[0].lower() + question[1:]
             asked = wording.format(name=chance.choice(names), kind=kind, year=year, question=asked)
-            twins = [_of_another_year(own, year)] if year and chance.random() < 0.5 else []
+            twins = [_of_another_year(own, year, chance)] if year and chance.random() < 0.5 else []
             right = 1 if "{year}" in wording else 1 + len(twins)
             yield Case(file, asked.lower() if chance.random() < 0.2 else asked, True, [own, *twins, *others], right)
 
@@ -117,10 +117,11 @@ def _entry(corpus: Corpus, file: str, name: str | None) -> Entry:
     return {field: set(keys.tolist()) for field, keys in fields.items()}
 
 
-def _of_another_year(entry: Entry, year: int) -> Entry:
-    """The same parties' next contract or report, which still mentions the year before."""
+def _of_another_year(entry: Entry, year: int, chance: random.Random) -> Entry:
+    """The same parties' next contract or report, whose first page may mention the year before."""
     old, new = term_keys([str(year), str(year + 1)]).tolist()
-    return entry | {field: entry[field] - {old} | {new} for field in ("name", "opening")}
+    opening = entry["opening"] - {old} if chance.random() < 0.5 else entry["opening"]
+    return entry | {"name": entry["name"] - {old} | {new}, "opening": opening | {new}}
 
 
 def _signals(clues: Sequence[Clue], holders: Holders, total: int) -> list[Counter[str]]:

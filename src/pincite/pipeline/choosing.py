@@ -15,7 +15,7 @@ from pincite.pipeline.operations.collections import empty_collection, members
 from pincite.pipeline.search_index import SearchIndex
 from pincite.pipeline.unreadable import Skipped
 from pincite.router.query.descriptions import WORDS, without_description
-from pincite.router.retrieval.documents import MARGIN, MOST_READ
+from pincite.router.retrieval.documents import LEAST_FIT, MOST_READ, DocumentRanking, Numbers
 from pincite.shards.search_terms import name_of
 from pincite.store.rows import collections
 
@@ -40,12 +40,13 @@ def choose(
     # Fingerprints and the reader may find what shares no word with the question.
     numbers = dict.fromkeys([*(own.number for own in ranking.documents), *held[-MOST_READ:].tolist()])
     likely = list(index.refs(list(numbers)[:MOST_READ]).values())
-    described = list(index.refs([own.number for own in ranking.documents if own.described][:MOST_READ]).values())
+    amendments = index.amendments()
+    described = list(index.refs(_described(ranking, amendments)).values())
     chosen = described or _followed(index, question, history) or likely
     if not chosen:
         raise empty_collection(collection)
-    if len(chosen) < index.coverage.indexed:
-        chosen = _with_amendments(pipeline, index, chosen, likely, on_progress)
+    if len(amendments) and len(chosen) < index.coverage.indexed:
+        chosen = _with_amendments(pipeline, index, chosen, likely, amendments, on_progress)
     asked = without_description(question, ranking.descriptions[0]) if len(ranking.descriptions) == 1 else question
     notes = not_searched(index, question)
     if len(chosen) < index.coverage.indexed:
@@ -66,9 +67,16 @@ def _all_of(pipeline: Pipeline, tenant: str, collection: str, question: str) -> 
     return Choice(refs, question, skipped.notes(len(refs)))
 
 
-def not_searched(index: SearchIndex, question: str) -> tuple[Note, ...]:
-    total, count = index.coverage.documents, index.coverage.documents - index.coverage.indexed
+def not_searched(index: SearchIndex, question: str, unreadable: int = 0) -> tuple[Note, ...]:
+    total, count = index.coverage.documents, index.coverage.documents - index.coverage.indexed + unreadable
     return (_note("documents_not_searched", question, count=count, total=total),) if count > 0 else ()
+
+
+def _described(ranking: DocumentRanking, amendments: Numbers) -> list[int]:
+    """An amendment repeats the name of its base, and may fit a description of it better than the base does."""
+    described = [own.number for own in ranking.documents if own.described][:MOST_READ]
+    bases = [own.number for own in ranking.documents if own.fit >= LEAST_FIT and own.number not in amendments]
+    return described if set(described) & set(bases) else [*bases[:1], *described]
 
 
 def _followed(index: SearchIndex, question: str, history: Sequence[Turn]) -> list[DocumentRef]:
@@ -82,18 +90,18 @@ def _with_amendments(
     index: SearchIndex,
     chosen: list[DocumentRef],
     likely: list[DocumentRef],
+    amendments: Numbers,
     on_progress: OnProgress,
 ) -> list[DocumentRef]:
     """A document is never read without its amendments. They are looked for by its own title and parties."""
-    if not len(amendments := index.amendments()):
-        return chosen
     shards = pipeline.questions.shards
     names = (name_of("", document.parse.profile) for document in shards.open(chosen, on_progress))
     rankings = (index.rank(name, amendments).documents[:MOST_READ] for name in names)
-    named = index.refs([own.number for ranking in rankings for own in ranking if own.fit >= MARGIN])
+    named = index.refs([own.number for ranking in rankings for own in ranking if own.fit >= LEAST_FIT])
     opened = shards.open(list(dict.fromkeys([*chosen, *likely, *named.values()])), on_progress)
-    families = Amendments(opened)
-    return list(dict.fromkeys([*chosen, *(kin.ref for own in opened[: len(chosen)] for kin in families.kin(own))]))
+    families = Amendments(opened)  # with the other likely documents, so that their amendments stay theirs
+    kin = (other for own in opened[: len(chosen)] for other in families.kin(own))
+    return list(dict.fromkeys([*chosen, *(other.ref for other in kin if families.amends(other))]))
 
 
 def _note(code: str, question: str, **values: object) -> Note:

@@ -1,7 +1,7 @@
 """The index over all of a tenant's documents. It is a cache: whatever it lacks is made from the stored parses."""
 
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -62,7 +62,8 @@ class SearchIndex:
             missing = search_entries.missing(connection, scope)[:most_indexed] if coverage.may_lag else []
         for done, ref in enumerate(missing):
             on_progress(Progress("index", done, len(missing)))
-            _enter_if_readable(pipeline, ref)
+            with unless_unreadable():
+                enter(pipeline, pipeline.questions.shards.open_at_once(ref))
         if missing:
             with pipeline.database.read() as connection:
                 coverage = search_entries.coverage(connection, scope)
@@ -102,10 +103,11 @@ class SearchIndex:
         return numbers if members is None or not len(numbers) else numbers[np.isin(numbers, members)]
 
 
-def _enter_if_readable(pipeline: Pipeline, ref: DocumentRef) -> None:
-    """One damaged document must not stop a search of the rest. It is counted in a note, as not searched."""
+@contextmanager
+def unless_unreadable() -> Iterator[None]:
+    """A document that is damaged, or was just deleted, must not stop a search of the rest. A note counts it."""
     try:
-        enter(pipeline, pipeline.questions.shards.open_at_once(ref))
+        yield
     except (InputError, NotFoundError):
         pass
     except UnavailableError as error:

@@ -10,7 +10,7 @@ from pincite.model.progress import OnProgress, ignore_progress
 from pincite.pipeline.choosing import not_searched
 from pincite.pipeline.core import Pipeline
 from pincite.pipeline.question_text import checked_question
-from pincite.pipeline.search_index import SearchIndex
+from pincite.pipeline.search_index import SearchIndex, unless_unreadable
 from pincite.router.query.descriptions import without_description
 from pincite.router.query.search import build_search
 from pincite.router.retrieval.documents import MOST_READ
@@ -34,19 +34,22 @@ def search(
         raise InputError("bad_limit", f"A search cannot give {limit} passages.", f"Ask for 1 to {MOST_PASSAGES}.")
     index = SearchIndex.of(pipeline, tenant, collection, on_progress, most_indexed)
     ranking = index.rank(query)
-    best = {own.number: own for own in ranking.documents[: max(limit, MOST_READ)]}
-    if not (refs := index.refs(list(best))):
-        return SearchResult(passages=(), notes=not_searched(index, query))
-    questions = pipeline.questions
-    documents = questions.shards.open(list(refs.values()), on_progress)
+    best = {own.number: own.fit for own in ranking.documents[: max(limit, MOST_READ)]}
+    questions, refs, fits = pipeline.questions, index.refs(list(best)), {}
+    for number, ref in refs.items():
+        with unless_unreadable():
+            fits[questions.shards.open([ref], on_progress)[0]] = best[number]
+    notes = not_searched(index, query, len(refs) - len(fits))
+    if not fits:
+        return SearchResult(passages=(), notes=notes)
     questions.model.fetch(on_progress)
     asked, model = without_description(query, frozenset().union(*ranking.descriptions)), questions.model()
     learned = model.understand(plain(asked)).terms if model else None
-    passages = rank(build_search(" ".join(fold(asked).split()), learned=learned), documents)
+    passages = rank(build_search(" ".join(fold(asked).split()), learned=learned), list(fits))
     # Both are logits: that this is the document meant, and that a passage of it answers.
-    scores = {own: passages.scores[own] + best[number].fit for own, number in zip(documents, refs, strict=True)}
+    scores = {document: passages.scores[document] + fit for document, fit in fits.items()}
     hits = replace(passages, scores=scores).best(count=max(limit, CLOSELY_READ))
-    notes = (*not_searched(index, query), *questions.shards.notes(), *questions.model.notes)
+    notes += (*questions.shards.notes(), *questions.model.notes)
     return SearchResult(passages=tuple(map(_passage, hits[:limit])), notes=notes)
 
 

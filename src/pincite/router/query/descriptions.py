@@ -12,7 +12,7 @@ from pincite.model.document import Span
 from pincite.router.query.search import build_search, subject_of
 
 WORDS = WordFile("collections.toml")
-_MOST_CLUES = 96
+_MOST_CLUES, _MOST_SYNONYMS = 64, 16  # each costs a list of documents
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _CAPITALISED = re.compile(r"(?<![A-Za-z\d])\d*[A-Z][A-Za-z\d]*(?:(?:[ -]| & )\d*[A-Z][A-Za-z\d]*)*|[a-z]+(?=['’]s\b)")
 _PIECE = re.compile(rf"[{HAN}]|[^\s{HAN}]+")
@@ -44,12 +44,13 @@ def clues_of(question: str) -> list[Clue]:
     beside = set(terms(",".join(text[slice(*span)] for span in _beside_nouns(text))))
     own = dict.fromkeys([*([term for term in every if not is_character(term)] or every), *years, *joined])
     clues = [Clue(term, named=term in named, beside_noun=term in beside) for term in own if term]
-    clues += [Clue(term, own=False) for term in build_search(text).related if term not in own]
-    return sorted(clues, key=lambda clue: (not clue.own, not (clue.named or clue.beside_noun)))[:_MOST_CLUES]
+    clues.sort(key=lambda clue: not (clue.named or clue.beside_noun))
+    synonyms = [Clue(term, own=False) for term in build_search(text).related if term not in own]
+    return clues[:_MOST_CLUES] + synonyms[:_MOST_SYNONYMS]
 
 
 def without_description(question: str, describing: Collection[str]) -> str:
-    """ "The Acme supply contract" becomes "the contract", since its passages would else be ranked by the name."""
+    """Shortens "the Acme supply contract" to "the contract", or its passages would be ranked by the name."""
     question = " ".join(question.split())
     text = fold(question)
     for noun in reversed(list(WORDS["document_noun"].finditer(text))):

@@ -13,13 +13,14 @@ from pincite.shards.search_terms import FIELDS, Field
 
 Numbers = NDArray[np.int64]
 Holders = Mapping[tuple[Field, str], Numbers]  # the documents that hold a term in a field
+Fits = dict[Clue, NDArray[np.float64]]  # how far each clue describes each document
 
 FUNCTION = "collections/documents"
 _DESCRIBING: tuple[Field, ...] = ("name", "opening")
 _SHORTLIST = 200
 MOST_READ = 12  # so many documents have their passages ranked
-# A description rules a document out where it makes another this much likelier, as a logit.
-MARGIN = 3.0
+# As logits: how well a description must fit to be one, and how much worse than the best a document may fit it.
+LEAST_FIT, MARGIN = 3.0, 1.5
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +52,8 @@ def evidence(clues: Sequence[Clue], holders: Holders, total: int) -> Iterator[tu
             signals = {f"{field} {kind}": narrowing}
             if field in _DESCRIBING:
                 signals[f"{field} {kind}"] = 1.0 if kind == "year" else rarity
-                signals[f"{field} named"] = clue.named * (kind == "word") * narrowing
+                signals[f"{field} named"] = float(clue.named and kind == "word")
+                signals[f"{field} named and rare"] = signals[f"{field} named"] * narrowing
                 signals[f"{field} {kind} beside a noun"] = clue.beside_noun * (1.0 if kind == "year" else narrowing)
             yield clue, field, signals
 
@@ -76,16 +78,23 @@ def rank_documents(
     for (clue, field, weight), numbers in zip(weighed, lists, strict=True):
         if field in _DESCRIBING:
             fits[clue] += weight * np.isin(shortlist, numbers)
-    whole = np.sum(list(fits.values()), axis=0)
+    whole = _fit(fits)
     described, descriptions = _described(fits)
     ranked = [Ranked(*own) for own in zip(shortlist.tolist(), whole.tolist(), described.tolist(), strict=True)]
     return DocumentRanking(ranked, descriptions)
 
 
-def _described(fits: dict[Clue, NDArray[np.float64]]) -> tuple[NDArray[np.bool_], list[frozenset[str]]]:
+def _fit(fits: Fits) -> NDArray[np.float64]:
+    """A year chooses among the documents that the other words describe. It cannot outweigh a party's name."""
+    years = sum(own for clue, own in fits.items() if clue.kind == "year")
+    words = np.sum(list(fits.values()), axis=0) - years
+    return np.asarray(words + years * (words > words.max(initial=0) - LEAST_FIT))
+
+
+def _described(fits: Fits) -> tuple[NDArray[np.bool_], list[frozenset[str]]]:
     """The best fit and its near equals; then, since a question may name several, the same for the words left over."""
     described, descriptions = np.zeros(len(next(iter(fits.values()))), bool), []
-    while fits and (fit := np.sum(list(fits.values()), axis=0)).max(initial=0) >= MARGIN:
+    while fits and (fit := _fit(fits)).max(initial=0) >= LEAST_FIT:
         described |= fit > fit.max() - MARGIN
         used = frozenset(clue.term for clue, own in fits.items() if own[fit.argmax()])
         descriptions.append(used)
