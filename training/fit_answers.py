@@ -95,11 +95,10 @@ class Fitting:
             return sample([example for example in self.examples if test(example)], count)
 
         written = where(lambda e: e.source == "written" and not e.file.startswith("written/"), times * _WRITTEN)
-        return [
-            *where(lambda e: e.source == "practice", 1000),
-            *written,
-            *where(lambda e: e.source == "topic", _TOPICS),
-        ]
+        # Every kind of clause was labelled in every contract, but people mostly ask for those that are there.
+        topics = where(lambda e: e.source == "topic", _TOPICS)
+        present = where(lambda e: e.source == "topic" and bool(e.evidence) and e not in topics, _TOPICS)
+        return [*where(lambda e: e.source == "practice", 1000), *written, *topics, *present]
 
     def of_form(self, form: str, count: int) -> list[Example]:
         return sample([example for example in self.examples if example.form == form], count)

@@ -28,6 +28,7 @@ _LEAD_SIGNALS = (
     "length", "sign", "earlier_relevance", "meant", "meant_strength", "explained", "explained_anywhere", "holds_value",
     "topic_heading",
 )  # fmt: skip
+_OF_A_TOPIC = ("relevance", "explained")  # a kind of clause is asked for in many words that it does not use
 _OF_ANY_ANSWER = ("bias", "best_relevance", "explained_anywhere", "chinese", "across_languages")
 
 
@@ -200,7 +201,8 @@ def _signals(query: Query, lead: Evidence, ranked: Sequence[Evidence], chances: 
         "margin": min(6.0, ranked[0].score - rivals[0]) if rivals else 6.0,
         "share": chances[0],
         "doubt": -sum(chance * log(chance + 1e-9) for chance in chances),
-        "topic_relevance": bool(query.search.topics) * lead.signals.get("relevance", 0.0),
+        **{f"topic {name}": bool(query.search.topics) * lead.signals.get(name, 0.0) for name in _OF_A_TOPIC},
+        "best_sign": max(found.signals.get("sign", 0.0) for found in ranked),
         "chinese": float(query.chinese),
         "across_languages": float(query.chinese != is_chinese(lead.sentence.folded)),
         "question_length": log(1 + len(query.search.own)),
