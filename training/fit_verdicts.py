@@ -4,15 +4,14 @@ On the others, a statement still shows what the differences that code sees are w
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
 from pincite.backends import fitted
-from pincite.backends.reader.model import ReaderModel
-from pincite.facts.consistency import Judgement, by_values, compare_sides, places_compared, value_signals
+from pincite.facts.consistency import Judgement, by_values, places_compared, value_signals
 from pincite.facts.judging.differences import differences
 from pincite.facts.judging.places import SubjectJudge, subject_asked
 from pincite.facts.judging.statements import (
@@ -20,11 +19,14 @@ from pincite.facts.judging.statements import (
     Match,
     Outcome,
     Signals,
+    judge_statement,
     judged,
+    matches_of,
     outcome_signals,
     stance_signals,
+    wholes,
 )
-from pincite.facts.pairing.meaning import as_statement
+from pincite.facts.pairing.meaning import Finder, as_statement
 from pincite.language.folding import plain
 from pincite.router.route import Evidence, Route, Target
 from pincite.router.router import QueryRouter
@@ -70,94 +72,79 @@ class Stance:
 class VerdictFitting:
     def __init__(self, corpus: Corpus, work: Path) -> None:
         self._corpus, self._examples = corpus, corpus.examples()
-        self._files = sorted({example.file for example in self._examples})
+        files = sorted({example.file for example in self._examples})
+        self._held_out = {file for file in files if fold_of(file, files) == HELD_OUT}
         (fitting := Fitting(corpus, work)).remember()
         self._model, written = fitting.model, Cases(corpus, work)
-        self.cases = [*written.schedules(), *written.repeats()]
-
-    def model(self, file: str) -> ReaderModel | None:
-        return self._model if fold_of(file, self._files) == HELD_OUT else None
+        self._cases = [*written.schedules(), *written.repeats()]
+        self._asked = [(case, _route(case)) for case in self._cases if case.is_asked and case.file in self._held_out]
 
     def questions(self) -> Iterator[Read]:
-        for case in self.cases:
-            if (model := self.model(case.file)) and (route := _route(case)):
-                judge = SubjectJudge(model, route.query, subject_asked(route.query), lambda: None)
-                matches = [match for places in places_compared(route) for match in judge.matches(*places)]
-                yield Read(case, "subject", case.source, case.outcome, matches)
+        for case, route in self._asked:
+            judge = route and SubjectJudge(self._model, route.query, subject_asked(route.query), lambda: None)
+            matches = [match for places in places_compared(route) for match in judge.matches(*places)] if route else []
+            yield Read(case, "subject", case.source, case.outcome, matches)
 
-    def stances(self, reads: Sequence[Read]) -> Iterator[Stance]:
-        """Of each statement against its own evidence: as it was read, or else as code alone sees it."""
-        gold = {id(read.case): match for read in reads for match in reversed(read.matches) if read.is_gold(match)}
-        for case in (case for case in self.cases if case.second):
-            match = gold.get(id(case))
-            signals = match.stance if match else _unread(as_statement(_first(case.first)), _first(case.second), False)
+    def rows(self) -> Iterator[Read]:
+        """Each row as if nothing had been asked; and without its clause, as if the contract were silent."""
+        for case in (case for case, _ in self._asked if case.source != "repeats"):
+            statement, within = as_statement(_first(case.first)), wholes(case.documents[:1])
+            matches = judge_statement(statement, case.documents, self._model, within=within).matches
+            yield (read := Read(case, "statement", f"rows of {case.source}", case.outcome, matches))
+            others = [match for match in matches if not read.is_gold(match)]
+            if others and "tender" not in case.file:  # a tender would say it again elsewhere
+                lead = min(match.pairing["behind"] for match in others)
+                others = [replace(m, pairing={**m.pairing, "behind": m.pairing["behind"] - lead}) for m in others]
+                yield Read(case, "statement", "silent", "not_found", others)
+
+    def stances(self) -> Iterator[Stance]:
+        """Of each statement against its own evidence."""
+        for case in (case for case in self._cases if case.second):
+            words, is_read = as_statement(_first(case.first)), case.file in self._held_out
+            signals = self._read(words, _first(case.second)) if is_read else _unread(words, _first(case.second), False)
             yield from [Stance(case.file, signals, case.outcome == "agrees")] * _OWN_WEIGHT
         for example in self._examples:
             if example.form == "statement" and not example.file.startswith("room/"):
                 found = _first([Target(self._corpus.document(example.file), *example.evidence[0][0], -1)])
                 yield Stance(example.file, _unread(plain(example.question), found, True), bool(example.yes))
 
+    def _read(self, words: str, found: Evidence) -> Signals:
+        finder = Finder(self._model, words, "statement", [found.document], lambda: None)
+        return matches_of(words, finder, [finder.scored(found)])[0].stance
+
     def fit_by_values(self) -> None:
-        judged_cases = [(case, by_values(route)) for case in self.cases if (route := _route(case))]
+        judged_cases = [(case, by_values(route)) for case, route in self._asked if route]
         rows = [
             (value_signals(own), _cites(own, case) and _VERDICTS.get(own.verdict or "", case.outcome) == case.outcome)
             for case, own in judged_cases
         ]
         _store_chance("by_values", rows, 1)
 
-    def report_answers(self) -> None:
-        counts: dict[str, Counter[str]] = defaultdict(Counter)
-        for case in (case for case in self.cases if self.model(case.file)):
-            route = _route(case)
-            judgement = compare_sides(route, lambda file=case.file: self.model(file)) if route else Judgement()
-            said = _VERDICTS.get(judgement.verdict or "", "unsure")
-            _count(counts[case.source], said, case.outcome, _cites(judgement, case))
-        _print("whole answers, on what was fitted on", counts)
-
 
 def fit_verdicts(corpus: Corpus, work: Path) -> None:
     fitting = VerdictFitting(corpus, work)
-    asked = list(fitting.questions())
-    stances, reads = list(fitting.stances(asked)), [*asked, *rows_of(asked)]
+    stances, reads = list(fitting.stances()), [*fitting.questions(), *fitting.rows()]
     cross_validate(stances, reads)
     fit(stances, reads)
     fitting.fit_by_values()
-    fitting.report_answers()
-
-
-def rows_of(asked: Sequence[Read]) -> Iterator[Read]:
-    """Each row's own matches, as if nothing had been asked; and without its clause, as if the contract were silent."""
-    for read in (read for read in asked if read.source == "schedules"):
-        own = [match for match in read.matches if match.stated and _is_in(match.stated, read.case.first)]
-        if matches := [_unasked(match, 0.0) for match in own]:
-            yield Read(read.case, "statement", "rows", read.outcome, matches)
-        others = [match for match in own if not read.is_gold(match)]
-        if others and "tender" not in read.case.file:  # a tender would say it again elsewhere
-            lead = min(match.pairing["behind"] for match in others)
-            yield Read(read.case, "statement", "silent", "not_found", [_unasked(match, lead) for match in others])
-
-
-def _unasked(match: Match, lead: float) -> Match:
-    pairing = {name: value for name, value in match.pairing.items() if not name.startswith(("stated_", "subject_"))}
-    return replace(match, pairing=pairing | {"behind": pairing["behind"] - lead}, function="same_term", stated=None)
 
 
 def _unread(words: str, found: Evidence, is_rule: bool) -> Signals:
     return stance_signals({**differences(words, found, found.sentence.folded, None, is_rule), "unread": 1.0})
 
 
-def cross_validate(
-    stances: Sequence[Stance], reads: Sequence[Read], seen: Callable[[Read], None] = lambda _: None
-) -> None:
+def cross_validate(stances: Sequence[Stance], reads: Sequence[Read]) -> None:
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     files = sorted({read.case.file for read in reads})
     for left_out in (files[part::_PARTS] for part in range(_PARTS)):
         fit([own for own in stances if own.file not in left_out], [r for r in reads if r.case.file not in left_out])
         for read in (read for read in reads if read.case.file in left_out):
             result = judged(read.matches, read.function)
-            _count(counts[read.source], result.outcome, read.outcome, any(map(read.is_gold, result.matches[:3])))
-            seen(read)
-    _print("on documents that were not fitted on", counts)
+            _count(counts[read.source], result.outcome, read.outcome, any(map(read.is_gold, result.shown)))
+    print("on documents that were not fitted on")
+    for source, own in counts.items():
+        shares = (f"{name}={count / own['all']:.3f}" for name, count in own.items() if name != "all")
+        print(f"  {source} ({own['all']}):", *shares)
 
 
 def fit(stances: Sequence[Stance], reads: Sequence[Read]) -> None:
@@ -225,10 +212,3 @@ def _count(counts: Counter[str], said: str, truth: Outcome, cited: bool) -> None
     counts["right"] += said == truth and (cited or truth == "not_found")
     counts["falsely_agrees"] += said == "agrees" != truth
     counts["falsely_conflicts"] += said == "conflicts" != truth
-
-
-def _print(title: str, counts: Mapping[str, Counter[str]]) -> None:
-    print(title)
-    for source, own in counts.items():
-        shares = (f"{name}={count / own['all']:.3f}" for name, count in own.items() if name != "all")
-        print(f"  {source} ({own['all']}):", *shares)

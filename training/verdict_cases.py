@@ -33,6 +33,8 @@ _ASKED = (
         "Does Schedule K correctly reflect what the agreement says about {}?",
         "Are the two documents consistent on {}?",
         "Any discrepancy on {} between the key terms and the contract itself?",
+        "Is Schedule K right about {}?",
+        "Do the agreement and Schedule K say the same thing about {}?",
     ),
     (
         "附件12里的{}和正文一致吗？",
@@ -43,6 +45,8 @@ _ASKED = (
         "两份文件对{}的说法有矛盾吗？",
         "请核对附件12和合同条款中的{}",
         "{}前后是否一致？",
+        "附件12与正文关于{}的约定是否一致？",
+        "附件12有没有写错{}？",
     ),
 )
 
@@ -56,6 +60,7 @@ class Case:
     second: tuple[Target, ...]
     outcome: Outcome
     source: str
+    is_asked: bool  # else only its two statements are read, which is far quicker
 
 
 class Cases:
@@ -63,8 +68,13 @@ class Cases:
         self._corpus, self._work, self._shards = corpus, work, ShardManager(corpus.settings, corpus.blobs)
 
     def schedules(self) -> Iterator[Case]:
+        """Those in plain words name their rows otherwise than the question does, and so are all asked."""
+        yield from self._schedules("schedules", asked_one_in=2)
+        yield from self._schedules("plain_words", asked_one_in=1)
+
+    def _schedules(self, source: str, asked_one_in: int) -> Iterator[Case]:
         """Two for each document: where one agrees, the other conflicts."""
-        for file, terms in _labels("schedules"):
+        for file, terms in _labels(source):
             document, chance = self._corpus.document(file), random.Random(file)
             chinese, spans = is_chinese(document.parse.text), _Spans(document.parse.text)
             sides = [chance.randrange(2) for _ in terms]
@@ -74,12 +84,15 @@ class Cases:
                 said = [term["agreeing" if own else "conflicting"] for own, term in zip(agree, terms, strict=True)]
                 rows = [(term["name"], own) for term, own in zip(terms, said, strict=True)]
                 schedule = self._schedule(rows, chinese, as_table=chance.random() < 0.7)
-                for term, question, words, agrees in zip(terms, questions, said, agree, strict=True):
+                for order, (term, words, agrees) in enumerate(zip(terms, said, agree, strict=True)):
                     at = schedule.parse.text.index(words)
                     row = Target(schedule, at, at + len(words), -1)
                     evidence = tuple(Target(document, *spans.found(own), -1) for own in term["evidence"])
                     outcome: Outcome = "not_found" if not evidence else "agrees" if agrees else "conflicts"
-                    yield Case(file, question, (document, schedule), (row,), evidence, outcome, "schedules")
+                    is_asked = not version and not order % asked_one_in
+                    yield Case(
+                        file, questions[order], (document, schedule), (row,), evidence, outcome, source, is_asked
+                    )
 
     def repeats(self) -> Iterator[Case]:
         """Each as the document has it, and with a few characters of one place changed."""
@@ -91,14 +104,15 @@ class Cases:
                     text[spans.found(label["changed"])[0] + at] = character
             changed = self._changed(original, "".join(text))
             versions: list[tuple[OpenDocument, Outcome]] = [(original, "agrees"), (changed, "conflicts")]
-            for label in labels:
-                for document, outcome in versions[: 1 + ("changes" in label)]:
+            for order, label in enumerate(labels):
+                for version, (document, outcome) in enumerate(versions[: 1 + ("changes" in label)]):
                     first, second = (
                         tuple(Target(document, *spans.found(span), -1) for span in label[side])
                         for side in ("first", "second")
                     )
                     own = outcome if second else "not_found"
-                    yield Case(file, label["question"], (document,), first, second, own, "repeats")
+                    is_asked = version == order % (1 + ("changes" in label))
+                    yield Case(file, label["question"], (document,), first, second, own, "repeats", is_asked)
 
     def _schedule(self, rows: list[tuple[str, str]], chinese: bool, as_table: bool) -> OpenDocument:
         numbered = list(enumerate(rows, 1))

@@ -1,5 +1,7 @@
 """Answers from amended documents."""
 
+import pytest
+
 from pincite.cli.output.answers import render_answer
 from pincite.model.answer import Answer
 from tests.amended import CONTRACT, TENDER, amendment, notice
@@ -68,6 +70,23 @@ def test_an_unplaced_change_is_a_note_where_it_may_matter(desk: Desk) -> None:
         answer.status == "needs_review" and [note.code for note in answer.notes] == ["unplaced_change"]
     )
     assert not _ask(desk, "How much is the annual fee?", CONTRACT, changed).notes
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "问1：交货期60日太紧，能否放宽？\n\n答：可以，75日内送到即可。",
+        "因厂房施工滞后，交货期及安装进度顺延，由原定期限延长至75日。",
+    ],
+)
+def test_a_value_that_an_amendment_gives_for_what_is_asked_holds_though_it_was_not_placed(
+    desk: Desk, change: str
+) -> None:
+    answer = _ask(desk, "交货期是多少天？", TENDER, notice(change))
+    assert answer.value and answer.value.normal == 75
+    assert [document for document, superseded in _cited(answer) if not superseded] == ["file1.md"]
+    untouched = _ask(desk, "质保期是多久？", TENDER, notice(change))
+    assert untouched.value and untouched.value.normal == 24
 
 
 def test_the_original_value_may_be_asked_for(desk: Desk) -> None:

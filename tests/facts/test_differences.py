@@ -26,6 +26,9 @@ def seen(desk, statement, sentence, opening=(), is_rule=False):
     ("sentence", "opening", "agreeing", "conflicting", "signal"),
     [
         ("质保期为三年。", (), "保修：36个月", "保修：24个月", "value_differs"),
+        ("Cover lasts twelve (12) months.", (), "Covered for a year", "Covered for a fortnight", "value_differs"),
+        ("It ends on the second anniversary.", (), "Term: 24 months", "Term: a year and a half", "value_differs"),
+        ("Interest is 1% a month.", (), "Arrears cost 1% a month", "Arrears cost 2% a month", "value_differs"),
         ("运费由乙方承担。", (), "运费：供应商支付", "运费：采购人支付", "party_differs"),
         ("税费由乙方承担。", LEASE, "税费：承租方缴纳", "税费：出租方缴纳", "party_differs"),
         ("Zenith shall bear the freight.", NAMED, "Freight: paid by Zenith", "Freight: paid by Acme", "bearer_differs"),

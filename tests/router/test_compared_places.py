@@ -2,7 +2,9 @@
 
 import pytest
 
-from tests.asking import document
+from pincite.facts.judging.places import subject_asked
+from pincite.router.retrieval.sides import sides_of
+from tests.asking import document, table
 
 TERMS = {
     "第一章 招标公告": "两年",
@@ -77,3 +79,49 @@ def test_a_place_outside_the_described_document_is_not_missing(desk):
     schedule = desk.add(document("# Prices", "The fee is $200."), "Schedule 4.md")
     answer = desk.ask("Does the supply agreement match Schedule 4 on the fee?", desk.add(AGREEMENT, "a.md"), schedule)
     assert answer.verdict == "conflict"
+
+
+def compared(desk, question, *files):
+    documents = desk.questions.shards.open([desk.add(text, name) for name, text in files])
+    query = desk.questions.router.understand(question, documents)
+    if query.constraints.intent != "compare":
+        return None
+    return subject_asked(query), sorted(side[0].document.ref.name for side in sides_of(query))
+
+
+SUMMARY = ("附件7.md", document("# 附件7 商务条款汇总表", table("序号|事项|约定", "1|保修|两年", "2|评标办法|最低价")))
+KEY_TERMS = ("Schedule Q.md", document("# Schedule Q", "The fee is $200."))
+
+
+@pytest.mark.parametrize(
+    ("question", "subject"),
+    [
+        ("附件7写的质保期对吗？", "质保期"),
+        ("附件7有没有写错质保期？", "质保期"),
+        ("附件7（商务条款汇总）里的质保期和正文一致吗？", "质保期"),
+        ("附件7第1项和正文关于质保期的约定一致吗？", "质保期"),
+        ("关于评标办法，附件7和正文是否一致？", "评标办法"),
+        ("Is Schedule Q right about the fee?", "fee"),
+        ("Does Schedule Q depart from the supply agreement on the fee?", "fee"),
+        ("Do the agreement and Schedule Q agree when the fee is due?", "fee is due"),
+    ],
+)
+def test_an_attachment_is_held_against_its_document(desk, question, subject):
+    files = [("a.md", AGREEMENT), KEY_TERMS] if question.isascii() else [("a.md", CHAPTERS), SUMMARY]
+    assert compared(desk, question, *files) == (subject, sorted(name for name, _ in files))
+
+
+@pytest.mark.parametrize(
+    "question", ["Does Schedule Q of the agreement set a fee?", "Does Schedule Q give the right to a refund?"]
+)
+def test_a_question_about_an_attachment_alone_compares_nothing(desk, question):
+    assert compared(desk, question, ("a.md", AGREEMENT), KEY_TERMS) is None
+
+
+@pytest.mark.parametrize(
+    ("question", "months"), [("招标文件要求的质保期是多久？", 36), ("我们承诺的质保期是多久？", 24)]
+)
+def test_what_is_required_is_asked_of_the_tender_and_what_is_offered_of_the_bid(desk, question, months):
+    tender, bid = document("# 示例项目招标文件", "质保期为36个月。"), document("# 示例项目投标文件", "质保期为24个月。")
+    answer = desk.ask(question, desk.add(tender, "a.md"), desk.add(bid, "b.md"))
+    assert answer.value.normal == months and not answer.parts

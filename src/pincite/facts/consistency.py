@@ -23,7 +23,6 @@ _CLOSE_TO_BEST = 2.0  # logits
 _MOST_STATEMENTS = 6
 _MORE_LIKELY_THAN_NOT = 0.5
 _BY_STRUCTURE = 0.95  # such a verdict is wrong only where the parse is
-_ALSO_SHOWN = 0.3  # the chance, for a further pair, that it shows the same
 _DOUBTS = {"agrees": "may_agree", "conflicts": "may_conflict", "not_found": "not_paired"}
 
 
@@ -94,8 +93,7 @@ def _from_reading(route: Route, results: Sequence[Judged], values: Judgement) ->
     deciding = conflicts or sorted(results, key=lambda result: (result.outcome == "agrees", result.confidence))
     lead, pairs = deciding[0], []
     for result in deciding:
-        further = [match for match in result.matches[1:] if match.supports(result.leaning) >= _ALSO_SHOWN]
-        pairs += [pair_of(match, result.leaning) for match in (*result.matches[:1], *further[:2])]
+        pairs += [pair_of(match, result.leaning) for match in result.shown]
     judgement = Judgement(pairs=pairs, confidence=lead.confidence, by_meaning=True)
     if conflicts:
         judgement.override = find_override(pairs[0].first, pairs[0].second)

@@ -43,6 +43,7 @@ def cautioned(amendments: Amendments, considered: Considered) -> Considered:
                 bearing_of(change, reading), named * (1 + _gives_such_a_value(amendments, change, stated)), 2 * alike
             )
             doubt |= bearing > 1 and change.kind != "insert" and not reading.replaced
+            doubt |= bool(bearing) and _counts_the_same_thing(amendments, change, reading.stated)
             notes += [change_note("unplaced_change", amendments, change.words, chinese)] * bool(bearing)
         elif any(edit.old.shared(twin) for edit in change.edits for twin in twins):
             doubt = True
@@ -70,6 +71,14 @@ def changed_twins(amendments: Amendments, stated: Stated, reading: Reading) -> I
 def _gives_such_a_value(amendments: Amendments, change: Change, stated: Stated | None) -> bool:
     new = find_quantities(fold(amendments.printed(change.new))) if change.new else []
     return any(stated and own.kind == stated.value.kind for own in new)
+
+
+def _counts_the_same_thing(amendments: Amendments, change: Change, stated: Stated | None) -> bool:
+    """A unit such as 台 says what is counted, as that of a period or an amount does not."""
+    if not (stated and change.new) or stated.evidence.document is amendments.document(change.words):
+        return False
+    new = find_quantities(fold(amendments.printed(change.new)))
+    return any(own.kind == "count" and own.unit == stated.value.unit for own in new)
 
 
 def bearing_of(change: Change, reading: Reading) -> int:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from pincite.answer.amended.cautions import cautioned
 from pincite.answer.amended.following import Follower
+from pincite.answer.amended.later_words import LaterWords
 from pincite.answer.amended.quotes import Quotes, in_turn, span_of
 from pincite.answer.parts import Considered
 from pincite.answer.readers.reading import BY_LANGUAGE_MODEL
@@ -43,7 +44,8 @@ class AsAmended:
         alone = self._consider(replace(query, documents=bases)) if bases and not named else whole
         chosen = self._chosen(self._follower.current(whole, whole), self._follower.current(alone, whole))
         chosen = replace(chosen, route=whole.route, reading=replace(chosen.reading, hits=whole.reading.hits))
-        return cautioned(amendments, chosen)
+        covered = max((found.coverage for found in alone.reading.trail.evidence[:1]), default=0.0)
+        return cautioned(amendments, LaterWords(amendments, chosen, covered).heeded())
 
     def widened(self, query: Query) -> Query:
         """To name a document is to name its amendments too."""

@@ -33,7 +33,10 @@ class Amendments:
     def __init__(self, documents: Sequence[OpenDocument]) -> None:
         self._documents = {document.ref.parse_id: document for document in reversed(documents)}
         self.families = families_of(documents) if len(documents) > 1 else []
-        self.changes = [change for family in self.families for change in _changes(family)]
+        said = [change for family in self.families for change in _changes(family)]
+        self.changes = [change for change in said if change.placed or not change.implied]
+        # Plain statements that were not found to replace anything. A question may yet show that one does.
+        self.remarks = [change for change in said if change.implied and not change.placed]
 
     def __bool__(self) -> bool:
         return bool(self.families)
@@ -125,6 +128,6 @@ def _applied(family: Family) -> Iterator[Change]:
         placings = [Placing(earlier, amendment, text, said) for said in worded]
         changes = [(placing.change(), placing) for placing in placings]
         for change, placing in changes:
-            if change.placed or not placing.implied:
+            if change.placed or not change.implied:
                 earlier.add(amendment, change, placing.subject)
-                yield change
+            yield change

@@ -10,6 +10,7 @@ from pincite.language.labels import leading_label
 from pincite.language.numerals import parse_number
 from pincite.language.quantities import find_quantities
 from pincite.language.terms import word_terms
+from pincite.router.query.amendment_names import is_bid
 from pincite.shards.document import OpenDocument
 
 _COVER, _COVER_LINES, _LONGEST_TITLE, _OPENING, _PREAMBLE = 600, 6, 160, 5000, 1200
@@ -31,7 +32,7 @@ def is_amendment(document: OpenDocument) -> bool:
 def families_of(documents: Sequence[OpenDocument]) -> list[Family]:
     amendments = [document for document in documents if is_amendment(document)]
     others = [document for document in documents if amendments and document not in amendments]
-    candidates = [document for document in others if not _is_bid(document)]
+    candidates = [document for document in others if not is_bid(document)]
     families: dict[tuple[OpenDocument, ...], list[OpenDocument]] = {}
     for amendment in amendments:
         ties = [_tie(amendment, base) for base in candidates]
@@ -60,11 +61,6 @@ def _title(document: OpenDocument) -> str:
         if len(line) <= _LONGEST_TITLE and WORDS["title"].search(line) and not WORDS["not_title"].search(line):
             return line
     return ""
-
-
-def _is_bid(document: OpenDocument) -> bool:
-    titles = (WORDS["bid_or_tender"].search(line) for line in _cover(document) if len(line) <= _LONGEST_TITLE // 2)
-    return next((bool(found[1]) for found in titles if found), False)
 
 
 def _tie(amendment: OpenDocument, base: OpenDocument) -> int:

@@ -25,7 +25,7 @@ class Placing:
         self._new = instruction.new and Words.of(document, instruction.new)
         self._quoted = instruction.old and Words.of(document, instruction.old)
         about = [self._outside_quotation(span) for span in instruction.about]
-        self.implied, self.subject = instruction.implied, ",".join(about)
+        self.subject = ",".join(about)
         self._own = about[-1] if about else ""
         self._places, self._numbered = ([], False) if instruction.implied else earlier.places(self.subject)
         if len(about) > 1 and not instruction.implied and WORDS["own_place"].search(self._own):
@@ -42,12 +42,14 @@ class Placing:
         elif said.kind != "insert":
             edits = self._by_quotation() or self._by_old_value() or self._checked(self._by_address())
             edits = edits or self._by_subject()
-            edits = edits or self._by_wording(self._quoted or self._new, self._earlier.lines, _SAME_WORDING)
+            for probe in (self._quoted, self._new):
+                edits = edits or self._by_wording(probe, self._earlier.lines, _SAME_WORDING)
             edits += self._repeated(edits)
             edits += [_swap(old, new) for old, new in self._swaps]
             edits += [Edit(self._quoted, self._new)] if self._quoted else []
         words, places = Words.of(self._document, said.span), tuple(self._places)
-        return Change(said.kind, words, self._new, self._quoted, tuple(dict.fromkeys(edits)), places, self._is_local)
+        once = tuple(dict.fromkeys(edits))
+        return Change(said.kind, words, self._new, self._quoted, once, places, self._is_local, said.implied)
 
     def _outside_quotation(self, span: Span) -> str:
         """An address in the old words is theirs, and not the instruction's."""

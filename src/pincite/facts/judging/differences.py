@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from difflib import SequenceMatcher
 from functools import cache
 
@@ -61,9 +62,15 @@ def limbs_of(text: str) -> list[Span]:
 
 
 def values_in(folded: str) -> list[Quantity]:
-    """Also those filled into a form, as in 开标后(90)天."""
+    """Also those filled into a form, as in 开标后(90)天, and periods in everyday words, such as "a fortnight"."""
     closed = _FILLED_IN.sub(lambda blank: (blank[1] or blank[2]).rjust(len(blank[0])), folded)
-    return [value for value in find_quantities(closed) if value.unit != "year"]
+    values = [value for value in find_quantities(closed) if value.unit != "year"]
+    for said in WORDS["plain_period"].finditer(folded):
+        (period,) = find_quantities(WORDS.tables["periods"][said[said.lastindex or 0]])
+        start, end = said.span(said.lastindex or 0)
+        values = [value for value in values if value.end <= start or end <= value.start]
+        values.append(replace(period, start=start, end=end))
+    return sorted(values, key=lambda value: value.start)
 
 
 def is_comparable(first: Quantity, second: Quantity) -> bool:
@@ -138,7 +145,7 @@ def _bare_numbers(folded: str, values: Sequence[Quantity]) -> set[object]:
 
 
 def _stance(folded: str) -> str:
-    negated = WORDS["negation"].search(WORDS["without_consent"].sub(",", folded))
+    negated = WORDS["negation"].search(WORDS["aside"].sub(",", WORDS["without_consent"].sub(",", folded)))
     if WORDS["no_consent"].search(folded) or (WORDS["without_consent"].search(folded) and not negated):
         return "free"
     if WORDS["consent"].search(folded) or WORDS["without_consent"].search(folded):

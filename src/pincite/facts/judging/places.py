@@ -13,14 +13,16 @@ from pincite.facts.pairing.meaning import Finder, as_statement
 from pincite.language import lexicon
 from pincite.language.folding import fold
 from pincite.language.terms import word_terms
+from pincite.router.query.amendment_names import own_names
 from pincite.router.retrieval.sides import without
 from pincite.router.route import Evidence, Query, Target
 from pincite.shards.document import OpenDocument
 
-_MOST_STATEMENTS, _FARTHEST_BEHIND = 2, 2.0  # sentences, and logits
-_PASSAGES_ON_SUBJECT, _PAIRED = 5, 0.5
+_MOST_STATEMENTS, _MOST_SOUGHT, _MOST_FOUND, _MOST_ANSWERS = 3, 2, 3, 2  # sentences
+_AS_GOOD, _CLOSE, _FAR_BEHIND = 1.0, 2.5, 8.0  # logits behind the best
+_PASSAGES_ON_SUBJECT = 12
 MOST_STATEMENTS_OF_A_PLACE = 24
-_ON_SUBJECT = ("relevance", "cited", "coverage", "said", "other_item", "heading", "no_value_of_its_own")
+_ON_SUBJECT = ("relevance", "cited", "coverage", "said", "other_item", "no_value_of_its_own", "explained", "meant")
 
 
 def subject_asked(query: Query) -> str:
@@ -30,7 +32,10 @@ def subject_asked(query: Query) -> str:
         while (shorter := _unframed(part)) != part:
             part = shorter
         parts.append(part)
-    subject = ", ".join(part for part in parts if word_terms(part))
+    parts = [part for part in parts if word_terms(part)]
+    # What is left of "the reseller agreement" names a document.
+    titles = word_terms(",".join(name for document in query.documents for name in own_names(document)))
+    subject = ", ".join([part for part in parts if not word_terms(part) <= titles] or parts)
     return subject if query.search.own else ""
 
 
@@ -43,40 +48,58 @@ def _unframed(words: str) -> str:
 class SubjectJudge:
     def __init__(self, model: ReaderModel, query: Query, subject: str, pulse: Callable[[], None]) -> None:
         self._finder = partial(Finder, model, documents=query.documents, pulse=pulse)
-        self._subject, self._kept = self._finder(subject, "text"), partial(_on_subject, word_terms(subject))
+        self._subject, self._kept = self._finder(subject, "text"), partial(_without_other_items, word_terms(subject))
 
     def judge(self, first: Sequence[Target], second: Sequence[Target]) -> Judged:
         return judged(self.matches(first, second), "subject")
 
     def matches(self, first: Sequence[Target], second: Sequence[Target]) -> list[Match]:
-        """The smaller place's statements on the subject are each looked for in the other."""
+        """Either place may be the only one with the subject's words, so the best of each is sought in the other."""
         smaller, larger = sorted((first, second), key=_size)
-        matches = self._matches(smaller, larger, _MOST_STATEMENTS)
-        # The subject's words may be those of the larger place alone.
-        if smaller != larger and not any(match.same_term >= _PAIRED for match in matches):
-            matches += self._matches(larger, smaller, 1)
+        ours = self._subject.best(smaller, _PASSAGES_ON_SUBJECT)
+        theirs = ours if smaller == larger else self._subject.best(larger, _PASSAGES_ON_SUBJECT)
+        if not (ours and theirs):
+            return []
+        stated, answers = _close(ours, _MOST_STATEMENTS), _close(theirs, _MOST_ANSWERS)
+        if smaller != larger and (len(stated) > 1 or stated[0].signals["relevance"] < 0):
+            echoes = self._finder(self._statement(answers[0]), "statement").best(_apart_from(answers[0], smaller))
+            stated += [self._subject.scored(own) for own in echoes[:1] if not _is_among(own, stated)]
+        matches: list[Match] = []
+        for order, own in enumerate(stated):
+            is_sought = order < _MOST_SOUGHT and ours[0].score - own.score <= _AS_GOOD
+            for match in self._held_against(own, _apart_from(own, larger), answers[: 1 + is_sought], is_sought):
+                other = self._subject.scored(match.evidence)
+                on_subject = self._on_subject("stated", own, ours[0]) | self._on_subject("subject", other, theirs[0])
+                pairing = {**match.pairing, **on_subject, "first_stated": float(_is_among(ours[0], [own, other]))}
+                matches.append(replace(match, pairing=pairing, function="same_subject", stated=own))
         return matches
 
-    def _matches(self, first: Sequence[Target], second: Sequence[Target], most: int) -> list[Match]:
-        stated = self._subject.best(first)[:most]
-        return [
-            match
-            for own in stated
-            if (behind := stated[0].score - own.score) <= _FARTHEST_BEHIND
-            for match in self._held_against(own, behind, _apart_from(own, second))
-        ]
+    def _statement(self, found: Evidence) -> str:
+        return as_statement(found, self._kept(found))
 
-    def _held_against(self, stated: Evidence, behind: float, place: Sequence[Target]) -> list[Match]:
-        statement = as_statement(stated, self._kept(stated))
+    def _held_against(
+        self, stated: Evidence, place: Sequence[Target], answers: Sequence[Evidence], is_sought: bool
+    ) -> list[Match]:
+        statement = self._statement(stated)
         finder = self._finder(statement, "statement")
-        found = likeliest(finder.best(place, self._subject.retrieved(place, _PASSAGES_ON_SUBJECT)))
-        own = {"stated_behind": behind, **{f"stated_{name}": stated.signals[name] for name in _ON_SUBJECT}}
-        matches = []
-        for match in matches_of(statement, finder, found, kept=self._kept):
-            other = self._subject.scored(match.evidence).signals
-            pairing = {**match.pairing, **own, **{f"subject_{name}": other[name] for name in _ON_SUBJECT[:5]}}
-            matches.append(replace(match, pairing=pairing, function="same_subject", stated=stated))
-        return matches
+        found = likeliest(finder.best(place))[:_MOST_FOUND] if is_sought else []
+        inside = (own for own in answers if any(t.holds(own.document, own.sentence.end - 1) for t in place))
+        found += [finder.scored(own) for own in inside if not _is_among(own, found)]
+        return matches_of(statement, finder, found, kept=self._kept)
+
+    def _on_subject(self, side: str, found: Evidence, best: Evidence) -> dict[str, float]:
+        signals = {name: found.signals[name] for name in _ON_SUBJECT}
+        signals["behind"] = min(_FAR_BEHIND, max(0.0, best.score - found.score))
+        signals["closeness"] = self._subject.closeness(found)
+        return {f"{side}_{name}": value for name, value in signals.items()}
+
+
+def _close(ranked: Sequence[Evidence], most: int) -> list[Evidence]:
+    return [found for found in ranked[:most] if ranked[0].score - found.score <= _CLOSE]
+
+
+def _is_among(found: Evidence, others: Sequence[Evidence]) -> bool:
+    return any(own.document is found.document and own.sentence.number == found.sentence.number for own in others)
 
 
 def judge_wholes(
@@ -134,7 +157,7 @@ def _apart_from(found: Evidence, place: Sequence[Target]) -> list[Target]:
     return list(without(place, [Target(found.document, unit.start, unit.end, -1)]))
 
 
-def _on_subject(subject: frozenset[str], found: Evidence) -> str:
+def _without_other_items(subject: frozenset[str], found: Evidence) -> str:
     """Where one limb names the subject and another an item of its own, the other is blanked out."""
     text = found.sentence.folded
     named = {

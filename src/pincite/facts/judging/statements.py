@@ -20,20 +20,36 @@ Signals = Mapping[str, float]
 Outcome = Literal["agrees", "conflicts", "not_found", "unsure"]
 OUTCOMES: tuple[Outcome, ...] = ("agrees", "conflicts", "not_found")
 # Calling a conflict an agreement is the worst error, so agreement needs more.
-_SURE_ENOUGH: dict[Outcome, float] = {"agrees": 0.8, "conflicts": 0.65, "not_found": 0.65}
+_SURE_ENOUGH: dict[str, dict[Outcome, float]] = {
+    "subject": {"agrees": 0.8, "conflicts": 0.7, "not_found": 0.65},
+    "statement": {"agrees": 0.8, "conflicts": 0.6, "not_found": 0.65},
+}
 _DOUBTS = (
     "value_differs",
-    "marked_differs",
     "number_differs",
     "value_unsure",
     "value_lacking",
     "opposite",
     "bearer_differs",
     "consent_differs",
+    "word_swapped_in_words",
 )
 _MOST_MATCHES, _FARTHEST_BEHIND = 4, 5.0  # sentences, and logits
 _SURE_OF_MARK = 0.3
-_FOUND_BY = ("relevance", "cited", "coverage", "said", "other_item", "heading", "lead_in", "no_value_of_its_own")
+_DISPUTING = 0.4  # the chance that another sentence speaks of the same term, and differs
+_MOST_SHOWN, _NEARLY_AS_WELL = 3, 0.4
+_FOUND_BY = (
+    "relevance",
+    "cited",
+    "coverage",
+    "said",
+    "other_item",
+    "heading",
+    "lead_in",
+    "no_value_of_its_own",
+    "explained",
+    "meant",
+)
 _SEEN_IN_PAIRING = ("some_value_same", "value_differs", "value_lacking", "shared_words", "same_choice", "opposite")
 
 
@@ -59,9 +75,13 @@ class Match:
 
     @property
     def is_doubtful(self) -> bool:
-        """Has code seen a difference, or does neither sentence use the term of art that was asked about?"""
-        off_subject = self.pairing.get("stated_other_item") and self.pairing.get("subject_other_item")
-        return bool(off_subject) or any(self.stance.get(name) for name in _DOUBTS)
+        """Has code seen a difference, or may the two agree on something that was not asked about?"""
+        pairing = self.pairing
+        other_item = pairing.get("stated_other_item") and pairing.get("subject_other_item")
+        off_subject = other_item or not pairing.get("first_stated", True)
+        # The reader may mark another of the sentence's values, though each of the statement's is there.
+        mismarked = self.stance.get("marked_differs") and not self.stance.get("values_same")
+        return bool(off_subject or mismarked) or any(self.stance.get(name) for name in _DOUBTS)
 
     @property
     def is_beside_the_point(self) -> bool:
@@ -80,6 +100,12 @@ class Judged:
     leaning: Outcome  # the likeliest, which is never `unsure`
     confidence: float  # the chance that the leaning is right
     matches: tuple[Match, ...]  # the one that decides is first
+
+    @property
+    def shown(self) -> list[Match]:
+        """The one that decides, and those that show the same nearly as well: a tender says things twice."""
+        least = _NEARLY_AS_WELL * max((match.supports(self.leaning) for match in self.matches), default=0.0)
+        return [match for match in self.matches if match.supports(self.leaning) >= least][:_MOST_SHOWN]
 
 
 def judge_statement(
@@ -131,6 +157,7 @@ def matches_of(
             "behind": max(own.score for own in candidates) - found.score,
             "back_relevance": back.relevance,
             "marked": sure,
+            "closeness": finder.closeness(found),
             **{name: found.signals.get(name, 0.0) for name in _FOUND_BY},
             **{name: seen[name] for name in _SEEN_IN_PAIRING},
         }
@@ -153,8 +180,9 @@ def judged(matches: Sequence[Match], function: str) -> Judged:
     leaning, confidence = OUTCOMES[int(chances.argmax())], float(chances.max())
     ordered = tuple(sorted(matches, key=lambda match: -match.supports(leaning)))
     result = Judged(leaning, leaning, confidence, ordered)
-    doubted = leaning == "agrees" and ordered[0].is_doubtful
-    return replace(result, outcome="unsure") if doubted or confidence < _SURE_ENOUGH[leaning] else result
+    is_disputed = any(match.supports("conflicts") >= _DISPUTING for match in ordered[1:])
+    doubted = leaning == "agrees" and (ordered[0].is_doubtful or is_disputed)
+    return replace(result, outcome="unsure") if doubted or confidence < _SURE_ENOUGH[function][leaning] else result
 
 
 def outcome_signals(matches: Sequence[Match]) -> dict[str, float]:

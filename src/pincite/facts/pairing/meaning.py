@@ -12,7 +12,7 @@ from pincite.model.constraints import Constraints, Form
 from pincite.router.query.search import build_search
 from pincite.router.retrieval.continuations import continuation
 from pincite.router.retrieval.ranking import rank
-from pincite.router.route import Evidence, Hit, Query, Target
+from pincite.router.route import Evidence, Query, Target
 from pincite.shards.document import OpenDocument
 
 _MOST_READ = 16
@@ -30,28 +30,28 @@ class Finder:
         query = Query(words, is_chinese(words), Constraints(), search, tuple(documents), asked=words, forms={form: 1.0})
         self._ranking, self.scorer = rank(search, documents), Scorer(model, query, pulse)
 
-    def retrieved(self, within: Sequence[Target], count: int = _MOST_READ) -> list[Hit]:
-        return [hit for hit in self._ranking.best(within, count=count) if hit.evidence] if within else []
-
-    def best(self, within: Sequence[Target], also: Sequence[Hit] = ()) -> list[Evidence]:
-        """Best first. `also` are passages that something else has found, which are read whatever their rank."""
-        hits = self.retrieved(within)
-        known = {(hit.document, hit.passage) for hit in hits}
-        middle = hits[min(3, len(hits) - 1)].score if hits else 0.0
-        new = (self._hit(hit.document, hit.passage, within) for hit in also if (hit.document, hit.passage) not in known)
-        read = self.scorer.ranked([*hits, *(replace(hit, score=middle) for hit in new)])
-        found = (own for hit in read for own in hit.evidence if not own.signals["header_row"])
+    def best(self, within: Sequence[Target], most_read: int = _MOST_READ) -> list[Evidence]:
+        """Best first."""
+        hits = [hit for hit in self._ranking.best(within, count=most_read) if hit.evidence] if within else []
+        found = (own for hit in self.scorer.ranked(hits) for own in hit.evidence if not own.signals["header_row"])
         return sorted(found, key=lambda own: -own.score)
+
+    def closeness(self, found: Evidence) -> float:
+        """The cosine of their fingerprints, in which a guarantee is near a warranty."""
+        document = max(self.scorer.query.documents, key=lambda own: own.index.passage_count)
+        if not document.embedder or document.index.fitted is None:
+            return 0.0
+        texts = [self.scorer.query.search.text, fold(as_statement(found))]
+        ours, theirs = document.embedder.embed(texts, document.index.fitted)
+        return float(ours @ theirs)
 
     def scored(self, found: Evidence) -> Evidence:
         """A sentence that something else has found, as this one scores it."""
         self.scorer.read([found])
-        hit = self._hit(found.document, found.sentence.passage, ())
+        scores, passage = self._ranking.scores[found.document], found.sentence.passage
+        best = max(own.max(initial=scores[passage]) for own in self._ranking.scores.values())
+        hit = self._ranking.scorer.hit(found.document, passage, float(scores[passage] - best))
         return self.scorer.scored(next(own for own in hit.evidence if own.sentence.number == found.sentence.number))
-
-    def _hit(self, document: OpenDocument, passage: int, within: Sequence[Target]) -> Hit:
-        scores = self._ranking.scores[document]
-        return self._ranking.scorer.hit(document, passage, float(scores[passage] - scores.max()), within)
 
 
 def label_length(found: Evidence) -> int:

@@ -19,27 +19,27 @@ from pincite.router.route import Evidence, Target
 from pincite.shards.document import OpenDocument
 
 _MOST_STATEMENTS = 40  # each takes the reader about half a second
-_SURE_ENOUGH = 0.75  # more than for an answer, since nobody asked
 _LONGEST_TITLE = 80
 
 
 def restated_terms(body: Body) -> Iterator[Finding | Note]:
-    # An amendment is there to differ.
-    documents = [document for document in body.each() if role_of(document) != "amendment"]
-    summaries = list(_summaries(documents))
+    documents = _held_together(body)
+    # A file that is a summary comes first, so that a long document's own lists do not use up its turn.
+    summaries = sorted(_summaries(documents), key=lambda summary: summary.section >= 0)
     rest = without(wholes(documents), summaries)
     stated = list(islice(statements_in(summaries), _MOST_STATEMENTS + 1))
     if not (stated and rest):
         return
     messages = WORDS.tables["messages"]
     for result in _held_against_each(body, stated[:_MOST_STATEMENTS], documents, rest):
-        if result.outcome == "conflicts" and result.confidence >= _SURE_ENOUGH:
+        if result.outcome == "conflicts":
             pair = pair_of(result.matches[0], "conflicts")
             if not find_override(pair.first, pair.second):
                 first, second = (printed(fact.document, fact.span) for fact in (pair.first, pair.second))
                 item = f"{name}: " if (name := item_name(pair.first)) else ""
                 message = messages["restated"][body.chinese].format(item=item, first=first, second=second)
-                citations = tuple(cite_facts([pair.first, pair.second], sides=True))
+                others = (pair_of(match, "conflicts").second for match in result.shown[1:])
+                citations = tuple(cite_facts([pair.first, pair.second, *others], sides=True))
                 yield Finding(kind="conflict", message=message, citations=citations)
     if len(stated) > _MOST_STATEMENTS:
         yield Note("summary_cut", messages["summary_cut"][body.chinese].format(count=_MOST_STATEMENTS))
@@ -60,11 +60,21 @@ def _held_against_each(
             yield held_against(own, model, documents, rest, body.pulse)
 
 
+def _held_together(body: Body) -> list[OpenDocument]:
+    """An amendment is there to differ, unless it is all that the summaries can be of."""
+    others = [document for document in body.each() if role_of(document) != "amendment"]
+    return list(body.documents) if others and all(map(_is_summary_file, wholes(others))) else others
+
+
+def _is_summary_file(whole: Target) -> bool:
+    return _is_summary(whole.document.parse.profile.title or "") or _is_short_attachment(whole)
+
+
 def _summaries(documents: Sequence[OpenDocument]) -> Iterator[Target]:
     """Parts and files that call themselves a summary, and short attachments in files of their own."""
     for whole in wholes(documents):
         document, tree = whole.document, whole.document.tree
-        if len(documents) > 1 and (_is_summary(document.parse.profile.title or "") or _is_short_attachment(whole)):
+        if len(documents) > 1 and _is_summary_file(whole):
             yield whole
             continue
         end = 0

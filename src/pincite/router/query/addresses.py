@@ -113,7 +113,8 @@ def _in_scope(label: Label, scope: Target) -> list[Target]:
     for kinds in _bearers(label, scope):
         found = [position for position in sorted(numbered) if tree.sections[position].label_kind in kinds]
         targets = [_target(scope, position) for position in _foremost(scope, found, label)]
-        rows = list(keyed_rows(label.number, scope)) if "row" in kinds and scope.section >= 0 else []
+        has_rows = "row" in kinds and (scope.section >= 0 or (label.kind == "item" and _file_labels(scope)))
+        rows = list(keyed_rows(label.number, scope)) if has_rows else []
         if rows and (not targets or tree.sections[rows[0].section].level <= tree.sections[targets[0].section].level):
             return rows[:1]
         if targets:
@@ -205,11 +206,13 @@ def _inline_limb(item: str, scope: Target) -> list[Target]:
 
 
 def _names_file(label: Label, scope: Target) -> bool:
+    return any(own.number == label.number and _same_family(own.family, label.family) for own in _file_labels(scope))
+
+
+def _file_labels(scope: Target) -> list[Label]:
+    """Those by which the file's name says that it is an attachment."""
     name = re.sub(r"[_+]|(?<!\d)-|-(?!\d)", " ", fold(PurePath(scope.document.ref.name).stem))
-    return any(
-        own.kind == "attachment" and own.number == label.number and _same_family(own.family, label.family)
-        for own in find_labels(name)
-    )
+    return [own for own in find_labels(name) if own.kind == "attachment"]
 
 
 def _same_family(first: str | None, second: str | None) -> bool:

@@ -12,11 +12,21 @@ from pincite.router.route import Target
 from pincite.shards.document import OpenDocument
 
 WORDS = WordFile("places.toml")
-_COVER = 200  # characters
+_COVER, _LONGEST_TITLE = 200, 80  # characters
 
 
 def own_names(document: OpenDocument) -> list[str]:
     return [fold(PurePath(document.ref.name).stem).replace("_", " "), fold(document.parse.profile.title or "")]
+
+
+def is_bid(document: OpenDocument) -> bool:
+    """By the first kind of document that its cover names: a bid recites its tender, and a tender has forms for bids."""
+    lines = (
+        "".join(own.folded.split(" ")) if not own.folded.isascii() else own.folded
+        for own in document.sentences(0, _COVER)
+    )
+    titles = (WORDS["bid_or_tender"].search(line) for line in lines if len(line) <= _LONGEST_TITLE)
+    return next((bool(found[1]) for found in titles if found), False)
 
 
 def number_of(named: re.Match[str]) -> str:

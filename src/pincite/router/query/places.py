@@ -91,6 +91,7 @@ def _steps(text: str, titled: Sequence[OpenDocument], amended: Sequence[OpenDocu
             # A title may be the subject too, unless a place is lacking, or it holds the name of one.
             if is_short_of_places or any(found.start() < own.end <= found.end() for own in named)
         ]
+        named = [step for step in named if not _only_describes(text, step, steps)]
     named.sort(key=lambda step: step.start - step.end)
     for step in named:
         if not any(other.start < step.end and step.start < other.end for other in steps):
@@ -101,6 +102,18 @@ def _steps(text: str, titled: Sequence[OpenDocument], amended: Sequence[OpenDocu
         if (follows or introduced) and not any(step.start <= found.start() < step.end for step in steps):
             steps.append(_Step(*found.span(), Label(*found.span(), "clause", found[0])))
     return sorted(steps, key=lambda step: step.start)
+
+
+def _only_describes(text: str, part: _Step, labelled: Sequence[_Step]) -> bool:
+    """Beside an attachment, the name of a part may be its title in brackets, or what it is compared on."""
+    ends = [step.end for step in labelled if step.label and step.label.kind == "attachment"]
+    if any(text.startswith("(", end) and end + 1 <= part.start < text.find(")", end) for end in ends):
+        return True
+    if not ends or WORDS["the_contract"].fullmatch(text, part.start, part.end):
+        return False
+    wholes = (found.span() for found in WORDS["the_whole"].finditer(text))
+    stands_apart = any(end < part.start - 1 or start > part.end for start, end in wholes)
+    return stands_apart and bool(WORDS["before_subject"].search(text, 0, part.start))
 
 
 def _listed(text: str, steps: Sequence[_Step]) -> list[_Step]:

@@ -8,7 +8,7 @@ from pincite.language import lexicon
 from pincite.language.folding import fold
 from pincite.language.labels import find_labels
 from pincite.language.terms import word_terms
-from pincite.router.query.amendment_names import WORDS, own_names
+from pincite.router.query.amendment_names import WORDS, is_bid, own_names
 from pincite.router.query.places import find_places
 from pincite.shards.document import OpenDocument
 
@@ -20,9 +20,9 @@ def scope_of(
     text: str, documents: Sequence[OpenDocument], compares: bool
 ) -> tuple[list[OpenDocument], list[OpenDocument], str]:
     """The documents that the question names, those to look in, and the question without their names."""
-    by_kind, rest = _of_kinds(text, documents) if compares else ([], text)
+    by_kind, rest = _of_kinds(text, documents) if compares else _of_source(text, documents)
     described, rest = _described(rest, documents, compares)
-    named = list(dict.fromkeys([*by_kind, *described]))
+    named = list(dict.fromkeys([*by_kind, *described])) if compares else described or by_kind
     if not named:
         return [], list(documents), rest
     places = find_places(rest, named, titles=compares)
@@ -46,6 +46,15 @@ def _of_kinds(text: str, documents: Sequence[OpenDocument]) -> tuple[list[OpenDo
                 found += [(name.start(), document) for document in own]
                 text = text[: name.start()] + "," * len(name[0]) + text[name.end() :]
     return [document for _, document in sorted(found, key=lambda own: own[0])], text
+
+
+def _of_source(text: str, documents: Sequence[OpenDocument]) -> tuple[list[OpenDocument], str]:
+    """Beside a bid, what is required is asked of the tender, and what is offered of the bid."""
+    required, offered = (bool(WORDS[name].search(text)) for name in ("asks_required", "asks_offered"))
+    if required == offered or not 1 < len(documents) <= _MOST_DESCRIBED:
+        return [], text
+    meant = [document for document in documents if is_bid(document) == offered]
+    return (meant, WORDS["source"].sub(",", text)) if 0 < len(meant) < len(documents) else ([], text)
 
 
 def _described(text: str, documents: Sequence[OpenDocument], compares: bool) -> tuple[list[OpenDocument], str]:

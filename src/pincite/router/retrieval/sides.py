@@ -6,6 +6,8 @@ from dataclasses import replace
 from pincite.router.query.amendment_names import WORDS, own_names
 from pincite.router.route import NamedPlace, Query, Target
 
+_NEARLY_ALL = 0.9
+
 
 def sides_of(query: Query) -> list[tuple[Target, ...]]:
     sides = _compared(query)
@@ -46,13 +48,18 @@ def _meant(place: NamedPlace, query: Query) -> tuple[Target, ...]:
     """合同 is a chapter of a tender. But it is all of a contract, and all that a file of its own is attached to."""
     if not WORDS["the_contract"].fullmatch(place.label):
         return place.targets
-    files = {t.document for other in query.places if other is not place for t in other.targets if t.section < 0}
+    files = {t.document for other in query.places if other is not place for t in other.targets if _is_file(t)}
     wholes = tuple(
         Target(document, 0, len(document.parse.text), -1)
         for document in query.documents
         if document not in files and (files or any(map(WORDS["contract_title"].search, own_names(document))))
     )
     return wholes or place.targets
+
+
+def _is_file(target: Target) -> bool:
+    """Also where it was named by the heading that it opens with."""
+    return _length(target) > _NEARLY_ALL * len(target.document.parse.text)
 
 
 def _length(target: Target) -> int:
