@@ -84,6 +84,8 @@ def test_findings_items_and_results_keep_their_sign_offs_until_their_document_go
         assert entries[job["type"]](api.result(again))["sign_off"] == made
     assert api.result(check)["findings"][0]["sign_off"] is None
     assert refused(sign(api, review, "1-1", "corrected", value="fine")) == (422, "bad_sign_off")
+    page = api.get(f"/v1/jobs/{review['id']}/report.html").text
+    assert all(part in page for part in ("<p>Met: 1</p>", "Corrected: Met (Ann, 20", "=secret\npincite: "))
     pdf = pymupdf.open(stream=api.get("/v1/highlights.pdf", params={"job_id": check["id"]}).content)
     assert ["Corrected: Section 1" in note.info["content"] for page in pdf for note in page.annots()] == [False, True]
 

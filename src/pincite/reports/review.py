@@ -4,6 +4,7 @@ from typing import Any
 
 from pincite.model.review import Review, ReviewResult
 from pincite.reports.departures import COLUMNS, SHADES, ReviewWords
+from pincite.reports.signed import signed_review
 
 _SHEET_WIDTHS = (6, 11, 56, 56, 14, 34)  # characters
 _PAGE_WIDTHS = (1.2, 2.1, 8.7, 8.7, 2.0, 4.0)  # centimetres, of A4 lying down
@@ -11,7 +12,8 @@ Cell = list[tuple[str, str]]  # words, each with their place if they are a quote
 
 
 def render_review(review: Review, wanted: str) -> bytes:
-    return {"xlsx": _workbook, "docx": _word, "html": _page}[wanted](review, ReviewWords.for_review(review))
+    say = ReviewWords.for_review(review)
+    return {"xlsx": _workbook, "docx": _word, "html": _page}[wanted](signed_review(review, say), say)
 
 
 def _cells(review: Review, result: ReviewResult, say: ReviewWords) -> list[Cell]:
