@@ -107,6 +107,19 @@ def test_a_batch_is_resumed_or_run_again_on_the_documents_that_are_left(api, gat
     assert refused(rerun(comparison)) == refused(rerun(upload)) == (422, "cannot_rerun")
 
 
+def test_work_on_a_collection_is_found_by_its_name_and_resumed_with_its_new_documents(api):
+    def collect(name):
+        checked(api.post("/v1/collections", json={"name": "Room", "document_ids": [api.add(name, CONTRACT)]}), 200)
+
+    collect("a.txt")
+    job = checked(api.post("/v1/jobs", json={"type": "grid", "collection": "Room", "questions": [PAYMENT]}), 202)
+    [row] = api.result(job)["rows"]
+    assert [entry["collection"] for entry in found(api, q="room")] == ["Room"]
+    collect("b.txt")
+    kept, new = api.result(checked(api.post(f"/v1/jobs/{job['id']}/rerun?resume=true"), 202))["rows"]
+    assert (kept, new["document"]) == (row, "b.txt")
+
+
 @pytest.mark.parametrize("engine", ["sqlite", pytest.param("postgres", marks=pytest.mark.services)])
 def test_jobs_from_before_the_history_are_in_it(engine, request):
     url = request.getfixturevalue("postgres").new_database() if engine == "postgres" else None

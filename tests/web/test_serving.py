@@ -23,7 +23,8 @@ def test_the_page_needs_no_key_and_allows_no_other_host_or_inline_code(server, a
 
 def test_every_phrase_exists_in_both_languages_with_the_same_blanks():
     entry = re.compile(r'^  (\w+): \[\s*"(.*?)",\s*"(.*?)",?\s*\]', re.MULTILINE)
-    words = {key: pair for key, *pair in entry.findall((STATIC / "words.js").read_text("utf-8"))}
+    listed = "".join((STATIC / name).read_text("utf-8") for name in ("words.js", "work-words.js"))
+    words = {key: pair for key, *pair in entry.findall(listed)}
     scripts = "".join(file.read_text("utf-8") for file in STATIC.iterdir() if file.name.endswith(".js"))
     used = set(re.findall(r'\b(?:say|badge)\("(\w+)"', scripts))
     assert len(used) > 80 and used <= words.keys()

@@ -37,6 +37,7 @@ def _on_what_is_left(job: JobRow, left: Container[str]) -> JobRequest:
     request = replace(job.request, document_ids=tuple(each for each in job.request.document_ids if each in left))
     if job.type == "grid" and request.base_id not in left:
         request = replace(request, base_id=None)
-    if not request.document_ids or not all(each in left for each in request.used_ids):
+    is_empty = not request.document_ids and request.collection is None  # a collection is taken as it is now
+    if is_empty or not all(each in left for each in request.used_ids):
         raise InputError("cannot_rerun", "A document that this job needs was deleted.", "Start a new job.")
     return request

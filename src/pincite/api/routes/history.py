@@ -12,7 +12,7 @@ from pincite.api import schemas
 from pincite.api.accepting import accepted, attempt_of
 from pincite.api.problems import documented
 from pincite.api.service import JsonReply, TheCaller, TheService
-from pincite.model.job import Job, JobStatus, JobType, NamedDocument
+from pincite.model.job import BATCH_TYPES, Job, JobStatus, JobType, NamedDocument
 from pincite.store.rows import audit, history, jobs
 from pincite.store.rows.jobs import JobRow
 from pincite.store.values import moment, storable
@@ -38,6 +38,7 @@ class HistoryEntry:
     type: JobType
     status: JobStatus
     name: str | None
+    collection: str | None
     questions: list[str]
     question_count: int
     documents: list[NamedDocument]
@@ -69,7 +70,7 @@ def list_history(
             connection, tenant, limit + 1, cursor, words=q.split(), job_type=job_type, document_id=document_id
         )
         turns = history.turns(connection, tenant, rows[:limit])
-        unfinished = history.unfinished_rows(connection, list(turns))
+        unfinished = history.unfinished_rows(connection, [row.id for row in rows if row.type in BATCH_TYPES])
         names = history.document_names(connection, tenant)
     entries = [_entry(each, names, unfinished.get(job_id, 0)) for job_id, each in turns.items()]
     return JsonReply(HistoryPage(entries, schemas.next_cursor(rows, limit)))
@@ -107,6 +108,7 @@ def _entry(turns: Sequence[JobRow], names: Mapping[str, str], unfinished: int) -
         type=job.type,
         status=job.status,
         name=job.name,
+        collection=job.request.collection,
         questions=questions[:_NAMED],
         question_count=len(questions),
         documents=[NamedDocument(each, names[each]) for each in used[:_NAMED]],

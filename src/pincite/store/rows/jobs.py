@@ -262,7 +262,7 @@ def _conversation_name(connection: Connection, tenant: str, conversation_id: str
 
 
 def _search_text(request: JobRequest) -> str:
-    return "\n".join([request.question or "", *request.questions]).casefold()
+    return "\n".join([request.question or "", *request.questions, request.collection or ""]).casefold()
 
 
 def _unlist_emptied(connection: Connection, wiped: Select[tuple[str]]) -> None:

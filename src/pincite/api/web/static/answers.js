@@ -3,6 +3,7 @@
 
 import { button, h, languageOf } from "./dom.js";
 import { Evidence } from "./evidence.js";
+import { matchesList } from "./matches.js";
 import { nameOf } from "./names.js";
 import { badge, notesList, toneOf, warningsList } from "./parts.js";
 import { say } from "./words.js";
@@ -38,7 +39,7 @@ export function answerCard(answer, options) {
     numbered: cited,
   });
   const link = linker(answer, answer, evidence);
-  const claim = answer.parts.length ? "" : claimOf(answer);
+  const claim = answer.parts.length || answer.matches.length ? "" : claimOf(answer);
   const understood = answer.constraints.understood_as;
   // Warnings about a whole file come with every answer. They matter most where the answer is in doubt.
   const routine = answer.notes.filter(
@@ -57,7 +58,7 @@ export function answerCard(answer, options) {
       h("p.muted", say("understoodAs", { question: understood })),
     notesList(answer.notes.filter((note) => !routine.includes(note))),
     !cited && evidence.quotes.length > 0 && h("h4", say("closest")),
-    evidence.element,
+    answer.matches.length ? matchesList(answer.matches, options.onChoose) : evidence.element,
     warningsList(routine),
   );
   return { element, evidence };

@@ -3,6 +3,7 @@
 import { get, hasEnded, jobPath } from "./api.js";
 import { fill, h } from "./dom.js";
 import { nameOf } from "./names.js";
+import { resumeButton } from "./naming.js";
 import { failure, working } from "./parts.js";
 import { say, sayError } from "./words.js";
 
@@ -27,10 +28,15 @@ export async function watchBatch(job, status, onResult, signal) {
   const progress = working(job);
   if (!hasEnded(job)) fill(status, progress.element);
   for (let shown = null; ; job = await get(`${jobPath(job.id)}?wait=${WAIT_SECONDS}`, signal)) {
-    const states = (job.result.comparisons ?? job.result.rows).map((row) => row.status).join();
+    const rows = job.result.comparisons ?? job.result.rows;
+    const states = rows.map((row) => row.status).join();
     if (states !== shown) onResult(job.result);
     shown = states;
-    if (hasEnded(job)) return void fill(status, job.status !== "succeeded" && failure(job));
+    if (hasEnded(job)) {
+      const unfinished = rows.some((row) => row.status !== "succeeded" && row.error?.code !== "document_deleted");
+      const outcome = job.status !== "succeeded" && failure(job);
+      return void fill(status, h("div.row", outcome, unfinished && resumeButton(job.id)));
+    }
     progress.update(job.progress);
   }
 }

@@ -3,9 +3,10 @@
 import { batchName, failuresList, watchBatch } from "./batches.js";
 import { button, fill, h, languageOf, unlessSelecting } from "./dom.js";
 import { pathOf, quoted, whereIs } from "./evidence.js";
-import { copyLinkButton, jobLink, remember, setTitle } from "./links.js";
+import { copyLinkButton, jobLink, remember } from "./links.js";
 import { placeOf } from "./marks.js";
 import { listDocuments } from "./names.js";
+import { jobTools } from "./naming.js";
 import { badge, failure, notesList, reportButtons, stemOf, toneOf } from "./parts.js";
 import { withCopyButton } from "./quoting.js";
 import { Drawer } from "./reader.js";
@@ -18,7 +19,7 @@ const LEAD_IN = 40; // characters of the base shown above the place of an added 
 export async function comparisonView(main, { job, state, signal }) {
   await listDocuments(signal);
   const view = new ComparisonView(job, state, signal);
-  setTitle(`${say("comparison")}: ${view.base}`);
+  view.status.after(...jobTools(job, `${say("comparison")}: ${view.base}`));
   fill(main, view.element);
   await watchBatch(job, view.status, (result) => view.show(result), signal);
 }

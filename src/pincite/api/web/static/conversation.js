@@ -5,6 +5,7 @@ import { follow, get, hasEnded, jobPath, list, randomId, submit } from "./api.js
 import { button, fill, h, languageOf } from "./dom.js";
 import { draft, saveDraft } from "./drafts.js";
 import { clearChosenQuotes } from "./evidence.js";
+import { showRecent } from "./history.js";
 import { copyLinkButton, jobLink, readLink, remember, setTitle } from "./links.js";
 import { placeOf } from "./marks.js";
 import { failure, highlightsButton, working } from "./parts.js";
@@ -21,8 +22,8 @@ export async function conversationView(main, { job, documentIds = job.request.do
   const jobs = await Promise.all(earlier.map((each) => (each.id === job.id ? job : get(jobPath(each.id), signal))));
   const conversation = new Conversation(documentIds, known ?? `web-${randomId()}`, signal);
   const workspace = await Workspace.open(documentIds, conversation.element, say("conversation"), signal);
-  conversation.workspace = workspace;
-  setTitle(workspace.title);
+  Object.assign(conversation, { workspace, name: job?.name });
+  setTitle(job?.name ?? workspace.title);
   fill(main, workspace.element);
   const turns = jobs.map((each) => conversation.add(each));
   const linked = turns[jobs.indexOf(job)];
@@ -32,6 +33,9 @@ export async function conversationView(main, { job, documentIds = job.request.do
   else if (/^\d+-\d+$/.test(state.get("span"))) workspace.show([linkedPlace(documentIds[0], state)], true);
   else workspace.showFirst();
   conversation.field.focus();
+  if (job || documentIds.length > 1) return;
+  const [recent, filters] = [h("section.recent"), { type: "ask", document_id: documentIds[0] }];
+  if (await showRecent(recent, say("earlierConversations"), filters, signal)) conversation.intro.append(recent);
 }
 
 /** The words that a link names by their span, as those of an assistant's quotes do. */
@@ -62,7 +66,7 @@ class Conversation {
     this.turns = h("div.turns", { role: "log" }, this.intro);
     this.exporter = highlightsButton(
       () => this.#citing.slice(-MOST_EXPORTED),
-      () => this.workspace.title,
+      () => this.name ?? this.workspace.title,
     );
     this.fresh = h("a.button.quiet", { href: readLink(documentIds), hidden: true }, say("newConversation"));
     this.exporter.hidden = true;

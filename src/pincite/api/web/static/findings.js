@@ -3,9 +3,11 @@
 import { follow, hasEnded } from "./api.js";
 import { fill, h, languageOf } from "./dom.js";
 import { Evidence } from "./evidence.js";
-import { copyLinkButton, jobLink, remember, setTitle } from "./links.js";
+import { copyLinkButton, jobLink, remember } from "./links.js";
+import { jobTools } from "./naming.js";
 import { badge, failure, highlightsButton, notesList, toneOf, working } from "./parts.js";
 import { Workspace } from "./reader.js";
+import { SignOffBar, signedCount } from "./sign-off.js";
 import { say } from "./words.js";
 
 export async function findingsView(main, { job, state, signal }) {
@@ -13,13 +15,13 @@ export async function findingsView(main, { job, state, signal }) {
   const [heading, body] = [h("h2.name", say("findings")), h("div.turns")];
   const toolbar = h("div.toolbar", heading, copyLinkButton());
   const workspace = await Workspace.open(ids, h("section.panel", toolbar, body), say("findings"), signal);
-  setTitle(`${say("type_check")}: ${workspace.title}`);
+  heading.after(...jobTools(job, `${say("type_check")}: ${workspace.title}`));
   fill(main, workspace.element);
   if (!hasEnded(job)) {
     const progress = working(job);
     fill(body, h("div.turn", progress.element));
     workspace.showFirst();
-    job = await follow(job.id, (type, data) => type === "progress" && progress.update(data), signal);
+    Object.assign(job, await follow(job.id, progress.onEvent, signal));
   }
   if (job.status !== "succeeded") return void fill(body, h("div.turn", failure(job)));
 
@@ -36,11 +38,18 @@ export async function findingsView(main, { job, state, signal }) {
     notes.length > 0 && h("div.turn", notesList(notes)),
     cards.length ? cards.map((card) => card.element) : h("p.intro", say("noFindingsHelp")),
   );
+  const signed = h("p.toolbar.muted");
+  const onChange = () => fill(signed, signedCount(findings));
+  for (const [at, entry] of findings.entries()) {
+    const bar = new SignOffBar({ jobId: job.id, address: `${at + 1}`, entry, reader: workspace.reader, onChange });
+    cards[at].element.append(bar.element);
+  }
   if (!cards.length) return void workspace.showFirst();
+  body.before(onChange());
   toolbar.append(
     highlightsButton(
       () => [job.id],
-      () => workspace.title,
+      () => job.name ?? workspace.title,
     ),
   );
   const linked = cards[Number(state.get("finding")) - 1];

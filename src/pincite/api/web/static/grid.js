@@ -4,11 +4,13 @@ import { answerCard, outcomeOf } from "./answers.js";
 import { batchName, failuresList, watchBatch } from "./batches.js";
 import { button, fill, h, languageOf, setTabStop, unlessSelecting } from "./dom.js";
 import { whereIs } from "./evidence.js";
-import { copyLinkButton, jobLink, remember, setTitle } from "./links.js";
+import { copyLinkButton, jobLink, remember } from "./links.js";
 import { listDocuments } from "./names.js";
+import { jobTools } from "./naming.js";
 import { badge, highlightsButton, notesList, reportButtons } from "./parts.js";
 import { Drawer } from "./reader.js";
 import { Sifting } from "./sifting.js";
+import { SignOffBar, signedCount, signedMark } from "./sign-off.js";
 import { say } from "./words.js";
 
 const DOCUMENTS_AT_ONCE = 50;
@@ -21,7 +23,7 @@ export async function gridView(main, { job, state, signal }) {
     say("questionCount", { count: job.result.questions.length }),
     say("documentCount", { count: job.result.rows.length }),
   ];
-  setTitle(`${say("type_grid")}: ${counts.join(" × ")}`);
+  view.unfiltered.after(...jobTools(job, `${say("type_grid")}: ${counts.join(" × ")}`));
   fill(main, view.element);
   await watchBatch(job, view.status, (result) => view.show(result), signal);
 }
@@ -54,6 +56,7 @@ class GridView {
     this.onlyDepartures = h("input", { type: "checkbox", checked: state.has("departures"), onchange: redraw });
     this.filtered = h("span.choice");
     this.unfiltered = h("span.muted", say("downloadsHoldAll"));
+    this.signed = h("span.muted");
     this.remarks = h("div.remarks");
     this.status = h("div.status");
     this.body = h("div.scroller", { onkeydown: (event) => this.#onKey(event) });
@@ -64,11 +67,12 @@ class GridView {
       job.result.base_id && h("label.choice", this.onlyDepartures, say("onlyDepartures")),
       this.filtered,
       this.status,
+      this.signed,
       this.unfiltered,
       copyLinkButton(),
       highlightsButton(
         () => [job.id],
-        () => say("type_grid"),
+        () => job.name ?? say("type_grid"),
       ),
       reportButtons(job, say("type_grid"), ["xlsx", "html"]),
     );
@@ -104,6 +108,7 @@ class GridView {
       !sifted.length ? h("p.empty", say("noRows")) : !asked.length && h("p.empty", say("noDepartures")),
     );
     this.#drawTools(sifted.length, narrowed);
+    this.signed.textContent = signedCount(rows.flatMap((row) => row.answers));
     const buttons = this.#buttons();
     setTabStop(buttons, buttons.find((each) => each.value === (focused || this.cell)) ?? buttons[0]);
     if (focused) [...this.body.querySelectorAll("button")].find((each) => each.value === focused)?.focus();
@@ -159,6 +164,7 @@ class GridView {
     const [outcome, departs] = [outcomeOf(answer), row.departures.includes(at)];
     const badges = [departs && badge("departs"), outcome !== "answered" && badge(outcome)];
     const content = [
+      signedMark(answer.sign_off),
       h(`span.gist.${outcome}`, badges, outcome !== "not_found" && gistOf(answer)),
       answer.citations.length > 0 && whereIs(answer.citations[0], { brief: true }),
     ];
@@ -171,10 +177,23 @@ class GridView {
     const { element, evidence } = answerCard(answer, { onChoose: (_, places) => this.drawer.reader.show(places) });
     this.#setCell(control.value);
     setTabStop(this.#buttons(), control);
-    this.drawer.open(answer.question, element, control);
+    this.drawer.open(answer.question, [element, this.#signOffBar(row, answer, control.value)], control);
     if (answer.citations.length) evidence.choose(0);
     else this.drawer.reader.show([{ documentId: row.document_id }]);
     control.scrollIntoView({ block: "nearest", inline: "nearest" });
+  }
+
+  #signOffBar({ document_id: documentId }, entry, address) {
+    const onChange = () => {
+      // Rows that ended since this cell was opened brought a newer copy of it.
+      const [row, at] = address.split("-");
+      this.result.rows[row - 1].answers[at - 1] = entry;
+      this.#draw();
+      this.drawer.opener = this.#buttons().find((each) => each.value === address);
+      this.drawer.opener?.focus();
+    };
+    const [jobId, reader] = [this.jobId, this.drawer.reader];
+    return new SignOffBar({ jobId, address, entry, reader, onChange, documentId, needsWords: true }).element;
   }
 
   #setCell(name) {

@@ -1,17 +1,18 @@
 // The first view: add documents, watch them being read, choose some and start work on them.
 
-import { cancel, documentPath, get, hasEnded, jobPath, list, pause, query, request } from "./api.js";
+import { cancel, documentPath, get, jobPath, list, pause, query, request } from "./api.js";
 import { prompt } from "./dialogs.js";
 import { button, fill, h, icon, iconButton, languageOf } from "./dom.js";
-import { jobLink, readLink, setTitle } from "./links.js";
+import { showRecent } from "./history.js";
+import { readLink, setTitle } from "./links.js";
 import { listDocuments, nameOf } from "./names.js";
+import { renameDocument } from "./naming.js";
 import { badge, failure, progressLine, warningsList } from "./parts.js";
 import { STARTERS } from "./starters.js";
 import { addChosen, dismiss, uploadEvents, uploads } from "./uploads.js";
 import { say, sayError, sayMoment } from "./words.js";
 
 const POLL_MS = 700;
-const MOST_RECENT = 15;
 const LOSSES = ["file_repaired", "page_damaged", "page_not_read", "part_not_read", "ocr_failed", "ocr_cut_short"];
 const selected = new Set();
 const factsByParse = new Map();
@@ -19,10 +20,11 @@ const factsByParse = new Map();
 export async function libraryView(main, { signal }) {
   setTitle(say("documents"));
   const recent = h("section.recent");
-  const table = new DocumentTable(signal, () => showRecent(recent, table.documents, signal));
+  const showWork = () => showRecent(recent, say("recent"), {}, signal);
+  const table = new DocumentTable(signal, showWork);
   await table.refresh();
   fill(main, h("div.library", h("section.shelf", dropZone(), table.element), recent));
-  await showRecent(recent, table.documents, signal);
+  await showWork();
 }
 
 function dropZone() {
@@ -49,8 +51,8 @@ class DocumentTable {
   #uploadRows = new Map();
   #refreshes = 0;
 
-  constructor(signal, onDeleted) {
-    Object.assign(this, { signal, onDeleted });
+  constructor(signal, onChanged) {
+    Object.assign(this, { signal, onChanged });
     this.body = h("tbody");
     this.uploading = h("tbody");
     this.empty = h("p.empty");
@@ -135,6 +137,9 @@ class DocumentTable {
       status === "reading" && stored.job_id
         ? button(".quiet", say("cancel"), () => cancel(stored.job_id).then(() => this.refresh()))
         : iconButton("trash", say("deleteNamed", { name }), () => this.#delete([stored]));
+    const renamer = iconButton("pencil", say("renameNamed", { name }), async () => {
+      if (await renameDocument(id, stored.name)) await this.refresh().then(this.onChanged);
+    });
     const title = status === "ready" ? h("a", { href: readLink([id]) }, name) : name;
     const cells = [h("td", box), h("td", { lang: languageOf(name) }, title), state];
     return {
@@ -142,7 +147,7 @@ class DocumentTable {
       name,
       box,
       state,
-      element: h("tr", cells, h("td.muted", sayMoment(stored.created_at)), h("td", action)),
+      element: h("tr", cells, h("td.muted", sayMoment(stored.created_at)), h("td", status !== "reading" && renamer, action)),
     };
   }
 
@@ -219,7 +224,7 @@ class DocumentTable {
       for (const { document_id: id } of documents) await request(documentPath(id), { method: "DELETE" });
     } finally {
       await this.refresh();
-      await this.onDeleted();
+      await this.onChanged();
     }
   }
 }
@@ -229,28 +234,4 @@ async function factsOf({ document_id: id, job_id: jobId }, signal) {
   const job = jobId && (await get(jobPath(jobId), signal).catch(() => null));
   const { pages, warnings } = job?.result ?? (await get(documentPath(id) + query({ fingerprints: false }), signal));
   return { pages, warnings };
-}
-
-async function showRecent(section, documents, signal) {
-  const names = new Map(documents.map((each) => [each.document_id, nameOf(each.document_id, each.name)]));
-  const pages = await Promise.all(Object.keys(STARTERS).map((type) => get(`jobs${query({ type })}`, signal)));
-  const jobs = pages.flatMap((page) => page.jobs).filter((job) => job.error?.code !== "document_deleted");
-  jobs.sort((a, b) => Date.parse(b.created_at) - Date.parse(a.created_at));
-  const threadOf = (job) => job.request.conversation_id ?? job.id;
-  const latest = jobs.filter((job) => jobs.find((other) => threadOf(other) === threadOf(job)) === job);
-  const item = (job) => {
-    const { question, base_id: base, document_ids: ids } = job.request;
-    const all = [...new Set([base, ...ids])].filter((id) => names.has(id));
-    const subject = all.length === 1 || all.length === 2 ? all.map((id) => names.get(id)).join(", ") : null;
-    const title = question ?? say(`type_${job.type}`);
-    const state = job.status !== "succeeded" && badge(hasEnded(job) ? job.status : "stage_other");
-    return h(
-      "li",
-      h("a", { href: jobLink(job.id), lang: languageOf(title) }, title),
-      h("time.muted", sayMoment(job.created_at)),
-      h("p.muted", state, subject ?? say("documentCount", { count: all.length })),
-    );
-  };
-  const items = latest.slice(0, MOST_RECENT).map(item);
-  fill(section, h("h2", say("recent")), items.length ? h("ul", items) : h("p.muted", say("noResults")));
 }

@@ -1,19 +1,33 @@
 // The frame around every view, and the choice of view by address.
 
 import { get, jobPath } from "./api.js";
+import { briefView } from "./brief.js";
+import { collectionsView } from "./collections.js";
 import { comparisonView } from "./comparison.js";
 import { conversationView } from "./conversation.js";
 import { notices, report } from "./dialogs.js";
 import { button, fill, h } from "./dom.js";
 import { findingsView } from "./findings.js";
 import { gridView } from "./grid.js";
+import { historyView } from "./history.js";
 import { libraryView } from "./library.js";
 import { currentRoute, setTitle } from "./links.js";
+import { reviewView } from "./review.js";
+import { searchView } from "./search.js";
 import { signOut, storedKey } from "./session.js";
+import { signedView } from "./signed.js";
 import { acceptDrops } from "./uploads.js";
 import { language, say, sayError, switchLanguage } from "./words.js";
 
-const RESULT_VIEWS = { ask: conversationView, check: findingsView, compare: comparisonView, grid: gridView };
+const RESULT_VIEWS = {
+  ask: (main, options) => (options.job.request.collection ? searchView : conversationView)(main, options),
+  brief: briefView,
+  check: findingsView,
+  compare: comparisonView,
+  grid: gridView,
+  review: reviewView,
+};
+const OTHER_VIEWS = { collections: collectionsView, history: historyView, search: searchView, signed: signedView };
 const main = h("main", { tabindex: -1 });
 let leaving = new AbortController();
 
@@ -31,7 +45,7 @@ async function show() {
       const job = await get(jobPath(id), signal);
       await (RESULT_VIEWS[job.type] ?? libraryView)(main, { job, state, signal });
     } else {
-      await libraryView(main, { signal });
+      await (OTHER_VIEWS[view] ?? libraryView)(main, { state, signal });
     }
   } catch (error) {
     if (signal.aborted) return;
@@ -59,6 +73,8 @@ fill(
     "header.masthead",
     h("span.brand", h("img", { src: "static/icon.svg", alt: "" }), "pincite"),
     h("a", { href: "#/" }, say("documents")),
+    h("a", { href: "#/collections" }, say("collections")),
+    h("a", { href: "#/history" }, say("history")),
     h("h1.title"),
     signOutButton,
     button(".quiet", say("otherLanguage"), switchLanguage),

@@ -10,7 +10,7 @@ const TONES = {
   warn: ["needs_review", "superseded", "dangling_reference", "mismatched_reference", "undefined_term", "duplicate_definition"],
   info: ["answered", "overridden", "wording", "base"],
 };
-const REPORTS = { docx: "Word", xlsx: "Excel", html: "HTML" };
+const REPORTS = { docx: "Word", xlsx: "Excel", html: "HTML", ics: "iCalendar" };
 
 export const toneOf = (word) => Object.keys(TONES).find((tone) => TONES[tone].includes(word)) ?? "plain";
 export const badge = (word) => h(`span.badge.${toneOf(word)}`, say(word));
@@ -22,7 +22,7 @@ export function progressLine({ stage, done, total }, share = total ? done / tota
   return h("span.progress", bar, total > 1 && stage !== "download" ? `${label} ${done} / ${total}` : label);
 }
 
-/** A job's progress, with a button that cancels it. `update` takes later progress. */
+/** A job's progress, with a button that cancels it. `update` takes later progress, and `onEvent` its events. */
 export function working(job) {
   const line = h("span", progressLine(job.status === "queued" ? { stage: "queued" } : job.progress));
   const element = h(
@@ -30,7 +30,8 @@ export function working(job) {
     line,
     button(".quiet", say("cancel"), () => cancel(job.id)),
   );
-  return { element, update: (progress) => fill(line, progressLine(progress)) };
+  const update = (progress) => fill(line, progressLine(progress));
+  return { element, update, onEvent: (type, data) => type === "progress" && update(data) };
 }
 
 /** Why a job, or a row of one, has no result. */
@@ -58,7 +59,8 @@ export const warningsList = (notes, onPage) =>
   h("details.warnings", h("summary", say("warnings", { count: notes.length })), notesList(notes, onPage));
 
 /** `target` gives the path and the file's name when the button is pressed. */
-const downloadButton = (label, target) => button(".download", [icon("download"), label], () => download(...target()));
+export const downloadButton = (label, target) =>
+  button(".download", [icon("download"), label], () => download(...target()));
 
 export const highlightsButton = (jobIds, name) =>
   downloadButton(say("highlighted"), () => [
@@ -68,5 +70,5 @@ export const highlightsButton = (jobIds, name) =>
 
 export const reportButtons = (job, name, formats) =>
   formats.map((format) =>
-    downloadButton(REPORTS[format], () => [`${jobPath(job.id)}/report.${format}`, `${name}.${format}`]),
+    downloadButton(REPORTS[format], () => [`${jobPath(job.id)}/report.${format}`, `${job.name ?? name}.${format}`]),
   );

@@ -23,7 +23,7 @@ export class TextScroller {
     const lang = languageOf(source.text.string.slice(0, 500));
     this.article = h(
       "article.prose",
-      { lang },
+      { lang, "data-document": source.id, "data-parse": source.parseId },
       chunks(blocks).map((chunk) => h("div.chunk", chunk)),
     );
     this.element = h("div.scroller", { tabindex: 0, role: "region", "aria-label": source.name }, this.article);
@@ -97,7 +97,7 @@ export class TextScroller {
   }
 
   #piece(selector, { start, end }, attributes = {}) {
-    const element = h(selector, attributes, this.source.text.slice(start, end));
+    const element = h(selector, { ...attributes, "data-start": start }, this.source.text.slice(start, end));
     this.#pieces.push({ start, end, element });
     return element;
   }

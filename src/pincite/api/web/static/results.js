@@ -24,6 +24,8 @@
  * @property {Passage[]} passages
  * @property {Note[]} notes
  * @property {Answer[]} parts
+ * @property {import("./work-types.js").Match[]} matches
+ * @property {import("./work-types.js").SignOff | null} sign_off
  * @property {{understood_as: string}} constraints
  */
 

@@ -4,6 +4,7 @@
 import { forgetDrafts } from "./drafts.js";
 
 const KEY = "pincite.key";
+export const SIGNER = "pincite.signer"; // the name under which entries are signed off
 const otherTabs = new BroadcastChannel("pincite.sign-out");
 
 export const storedKey = () => sessionStorage.getItem(KEY) ?? localStorage.getItem(KEY);
@@ -31,6 +32,7 @@ export function signOut() {
 function leave() {
   sessionStorage.removeItem(KEY);
   localStorage.removeItem(KEY);
+  localStorage.removeItem(SIGNER);
   forgetDrafts();
   announce();
   location.replace(location.pathname);

@@ -2,21 +2,29 @@
 
 import { submit } from "./api.js";
 import { ChecklistField } from "./checklist.js";
+import { startCollecting } from "./collections.js";
 import { prompt } from "./dialogs.js";
 import { h } from "./dom.js";
 import { jobLink, readLink } from "./links.js";
 import { nameOf } from "./names.js";
+import { startReview } from "./review-start.js";
 import { say } from "./words.js";
 
-/** By job type: the fewest documents it needs, and how it starts. */
+/** By name: the fewest documents it needs, and how it starts. */
 export const STARTERS = {
   ask: { least: 1, start: (documents) => (location.hash = readLink(idsOf(documents))) },
   check: {
     least: 1,
     start: (documents) => run({ type: "check", document_ids: idsOf(documents), skip_unreadable: true }),
   },
+  brief: {
+    least: 1,
+    start: (documents) => run({ type: "brief", document_ids: idsOf(documents), skip_unreadable: true }),
+  },
   compare: { least: 2, start: startComparison },
   grid: { least: 1, start: startGrid },
+  review: { least: 1, start: startReview },
+  collect: { least: 1, start: startCollecting },
 };
 
 const idsOf = (documents, except) => documents.map((each) => each.document_id).filter((id) => id !== except);

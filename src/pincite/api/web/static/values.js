@@ -2,6 +2,7 @@
 // Answers by what their values mean: "one year" equals "12 months", and comes after "90 days".
 
 import { outcomeOf } from "./answers.js";
+import { asSigned } from "./sign-off.js";
 import { say } from "./words.js";
 
 /**
@@ -39,10 +40,11 @@ export function measured(kind, normal, unit) {
 }
 
 /**
- * @param {Answer | undefined} answer A document that failed, or still waits, has none.
+ * @param {Answer | undefined} given A document that failed, or still waits, has none.
  * @returns {Typed}
  */
-export function typed(answer) {
+export function typed(given) {
+  const answer = given && asSigned(given);
   if (answer?.value) {
     const { kind, normal, unit, text } = answer.value;
     const { scale, size } = measured(kind, normal, unit);

@@ -57,6 +57,11 @@ export class Viewer {
     if (place.near && place === this.place) await this.scroller?.goTo(place.near);
   }
 
+  /** Words can be selected only in the text. */
+  showText() {
+    if (this.scroller instanceof PageScroller) return this.#switchTo(true, null);
+  }
+
   #build() {
     const { source } = this;
     const paged = this.#pages.length > 0 && !this.#asText;

@@ -1,6 +1,9 @@
 // Everything the page says: [English, Chinese]. "one|many" is chosen by the value `count`.
 
+import { WORK_WORDS } from "./work-words.js";
+
 const WORDS = {
+  ...WORK_WORDS,
   documents: ["Documents", "文件"],
   otherLanguage: ["中文", "English"],
   loading: ["Loading…", "正在加载…"],
@@ -56,8 +59,8 @@ const WORDS = {
   deleteNamed: ["Delete {name}", "删除 {name}"],
   deleteTitle: ["Delete this document?|Delete these {count} documents?", "删除这 {count} 份文件？"],
   deleteHelp: [
-    "Conversations and checks that include a deleted document go whole, with all that they say of other documents. So do comparisons that have it as their base; other comparisons and grids lose its part. This cannot be undone.",
-    "包含被删文件的问答和核查将整个删除，其中涉及其他文件的内容也不保留；以它为基准的比对同样删除，其他比对和审查表只删去它的部分。此操作无法恢复。",
+    "Conversations and checks that include a deleted document go whole, with all that they say of other documents. So do comparisons that have it as their base; other comparisons and grids lose its part. Its sign-offs go too. This cannot be undone.",
+    "包含被删文件的问答和核查将整个删除，其中涉及其他文件的内容也不保留；以它为基准的比对同样删除，其他比对和审查表只删去它的部分。它的签核记录一并删除。此操作无法恢复。",
   ],
   recent: ["Recent results", "最近的结果"],
   noResults: ["Your questions, checks and comparisons will be listed here.", "提问、核查和比对的结果将显示在这里。"],

@@ -1,0 +1,104 @@
+// @ts-check
+// A brief: the terms, dates and requirements of a tender or a contract.
+
+import { follow, hasEnded } from "./api.js";
+import { fill, h, languageOf } from "./dom.js";
+import { Evidence, whereIs } from "./evidence.js";
+import { copyLinkButton, setTitle } from "./links.js";
+import { listDocuments } from "./names.js";
+import { jobTools } from "./naming.js";
+import { badge, failure, notesList, reportButtons, stemOf, toneOf, warningsList, working } from "./parts.js";
+import { signedMark } from "./sign-off.js";
+import { say } from "./words.js";
+import { Worklist } from "./worklist.js";
+
+/** @import {BriefItem, Job, ViewOptions} from "./work-types.js" */
+
+const KINDS = ["term", "date", "mandatory", "rejection", "qualification", "document", "scoring", "obligation"];
+
+/**
+ * @param {HTMLElement} main
+ * @param {ViewOptions & {job: Job}} options
+ */
+export async function briefView(main, { job, state, signal }) {
+  await listDocuments(signal);
+  const groups = Object.fromEntries(KINDS.map((kind) => [kind, say(`items_${kind}`)]));
+  const list = new Worklist(job.id, groups, state, signal);
+  const [status, toolbar] = [h("div.status"), h("div.toolbar")];
+  setTitle(job.name ?? say("type_brief"));
+  fill(main, list.layOut([fill(toolbar, status)]));
+  if (!hasEnded(job)) {
+    const progress = working(job);
+    fill(status, progress.element);
+    job = await follow(job.id, progress.onEvent, signal);
+  }
+  if (job.status !== "succeeded")
+    return void fill(toolbar, fill(status, failure(job)), jobTools(job, say("type_brief")));
+
+  /** @type {{documents: string[], items: BriefItem[], notes: object[]}} */
+  const { documents, items, notes } = job.result;
+  const tools = jobTools(job, say("titled", { type: say("type_brief"), subject: documents.join(", ") }));
+  const formats = ["docx", "xlsx", "html", ...(items.some((item) => item.value?.kind === "date") ? ["ics"] : [])];
+  const reports = reportButtons(job, `${stemOf(documents[0])} - ${say("type_brief")}`, formats);
+  fill(toolbar, h("h2.name", documents.join(", ")), tools, copyLinkButton(), reports);
+  const lines = items.map((item, at) => ({
+    address: `${at + 1}`,
+    entry: item,
+    group: () => item.kind,
+    cells: () => cellsOf(item, documents.length > 1),
+    title: item.label,
+    signing: { documentId: job.request.document_ids[0] },
+    card: (/** @type {any} */ reader) => cardOf(item, reader, job.request.document_ids),
+  }));
+  list.show(lines, [warningsList(notes), !items.length && h("p.empty", say("noItems"))]);
+}
+
+/**
+ * @param {BriefItem} item
+ * @param {boolean} withDocument
+ */
+function cellsOf({ label, group, value, status, citations, sign_off: signOff }, withDocument) {
+  const said = value && h("strong.said", { lang: languageOf(value.text) }, value.text);
+  const isNamed = Boolean(value) || !citations.length;
+  return [
+    h(
+      isNamed ? "span.subject" : "span.subject.said",
+      { lang: languageOf(label) },
+      group && h("span.muted", `${group} · `),
+      label,
+    ),
+    h("span.outcome", said, status !== "answered" && badge(status), signedMark(signOff)),
+    citations.length > 0 && whereIs(citations[0], /** @type {any} */ ({ withDocument, brief: true })),
+  ];
+}
+
+/**
+ * @param {BriefItem} item
+ * @param {any} reader
+ * @param {string[]} documentIds
+ */
+function cardOf({ value, status, citations, calculation, notes }, reader, documentIds) {
+  const onChoose = (/** @type {number} */ _, /** @type {object[]} */ places) => reader.show(places);
+  const evidence = new Evidence(citations, {
+    withDocument: documentIds.length > 1,
+    numbered: citations.length > 1,
+    onChoose,
+  });
+  const element = h(
+    `div.answer.${toneOf(status)}`,
+    status !== "answered" && h("div.verdict", badge(status), status === "needs_review" && say("why_needs_review")),
+    value &&
+      h(
+        "p.claim",
+        { lang: languageOf(value.text) },
+        h("strong", value.text),
+        calculation && ` = ${calculation.expression}`,
+      ),
+    notesList(notes),
+    evidence.element,
+  );
+  return {
+    element,
+    show: () => (citations.length ? evidence.choose(0) : reader.show([{ documentId: documentIds[0] }])),
+  };
+}
