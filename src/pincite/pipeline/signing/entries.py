@@ -102,15 +102,20 @@ def _item(address: str, item: BriefItem, document_ids: Sequence[str]) -> Entry:
     says = Answer(question=item.label, status=item.status, answer=item.label, value=item.value, citations=cited)
     if item.key or not cited:  # a key term stays the same entry wherever its value is found
         return Entry("item", address, tuple(document_ids), says, (sorted(document_ids), item.key or item.label))
-    return Entry("item", address, _cited_ids(cited), says, (item.kind, _words(cited[0])), cited[0].start)
+    return Entry("item", address, _cited_ids(cited), says, (item.kind, item.label, _words(cited[0])), cited[0].start)
 
 
 def _result(address: str, document_id: str, result: ReviewResult) -> Entry:
     asked, outcome = result.requirement, Value(kind="text", text=result.outcome, normal=result.outcome)
     says = Answer(
-        question=asked.cited_text, status="answered", answer=result.reason, value=outcome, citations=result.citations
+        question=result.label or asked.cited_text,
+        status="answered",
+        answer=result.reason,
+        value=outcome,
+        citations=result.citations,
     )
-    return Entry("result", address, (document_id, asked.document_id), says, (document_id, _words(asked)), asked.start)
+    about = (document_id, result.label, _words(asked))
+    return Entry("result", address, (document_id, asked.document_id), says, about, asked.start)
 
 
 def _cited_ids(citations: Sequence[Citation]) -> tuple[str, ...]:
