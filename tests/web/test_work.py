@@ -76,7 +76,8 @@ def test_a_briefs_item_and_a_finding_are_signed_off(page, api):
     page.add_init_script("localStorage.setItem('pincite.signer', '')")
     api.add("招标.txt", TENDER)
     start(page, "招标.txt", "Brief")
-    page.locator(".line", has_text="90天").first.click()
+    first = page.locator('.line[value="1"]')
+    first.click()
     press(page, "Correct")
     page.get_by_label("Right value").fill("120天")
     select(page, "田公司")  # after a character that JavaScript counts twice
@@ -86,7 +87,7 @@ def test_a_briefs_item_and_a_finding_are_signed_off(page, api):
     press(page, "Close")
     page.reload()
     expect(page.get_by_text(re.compile(r"^1 of \d+ signed off"))).to_be_visible()
-    expect(page.locator(".line", has_text="90天")).to_have_count(0)
+    expect(first).to_have_count(0)
 
     api.add("terms.txt", "SUPPLY AGREEMENT\n\n1. The price is [●] per unit.\n")
     start(page, "terms.txt", "Check")
