@@ -97,7 +97,7 @@ class Fitting:
         written = where(lambda e: e.source == "written" and not e.file.startswith("written/"), times * _WRITTEN)
         # Every kind of clause was labelled in every contract, but people mostly ask for those that are there.
         topics = where(lambda e: e.source == "topic", _TOPICS)
-        present = where(lambda e: e.source == "topic" and bool(e.evidence) and e not in topics, _TOPICS)
+        present = where(lambda e: e.source == "topic" and bool(e.evidence) and e not in topics, _TOPICS)[::2]
         return [*where(lambda e: e.source == "practice", 1000), *written, *topics, *present]
 
     def of_form(self, form: str, count: int) -> list[Example]:

@@ -49,6 +49,7 @@ def stated_value(found: Evidence, marked: Span, wanted: ValueKind | None) -> Sta
     if _UNFILLED.search(text[start:end]) and not touched:
         return None
     start, end = _tidied(text, start, end, (sentence.start, sentence.end))
+    length = end - start
     if touched and (rate := _RATE.match(text, end, sentence.end)):  # a rate without its period misleads
         end = rate.end()
     words = text[start:end]
@@ -56,7 +57,7 @@ def stated_value(found: Evidence, marked: Span, wanted: ValueKind | None) -> Sta
     if len(fitting) == 1:
         (first, last), quantity = fitting[0]
         # "Room 5, 2 Main Street" holds a count, and is none.
-        if wanted or 2 * (last - first) >= end - start:
+        if wanted or 2 * (last - first) >= length:
             bare = sentence.row >= 0 and quantity.kind != "phone" and re.fullmatch(r"[\d,.]+", words)
             return Stated(
                 found, (start, end), typed(quantity, _with_unit(found, start, words) if bare else one_line(words))

@@ -58,7 +58,7 @@ def readings(scorer: Scorer, route: Route) -> list[Reading]:
     if quoted.trail.outcome != "found" or not expressions.may_be_wanted(query):
         return [quoted]
     computed, chance, wanted = expressions.likeliest(expressions.options(scorer, ranked))
-    quoted = _with(quoted, no_result=query.forms["calculation"], result_wanted=wanted)
+    quoted = _with(quoted, result_wanted=wanted)
     if not computed:
         return [quoted]
     cited = tuple(dict.fromkeys(operand.evidence for operand in computed.operands if operand.evidence))
@@ -193,8 +193,9 @@ def _signals(query: Query, lead: Evidence, ranked: Sequence[Evidence], chances: 
         "whole_question": lead.coverage * lead.signals.get("known", 0.0),
         "has_topic": float(bool(query.search.topics)),
         "topic_unseen": float(bool(query.search.topics) and not any(e.signals.get("sign") for e in ranked)),
+        "topic_nowhere": float(bool(query.search.topics) and not any(map(_shows_topic, ranked))),
         "shares_no_word": float(not lead.coverage),
-        f"wants_{query.form}": 1.0,
+        f"wants_{'value' if query.form == 'calculation' else query.form}": 1.0,
         "may_want_list": query.forms.get("list", 0.0),
         "sure_of_form": query.forms.get(query.form, 0.0),
         "best_relevance": max(found.signals.get("relevance", 0.0) for found in ranked),
@@ -207,6 +208,10 @@ def _signals(query: Query, lead: Evidence, ranked: Sequence[Evidence], chances: 
         "across_languages": float(query.chinese != is_chinese(lead.sentence.folded)),
         "question_length": log(1 + len(query.search.own)),
     }
+
+
+def _shows_topic(found: Evidence) -> bool:
+    return bool(found.signals.get("sign") or found.signals.get("topic_heading"))
 
 
 def _contradictions(stated: Stated, hits: Sequence[Hit], query: Query) -> tuple[Evidence, ...]:
