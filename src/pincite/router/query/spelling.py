@@ -12,6 +12,7 @@ import msgspec
 import numpy as np
 
 from pincite.language import glossary, lexicon
+from pincite.language.everyday import meanings
 from pincite.language.folding import HAN_RUN
 from pincite.language.terms import SPELLED_WORD, stem
 from pincite.shards.document import OpenDocument
@@ -45,7 +46,7 @@ def _mend_word(word: str, documents: Sequence[OpenDocument]) -> str:
         found = process.extract(word, words, scorer=OSA.distance, score_cutoff=1 + (len(word) >= 8), limit=20)
         return [other for other, distance, _ in found if other[0] == word[0] and distance == found[0][1]]
 
-    if glossary.synonyms(word) or any(word.startswith(known) for known in steering):
+    if glossary.synonyms(word) or meanings(word) or any(word.startswith(known) for known in steering):
         return word
     if close := near(sorted(steering)):
         return close[0]
