@@ -98,3 +98,13 @@ def test_a_plain_question_gets_the_stated_value_and_no_arithmetic(reading_desk):
     text = document("# 付款", "1. 定金为合同总价的20%。", "2. 进度款为合同总价的70%。", "3. 尾款为合同总价的10%。")
     answer = reading_desk.ask("进度款占合同总价的多少？", text)
     assert (answer.value.normal, answer.calculation) == (70, None)
+
+
+def test_a_clause_is_cited_before_the_table_that_repeats_it(reading_desk):
+    text = document(
+        "# 1 Warranty",
+        "The Seller warrants the pumps for two years from delivery.",
+        "# Schedule 1 Warranty Periods",
+        table("Item|Warranty", "Pumps|24 months", "Valves|6 months"),
+    )
+    assert reading_desk.ask("How long is the warranty on the pumps?", text).value.text == "two years"

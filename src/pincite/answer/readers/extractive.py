@@ -81,7 +81,9 @@ def _as_stated(scorer: Scorer, ranked: Sequence[Evidence], hits: list[Hit]) -> R
     if support < _SURE_OF_SENTENCE and stated.evidence is ranked[0]:
         # Another sentence may be the one, so both are quoted, and neither's value heads the answer.
         return _quoted(scorer, _with(reading, value_in_doubt=1.0), ranked, chances)
-    reading = replace(reading, stated=stated, elsewhere=_contradictions(stated, hits, query))
+    if not trail.hops and (clause := stating.in_a_clause(scorer, stated, ranked)) is not stated:
+        stated, trail = clause, Trail("found", (clause.evidence,), clause.evidence.via)
+    reading = replace(reading, trail=trail, stated=stated, elsewhere=_contradictions(stated, hits, query))
     return _with(reading, value=sure, support=support, unlisted=query.forms.get("list", 0.0))
 
 

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from math import log
 
-from pincite.answer.values import Stated, stated_value
+from pincite.answer.values import Stated, quantities_in, stated_value
 from pincite.backends import fitted
 from pincite.context.scoring import Scorer
 from pincite.language import lexicon
 from pincite.language.folding import fold
+from pincite.language.quantities import agreement
 from pincite.language.terms import word_terms
 from pincite.router.retrieval.sentences import values_of
 from pincite.router.route import Evidence
@@ -61,5 +62,26 @@ def marked_value(scorer: Scorer, found: Evidence) -> tuple[Stated, dict[str, flo
 def support(scorer: Scorer, value: Stated, ranked: Sequence[Evidence], chances: Sequence[float]) -> float:
     """The chance that the answer is in a sentence that gives this same value. Tenders say things twice."""
     others = (stated(scorer, found)[0] for found in ranked[:_MOST_COMPARED])
-    agreeing = (bool(other and other.value.normal == value.value.normal) for other in others)
+    agreeing = (bool(other and _is_same(value, other)) for other in others)
     return sum(chance for chance, agrees in zip(chances, agreeing, strict=False) if agrees)
+
+
+def in_a_clause(scorer: Scorer, value: Stated, ranked: Sequence[Evidence]) -> Stated:
+    """Where a table only repeats a clause's value, the clause is cited: it also says from when, or of what."""
+    row = value.evidence
+    if row.sentence.row < 0 or row.via:
+        return value
+    clauses = (e for e in ranked[:_MOST_COMPARED] if e.sentence.row < 0 and e.coverage >= row.coverage)
+    others = (stated(scorer, found)[0] for found in clauses if found.document is row.document)
+    return next((other for other in others if other and _is_same(value, other)), value)
+
+
+def _is_same(first: Stated, second: Stated) -> bool:
+    """Three years are 36 months."""
+    ours, theirs = (
+        [quantity for (a, b), quantity in quantities_in(own.evidence) if own.span[0] < b and a < own.span[1]]
+        for own in (first, second)
+    )
+    if len(ours) == len(theirs) == 1:
+        return agreement(ours[0], theirs[0]) == "same"
+    return first.value.normal == second.value.normal
