@@ -175,7 +175,7 @@ def test_lost_replies_and_broken_streams_repeat_no_work_and_no_text(connect, api
         answer = connect(proxy.url).ask(WARRANTY, supply, on_text=pieces.append)
     assert "".join(pieces).count("zeppelin") == answer.answer.count("zeppelin") == 1
     assert [job["type"] for job in api.get("/v1/jobs").json()["jobs"]] == ["ask", "upload"]
-    assert len(proxy.calls_to("/v1/documents")) == 2
+    assert len(proxy.calls_to("/v1/documents?unpack=false")) == 2
 
 
 def test_an_unreadable_file_is_skipped_only_on_request(connect, api, supply, tmp_path):
