@@ -33,9 +33,9 @@ if TYPE_CHECKING:
     from pincite.model.constraints import Constraints, Place, QuantityConstraint
     from pincite.model.document import Box, Cell, Document, DocumentInfo, Note, Page, Row, Section
     from pincite.model.errors import ErrorInfo, InputError, NotFoundError, PinciteError, SetupError, UnavailableError
-    from pincite.model.job import StoredDocument
     from pincite.model.progress import Progress
     from pincite.model.review import Review, ReviewResult, ReviewRow
+    from pincite.model.stored import StoredDocument
 
 __all__ = [
     "Added",
@@ -96,7 +96,7 @@ _MODELS = (
     "brief",
     "comparison",
     "review",
-    "job",
+    "stored",
     "collection",
 )
 

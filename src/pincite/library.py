@@ -14,16 +14,15 @@ from pincite.model.collection import Added, Collection, SearchResult
 from pincite.model.comparison import Comparison, Grid
 from pincite.model.document import DEFAULT_TENANT, Box, Document, DocumentInfo, DocumentRef, Note, Span
 from pincite.model.errors import InputError, NotFoundError
-from pincite.model.job import StoredDocument
 from pincite.model.progress import OnProgress, Progress, ignore_progress
 from pincite.model.review import Review
 from pincite.model.settings import Settings
+from pincite.model.stored import StoredDocument
 from pincite.pipeline.arguments import DocumentLike, File, check_alone, each_of, expand, id_or_path, only
 from pincite.pipeline.core import Pipeline
 from pincite.pipeline.files import files_in, origin_of
 from pincite.pipeline.operations import collections
 from pincite.pipeline.operations.ask import Conversation, ask
-from pincite.pipeline.operations.brief import brief
 from pincite.pipeline.operations.check import check
 from pincite.pipeline.playbooks import or_shipped
 from pincite.pipeline.question_text import checked_question
@@ -102,7 +101,7 @@ class Library:
         skip_unreadable: bool = False,
     ) -> Answer:
         """Questions that give the same `conversation` may refer to each other. `on_text` gets text as it is written."""
-        question = checked_question(question)
+        self._pipeline.expected_question = question = checked_question(question)
         database, talk, put_as = self._pipeline.database, None, None
         if conversation is not None:
             with database.read() as connection:
@@ -146,6 +145,8 @@ class Library:
 
     def brief(self, documents: DocumentLike | Iterable[DocumentLike], *, skip_unreadable: bool = False) -> Brief:
         """The terms, dates and requirements of one tender or contract, as its amendments leave them."""
+        from pincite.pipeline.operations.brief import brief
+
         refs, notes = self._refs(documents, skip_unreadable)
         return brief(self._pipeline, refs, notes=notes, on_progress=self._on_progress)
 

@@ -18,6 +18,18 @@ def test_an_answer_reads_as_the_fact_then_quotes_with_clause_and_page(run):
     assert quote.startswith("[1] supply.pdf · 3. Governing law") and "p. 2\n    " in quote
 
 
+def test_a_repeated_question_loads_nothing_that_only_other_work_needs(run):
+    """Loading is most of its time."""
+    question = ["ask", PAYMENT, "supply.txt"]
+    assert run(*question)[0] == 0
+    script = "import sys, pincite.cli.main; assert not pincite.cli.main.main(sys.argv[1:]); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script, *question], text=True).splitlines()[-1].split()
+    libraries = "alembic celery fastapi httpx lxml mcp onnxruntime openai openpyxl pydantic pymupdf torch"
+    own = "answer.matching.matcher api compare docparser.process.isolation model.job reports review workers"
+    assert "pincite.answer.generator" in loaded
+    assert sorted({*libraries.split(), *(f"pincite.{name}" for name in own.split())} & set(loaded)) == []
+
+
 def test_json_is_all_that_standard_output_holds(run):
     Path("招标.txt").write_text(TENDER, encoding="utf-8")
     document = json.loads(run("parse", "--json", "招标.txt")[1])

@@ -1,6 +1,7 @@
 import io
 from dataclasses import replace
 from typing import get_args, get_type_hints
+from unittest.mock import Mock
 
 import pytest
 from PIL import Image, ImageChops
@@ -31,6 +32,13 @@ def write(tmp_path):
 
 def test_every_public_name_exists():
     assert [getattr(pincite, name).__name__ for name in pincite.__all__] == pincite.__all__
+
+
+@pytest.mark.parametrize(("question", "loads"), [("Does Section 1 match Schedule 2?", 0), ("Who pays?", 1), (None, 0)])
+def test_the_reader_is_loaded_ahead_only_for_a_question_that_is_sure_to_need_it(desk, monkeypatch, question, loads):
+    monkeypatch.setattr(desk.questions, "model", model := Mock())
+    desk.questions.prepare(question)
+    assert model.call_count == loads
 
 
 def test_every_type_that_a_public_method_takes_or_returns_is_public():

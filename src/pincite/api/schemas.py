@@ -12,8 +12,9 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from pincite.model.document import Box, Page, Span
 from pincite.model.errors import InputError
-from pincite.model.job import Job, JobRequest, StoredDocument
+from pincite.model.job import Job, JobRequest
 from pincite.model.shard import Tier
+from pincite.model.stored import StoredDocument
 from pincite.store.rows.documents import Cursor
 
 MAX_DOCUMENTS = 1000

@@ -1,7 +1,7 @@
 """Fingerprints without a neural network: the rarity-weighted mean of a text's rows in an embedding table."""
 
 import re
-from collections.abc import Sequence, Set
+from collections.abc import Iterable, Sequence, Set
 from functools import cache, cached_property
 from itertools import accumulate, chain, combinations, count, pairwise
 from pathlib import Path
@@ -13,7 +13,7 @@ from pincite.backends.static_table import DIMENSIONS
 from pincite.language.folding import HAN, expand
 
 _RUN = re.compile(f"[a-z]{{1,40}}|[{HAN}]{{1,200}}")
-_LONGEST_PIECE = 16
+_LONGEST_PIECE, _LONGEST_QUESTION = 16, 40
 _UNKNOWN = ("<unk>", -20.0)
 
 
@@ -26,8 +26,12 @@ class StaticEmbedder:
         self._last_split: dict[str, list[int]] = {}
 
     @cached_property
+    def _chinese_rows(self) -> dict[str, int]:
+        return dict(zip(self._chinese.decode().split(), count()))
+
+    @cached_property
     def _chinese_pieces(self) -> "_Vocabulary":
-        return _Vocabulary(dict(zip(self._chinese.decode().split(), count())), self._scores)
+        return _Vocabulary(self._chinese_rows, self._scores)
 
     @cached_property
     def _latin_rows(self) -> dict[str, int]:
@@ -64,16 +68,20 @@ class StaticEmbedder:
         return [[row for run in each for row in split[run]] for each in runs]
 
     def _split(self, runs: Set[str]) -> dict[str, list[int]]:
-        latin = {run: "▁" + run for run in runs if run.isascii()}
-        split = {run: self._chinese_pieces.rows(run) for run in runs - latin.keys()}
-        if words := latin.values():
-            # Loading all 67,000 Latin pieces takes 0.15 s, on every start. These words can use only their substrings.
-            parts = {word[start:end] for word in words for start, end in _spans(len(word))}
-            pieces = _Vocabulary(
-                {part: self._latin_rows[part] for part in self._latin_rows.keys() & parts}, self._scores
-            )
+        latin, split = {run: "▁" + run for run in runs if run.isascii()}, dict[str, list[int]]()
+        if chinese := runs - latin.keys():
+            is_short = sum(map(len, chinese)) <= _LONGEST_QUESTION
+            pieces = self._usable(self._chinese_rows, chinese) if is_short else self._chinese_pieces
+            split |= {run: pieces.rows(run) for run in chinese}
+        if latin:
+            pieces = self._usable(self._latin_rows, latin.values())
             split |= {run: pieces.rows(word) for run, word in latin.items()}
         return split
+
+    def _usable(self, rows: dict[str, int], words: Iterable[str]) -> "_Vocabulary":
+        """Loading all 67,000 Latin pieces takes 0.15 s, on every start. These words can use only their substrings."""
+        parts = {word[start:end] for word in words for start, end in _spans(len(word))}
+        return _Vocabulary({part: rows[part] for part in rows.keys() & parts}, self._scores)
 
 
 @cache

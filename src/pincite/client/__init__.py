@@ -19,10 +19,10 @@ from pincite.model.collection import Added, Collection, SearchResult
 from pincite.model.comparison import ComparedDocument, Comparison, Grid, GridRow
 from pincite.model.document import Box, Document, DocumentInfo, Note, Span
 from pincite.model.errors import InputError, NotFoundError
-from pincite.model.job import StoredDocument
 from pincite.model.parse import Parse
 from pincite.model.progress import OnProgress, ignore_progress
 from pincite.model.review import Review, ReviewRow
+from pincite.model.stored import StoredDocument
 from pincite.pipeline.arguments import DocumentLike, File, check_alone, each_of, expand, id_or_path, only
 from pincite.pipeline.files import files_in
 from pincite.pipeline.playbooks import or_shipped

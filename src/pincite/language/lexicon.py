@@ -36,10 +36,3 @@ def pattern(name: str) -> re.Pattern[str]:
 @cache
 def patterns(name: str) -> dict[str, re.Pattern[str]]:
     return {key: compile_lines(source) for key, source in _lists()[name].items()}
-
-
-def compile_all() -> None:
-    for name in _lists()["patterns"]:
-        pattern(name)
-    for name in ("respellings", "wanted", "parties", "choices", "qualifiers", "reckoned_from"):
-        patterns(name)

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from pincite.model.answer import Passage
 from pincite.model.document import Note
-from pincite.model.job import StoredDocument
+from pincite.model.stored import StoredDocument
 
 MOST_PASSAGES = 50  # of one search
 

@@ -1,4 +1,4 @@
-"""Work that the service has accepted, and the documents that it holds."""
+"""Work that the service has accepted."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -11,10 +11,10 @@ from pincite.model.document import DocumentInfo, Note
 from pincite.model.errors import ErrorInfo
 from pincite.model.progress import Progress
 from pincite.model.review import Review
+from pincite.model.stored import StoredDocument
 
 JobType = Literal["upload", "ask", "check", "compare", "grid", "brief", "review"]
 JobStatus = Literal["queued", "running", "succeeded", "failed", "cancelled"]
-DocumentStatus = Literal["reading", "ready", "failed"]
 EntryKind = Literal["cell", "item", "result", "finding"]  # what can be signed off: of a grid, brief, review or check
 JobResult = Answer | Check | Comparison | Grid | Brief | Review | DocumentInfo
 
@@ -68,25 +68,11 @@ class Job:
     created_at: datetime
     finished_at: datetime | None
     name: str | None = None  # given by a user
-    documents: tuple["StoredDocument", ...] = ()  # of an upload: all that an archive or an e-mail stands for
+    documents: tuple[StoredDocument, ...] = ()  # of an upload: all that an archive or an e-mail stands for
 
     @property
     def ended(self) -> bool:
         return self.status not in OPEN_STATUSES
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class StoredDocument:
-    """A line in the list of documents."""
-
-    document_id: str
-    name: str
-    status: DocumentStatus
-    parse_id: str | None
-    job_id: str | None  # the job that reads it, if it was uploaded
-    error: ErrorInfo | None
-    size: int  # bytes
-    created_at: datetime
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pincite.model.document import DocumentInfo, Note
 from pincite.model.errors import InputError
-from pincite.model.job import StoredDocument
+from pincite.model.stored import StoredDocument
 from pincite.pipeline.files import distinct_names, files_in, left_out_note
 from pincite.store.values import is_id, storable
 

@@ -16,7 +16,7 @@ from pincite.pipeline.restoring import restore_parse
 from pincite.store import orphans, schema
 from pincite.store.database import Database
 from pincite.store.files.opening import open_blobs
-from pincite.store.rows import audit, collections, conversations, documents, jobs, sign_offs
+from pincite.store.rows import audit, collections, conversations, documents
 from pincite.store.rows.documents import DocumentRow
 from pincite.store.rows.keys import Caller
 from pincite.store.values import storable
@@ -35,6 +35,7 @@ class Pipeline:
         self.blobs = open_blobs(settings)
         self.ingest = Ingest(settings, self.database, self.blobs, self._load_ahead)
         self._printer = Printer(settings, self.blobs)
+        self.expected_question: str | None = None  # only a hint of what to load while a file is parsed
         self._questions: Questions | None = None
         self._loading = threading.Lock()
 
@@ -54,7 +55,7 @@ class Pipeline:
 
         def load() -> None:
             with suppress(PinciteError):  # the question itself will meet it, and report it
-                self.questions.prepare()
+                self.questions.prepare(self.expected_question)
 
         if self._questions is None:
             threading.Thread(target=load).start()
@@ -97,6 +98,8 @@ class Pipeline:
 
     def delete(self, tenant: str, document_id: str, actor: str = "local") -> None:
         """Remove a document and every stored quote of it. Its files go with the last document that uses them."""
+        from pincite.store.rows import jobs, sign_offs
+
         with self.database.write(tenant) as connection:
             row = documents.get(connection, tenant, document_id)
             audit.record(connection, Caller(tenant, actor), "document.delete", document_id)

@@ -7,7 +7,6 @@ from dataclasses import replace
 
 from sqlalchemy import Connection
 
-from pincite.docparser.parser import DocParser
 from pincite.docparser.process.forks import usable_cores
 from pincite.docparser.source import VERSION_MARK, Source, can_improve, can_replace, recipe_of, same_settings
 from pincite.model.document import DocumentInfo, DocumentRef
@@ -131,13 +130,16 @@ class Ingest:
     ) -> StoredParse:
         """Make sure that a parse file exists. No document uses it until `attach` is committed."""
         settings = replace(self._settings, redo_ocr=True) if redo_ocr else self._settings
-        parser, recipe = DocParser(settings, cores), recipe_of(source.sha256, settings)
+        recipe = recipe_of(source.sha256, settings)
         if not again and (known := self._reusable(tenant, source.sha256, recipe)):
             return known
+        from pincite.docparser.parser import DocParser
+
         folder = orphans.Folder(tenant, source.sha256)
         self._note(folder)
         checkpoints = _Checkpoints(self._blobs, f"{folder.prefix}/pages-{recipe}")
         report = on_progress if again else self._announcing(source, on_progress)
+        parser = DocParser(settings, cores)
         made = parser.parse(source, on_progress=report, allow_ocr=allow_ocr, checkpoints=checkpoints)
         # The id covers the outcome too, so neither a redone parse nor a late writer can change cited text.
         outcome = encode_parse(made, checksum=False)

@@ -36,8 +36,6 @@ from pincite.store.files.blobs import BlobStore
 if TYPE_CHECKING:
     from pincite.answer.readers.language_model.weighing import Referee
 
-_REHEARSAL = ("第一条的付款期限是30日，金额为100元吗？", "Is the fee in Section 1 due within 30 days?")
-
 
 class Questions:
     """One for each process; its methods may be called from many threads."""
@@ -50,14 +48,14 @@ class Questions:
         self.context = ContextBuilder()
         self.generator = AnswerGenerator(settings, self.model)
 
-    def prepare(self) -> None:
-        """Do now what would slow the first question. It downloads nothing."""
+    def prepare(self, question: str | None) -> None:
+        """Do now what would slow the indexing, and then the question if one is known. It downloads nothing."""
         self.shards.prepare()
-        lexicon.compile_all()
-        for text in _REHEARSAL:  # loads the word lists, and compiles the patterns, that every question needs
-            build_search(fold(text))
-            find_labels(fold(text))
-        self.model()
+        if question is not None:
+            build_search(text := fold(question))  # loads the word lists, and compiles the patterns, that it needs
+            find_labels(text)
+            if not lexicon.pattern("compare").search(text):  # the structure of two places often settles that alone
+                self.model()
 
     def ask(
         self,

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 from sqlalchemy import ColumnElement, Connection, and_, delete, exists, or_, select
 
 from pincite.store.database import NOW, Database, upsert
-from pincite.store.files.blobs import BlobStore
+from pincite.store.files.blobs import BlobStore, source_folder
 from pincite.store.files.parse_file import parse_folder
 from pincite.store.tables import documents, loose_folders, parses
 
@@ -19,10 +19,6 @@ _UNUSED = and_(
         ~exists().where(documents.c.tenant == loose_folders.c.tenant, documents.c.sha256 == loose_folders.c.sha256),
     ),
 )
-
-
-def source_folder(tenant: str, sha256: str) -> str:
-    return f"{tenant}/sources/{sha256}"
 
 
 @dataclass(frozen=True, slots=True)

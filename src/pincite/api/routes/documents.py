@@ -16,7 +16,8 @@ from pincite.api.uploads import Upload, receiving
 from pincite.docparser.source import source_of
 from pincite.model.document import Document
 from pincite.model.errors import UnavailableError
-from pincite.model.job import Job, StoredDocument
+from pincite.model.job import Job
+from pincite.model.stored import StoredDocument
 from pincite.pipeline.containers import CONTAINER_SUFFIXES
 from pincite.pipeline.operations import collections as changes
 from pincite.pipeline.packs import pack_of

@@ -2,7 +2,7 @@
 
 import argparse
 import os
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, nullcontext, suppress
 from pathlib import Path
 
 from pincite.cli import options
@@ -10,6 +10,10 @@ from pincite.cli.output.answers import render_answer
 from pincite.cli.output.highlights import check_highlight, write_highlights
 from pincite.cli.output.terminal import print_json, tell
 from pincite.model.answer import Answer
+from pincite.model.document import DEFAULT_TENANT
+from pincite.model.errors import InputError
+
+_QUICKLY_HASHED = 8 << 20  # bytes
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -63,12 +67,26 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _parser_started(files: list[str]) -> AbstractContextManager[None]:
     """Have the parser's process load on another core while the library loads on this one."""
+    paths = list(map(Path, filter(os.path.exists, files)))
+    if not paths or (len(paths) == 1 and _was_read(paths[0])):
+        return nullcontext()
     from pincite.docparser.process.isolation import started_ahead
 
-    if not any(map(os.path.exists, files)):
-        return nullcontext()
     has_pdf = any(file.lower().endswith(".pdf") for file in files)
     return started_ahead("pincite.docparser.reading", *["pincite.docparser.readers.pdf.page"] * has_pdf)
+
+
+def _was_read(path: Path) -> bool:
+    from pincite.docparser.source import source_of
+    from pincite.model.settings import Settings
+    from pincite.store.files.opening import is_in_home
+
+    if not (path.is_file() and path.stat().st_size <= _QUICKLY_HASHED):
+        return False
+    settings = Settings.load()
+    with suppress(InputError):  # the library meets it too, and may skip the file
+        return is_in_home(settings, DEFAULT_TENANT, source_of([path], None, settings).sha256)
+    return False
 
 
 def _show(answer: Answer, as_json: bool) -> None:

@@ -44,11 +44,12 @@ def ask(
 ) -> Answer:
     """`notes` are those about the files that were named and left out. `put_as` is the wording that is answered."""
     from pincite.answer.matching.conditions import filter_of
-    from pincite.pipeline.operations.matches import which
 
     history = conversation.turns if conversation else ()
     question = checked_question(question)
     if refs and (wanted := filter_of(question, len(refs), history)):
+        from pincite.pipeline.operations.matches import which
+
         answer = which(pipeline.questions, wanted, refs, on_progress)
         if on_text:
             on_text(answer.answer)

@@ -7,7 +7,7 @@ from sqlalchemy import Connection
 
 from pincite.model.collection import Collection
 from pincite.model.errors import InputError
-from pincite.model.job import StoredDocument
+from pincite.model.stored import StoredDocument
 from pincite.store.database import Database
 from pincite.store.rows import audit, collections, documents
 from pincite.store.rows.documents import DocumentRow

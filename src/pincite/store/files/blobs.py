@@ -13,6 +13,10 @@ from typing import BinaryIO, Protocol
 from pincite.model.errors import UnavailableError
 
 
+def source_folder(tenant: str, sha256: str) -> str:
+    return f"{tenant}/sources/{sha256}"
+
+
 class BlobStore(Protocol):
     def exists(self, key: str) -> bool: ...
 

@@ -8,8 +8,8 @@ from sqlalchemy import Connection, Row, and_, bindparam, delete, insert, select,
 
 from pincite.model.document import DocumentInfo, DocumentRef
 from pincite.model.errors import ErrorInfo, InputError, NotFoundError
-from pincite.model.job import DocumentStatus, StoredDocument
 from pincite.model.shard import Shard
+from pincite.model.stored import DocumentStatus, StoredDocument
 from pincite.store.database import NOW, upsert
 from pincite.store.tables import collection_documents, collections, documents, parses, search_entries, shards
 from pincite.store.values import dump, is_id, load, moment, new_id, storable
