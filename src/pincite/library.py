@@ -19,6 +19,7 @@ from pincite.model.review import Review
 from pincite.model.settings import Settings
 from pincite.model.stored import StoredDocument
 from pincite.pipeline.arguments import DocumentLike, File, check_alone, each_of, expand, id_or_path, only
+from pincite.pipeline.containers import Unpacker
 from pincite.pipeline.core import Pipeline
 from pincite.pipeline.files import files_in, origin_of
 from pincite.pipeline.operations import collections
@@ -53,6 +54,7 @@ class Library:
         self._tenant, self._on_progress = checked_tenant(tenant), on_progress
         self._caller = Caller(self._tenant, "local")
         self._pipeline = Pipeline(Settings.load(**settings, **({} if home is None else {"home": os.fspath(home)})))
+        self._unpacker = Unpacker(self._pipeline.settings)
 
     def add(self, *files: File, name: str | None = None) -> DocumentInfo:
         """Store and read one document: a file, or the pictures of its pages in order."""
@@ -70,7 +72,8 @@ class Library:
 
         if collection is not None:
             checked_collection(collection)
-        (named, notes), skipped, added = expand(documents), Skipped(skip_unreadable), dict[str, StoredDocument]()
+        named, notes = expand(documents, self._unpacker)
+        skipped, added = Skipped(skip_unreadable), dict[str, StoredDocument]()
         for done, (document, name) in enumerate(named):
             self._on_progress(Progress("add", done, len(named)))
             with skipped.reading(name):
@@ -241,6 +244,7 @@ class Library:
         collections.delete_collection(self._pipeline.database, self._caller, name)
 
     def close(self) -> None:
+        self._unpacker.close()
         self._pipeline.close()
 
     def __enter__(self) -> Self:
@@ -259,7 +263,7 @@ class Library:
         return ids
 
     def _add(self, paths: list[Path], name: str | None, again: bool = False) -> DocumentRef:
-        pages = [file for path in paths for file in files_in(path)[0]]
+        pages = [file for path in paths for file in files_in(path, unpacked=self._unpacker)[0]]
         if not pages:
             raise InputError("no_documents", "No file was named.", "Name at least one.")
         source = source_of(pages, None, self._pipeline.settings)
@@ -280,7 +284,7 @@ class Library:
         return replace(ref, name=document.name) if isinstance(document, DocumentInfo) else ref
 
     def _unread(self, documents: DocumentLike | Iterable[DocumentLike]) -> tuple[list["Unread"], tuple[Note, ...]]:
-        named, notes = expand(documents)
+        named, notes = expand(documents, self._unpacker)
         return [(name, partial(self._named, document, name)) for document, name in named], notes
 
     def _named(self, document: DocumentLike, name: str) -> DocumentRef:
@@ -290,7 +294,7 @@ class Library:
         self, documents: DocumentLike | Iterable[DocumentLike], skip_unreadable: bool = False
     ) -> tuple[list[DocumentRef], tuple[Note, ...]]:
         """Each document once, with folders opened, and a note for the files in them that are not documents."""
-        named, notes = expand(documents)
+        named, notes = expand(documents, self._unpacker)
         refs: dict[str, DocumentRef] = {}
         settled = self._pipeline.ingest.settled(self._tenant, [each for each, _ in named if isinstance(each, str)])
         skipped = Skipped(skip_unreadable)

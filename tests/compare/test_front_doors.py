@@ -45,6 +45,16 @@ def test_a_grid_gives_the_base_one_row_and_marks_departures(run):
     assert "Which law governs the agreement?" in run("grid", "contract", "base.txt")[1]
 
 
+def test_a_grid_takes_a_collection_in_place_of_files(run):
+    run("add", "returned", "base.txt", "--collection", "room")
+    Path("list.txt").write_text(PAYMENT)
+    rows = json.loads(run("grid", "list.txt", "--collection", "room", "--base", "base.txt", "--json")[1])["rows"]
+    held = json.loads(run("documents", "--collection", "room", "--json")[1])["documents"]
+    assert sorted(row["document"] for row in rows) == sorted(own["name"] for own in held) and len(rows) > 1
+    assert run("grid", "list.txt")[0] == run("grid", "list.txt", "base.txt", "--collection", "room")[0] == 2
+    assert "no collection" in run("grid", "list.txt", "--collection", "attic")[2]
+
+
 def test_a_report_that_cannot_be_written_is_refused_first_and_no_input_is_overwritten(run):
     Path("returned/v3.docx").write_bytes(b"mine")
     assert run("compare", "base.txt", "returned", "--out", "returned/v3.docx")[0] == 2

@@ -6,6 +6,7 @@ import subprocess
 import sys
 from contextlib import ExitStack, contextmanager
 from urllib.parse import parse_qs
+from zipfile import ZipFile
 
 import httpx2
 import pytest
@@ -137,7 +138,9 @@ def test_over_stdio_only_the_named_folders_are_read(tmp_path):
     (room / "zephyr.md").write_text(CONTRACT)
     (room / "short.md").write_text(CONTRACT.replace("47", "10"))
     (tmp_path / "outside.md").write_text(CONTRACT)
+    (scratch := tmp_path / "scratch").mkdir()
     environment = {
+        "TMPDIR": str(scratch),
         "PINCITE_HOME": str(tmp_path / "home"),
         "PINCITE_EMBEDDER": "none",
         "PYTHONPATH": os.pathsep.join(sys.path),
@@ -148,6 +151,10 @@ def test_over_stdio_only_the_named_folders_are_read(tmp_path):
         assert assistant.call("ask", question=QUESTION, documents=["zephyr.md"])["citations"][0]["quote"] == SECRET
         sifted = assistant.call("ask", question="Which contracts must be paid within 30 days?", collection="room")
         assert [own["reason"] for own in sifted["matches"]] == ["10 days ≤ 30 days", "47 days > 30 days"]
+        with ZipFile(room / "sent.zip", "w") as archive:
+            archive.writestr("packed.md", CONTRACT)
+        first, again = (assistant.call("ask", question=QUESTION, documents=["sent.zip"])["citations"] for _ in "12")
+        assert first == again and first[0]["quote"] == SECRET and not list(scratch.rglob("packed.md"))
         (room / "link.md").symlink_to(tmp_path / "outside.md")
         for path in ("../outside.md", str(tmp_path / "outside.md"), str(tmp_path / "missing.md"), "link.md", str(room)):
             assert assistant.call("add", paths=[path])["error"] == "file_not_allowed", path

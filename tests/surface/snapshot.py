@@ -171,7 +171,7 @@ def breaks(released: Any, now: Any, path: tuple[str, ...] = ()) -> Iterator[str]
             yield f"{where} was {released}, and is {now}"
         else:
             yield from (f"{where} has lost {value}" for value in released if value not in now)
-    elif released != now:
+    elif released != now and (path[-1:], released, now) != (("takes",), "+", "*"):  # which still takes all that it took
         yield f"{where} was {released!r}, and is {now!r}"
 
 

@@ -42,6 +42,11 @@ def test_a_record_may_gain_values_and_fields_with_defaults(now, allowed):
     assert (list(snapshot.breaks(released, snapshot._class(make_dataclass("Record", now)))) == []) is allowed
 
 
+@pytest.mark.parametrize(("released", "now", "allowed"), [("+", "*", True), ("*", "+", False), ("+", "?", False)])
+def test_a_command_may_take_fewer_arguments_but_never_need_more(released, now, allowed):
+    assert (list(snapshot.breaks({"takes": released}, {"takes": now})) == []) is allowed
+
+
 def api(request, reply, *paths):
     def fields(names):
         return {"properties": {name.strip("?"): {} for name in names}, "required": names}

@@ -1,6 +1,7 @@
 """What each tool does, for one caller. A method's docstring is what the assistant reads."""
 
 from collections.abc import Callable, Sequence
+from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -18,6 +19,7 @@ from pincite.model.errors import InputError
 from pincite.model.job import BATCH_TYPES, Job, JobRequest, JobType
 from pincite.model.progress import ignore_progress
 from pincite.pipeline.arguments import check_alone, expand
+from pincite.pipeline.containers import Unpacker
 from pincite.pipeline.core import Pipeline
 from pincite.pipeline.operations.collections import collect, list_collections
 from pincite.pipeline.operations.search import search
@@ -222,11 +224,12 @@ class Tools:
 
     def _ids(self, named: Sequence[str], skip_unreadable: bool = False) -> tuple[tuple[str, ...], tuple[Note, ...]]:
         """Files are stored on the way."""
-        found, notes = expand([own if is_id("doc", own) else self.folders.allowed(own) for own in named])
         ids, skipped = list[str](), Skipped(skip_unreadable)
-        for document, name in found:
-            with skipped.reading(name):
-                ids.append(self._stored(document, name) if isinstance(document, Path) else str(document))
+        with closing(Unpacker(self.host.pipeline.settings)) as unpacker:
+            found, notes = expand([own if is_id("doc", own) else self.folders.allowed(own) for own in named], unpacker)
+            for document, name in found:
+                with skipped.reading(name):
+                    ids.append(self._stored(document, name) if isinstance(document, Path) else str(document))
         return tuple(dict.fromkeys(ids)), notes + skipped.notes(len(ids))
 
     def _one(self, document: str) -> str:

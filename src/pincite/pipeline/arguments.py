@@ -7,7 +7,8 @@ from pathlib import Path
 from pincite.model.document import DocumentInfo, Note
 from pincite.model.errors import InputError
 from pincite.model.stored import StoredDocument
-from pincite.pipeline.files import distinct_names, files_in, left_out_note
+from pincite.pipeline.containers import unpacked
+from pincite.pipeline.files import Unpacked, distinct_names, files_in, left_out_note
 from pincite.store.values import is_id, storable
 
 File = str | os.PathLike[str]
@@ -15,14 +16,14 @@ DocumentLike = File | DocumentInfo | StoredDocument  # a path, a document's id, 
 
 
 def expand(
-    documents: DocumentLike | Iterable[DocumentLike],
+    documents: DocumentLike | Iterable[DocumentLike], unpacked: Unpacked = unpacked
 ) -> tuple[list[tuple[DocumentLike, str]], tuple[Note, ...]]:
     """The documents that arguments stand for, each with the name to report it under. Files come as `Path`."""
     found: list[DocumentLike] = []
     left_out: list[Path] = []
     for document in each_of(documents):
         if isinstance(given := id_or_path(document), Path):
-            taken, others = files_in(given, attachments=True)
+            taken, others = files_in(given, attachments=True, unpacked=unpacked)
             found += taken
             left_out += others
         else:

@@ -43,7 +43,7 @@ def run(arguments: argparse.Namespace) -> int:
         arguments.usage_error("give a question in quotes, then at least one file or else --collection")
     check_highlight(arguments, arguments.files)
     if arguments.out:
-        from pincite.cli.output.batches import check_out
+        from pincite.cli.output.delivery import check_out
 
         check_out(arguments, arguments.files, of_grid=True)
     plain = arguments.conversation is None and not (arguments.highlight or arguments.pages_of or arguments.redo_ocr)

@@ -4,9 +4,8 @@ import argparse
 from pathlib import Path
 
 from pincite.cli import options
-from pincite.cli.output.batches import check_out
 from pincite.cli.output.brief import render_brief
-from pincite.cli.output.terminal import print_json, tell
+from pincite.cli.output.delivery import check_out, deliver
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -20,11 +19,4 @@ def run(arguments: argparse.Namespace) -> int:
     with options.open_library(arguments) as (library, progress):
         brief = library.brief(options.named_documents(library, arguments), skip_unreadable=arguments.skip_unreadable)
         progress.clear()
-        if arguments.json:
-            print_json(brief)
-        else:
-            print(render_brief(brief, totals_only=arguments.out is not None), flush=True)
-        if arguments.out:
-            library.write_report(brief, arguments.out)
-            tell(f"Wrote {arguments.out}")
-    return 0
+        return deliver(brief, render_brief, library, arguments)

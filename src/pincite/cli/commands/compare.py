@@ -4,7 +4,8 @@ import argparse
 from pathlib import Path
 
 from pincite.cli import options
-from pincite.cli.output.batches import check_out, deliver
+from pincite.cli.output.batches import render_batch
+from pincite.cli.output.delivery import check_out, deliver
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -20,4 +21,4 @@ def run(arguments: argparse.Namespace) -> int:
     with options.open_library(arguments) as (library, progress):
         comparison = library.compare(arguments.base, arguments.others)
         progress.clear()
-        return deliver(comparison, library, arguments)
+        return deliver(comparison, render_batch, library, arguments)

@@ -4,9 +4,8 @@ import argparse
 from pathlib import Path
 
 from pincite.cli import options
-from pincite.cli.output.batches import check_out
+from pincite.cli.output.delivery import check_out, deliver
 from pincite.cli.output.review import render_review
-from pincite.cli.output.terminal import print_json, tell
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -28,11 +27,4 @@ def run(arguments: argparse.Namespace) -> int:
     with options.open_library(arguments) as (library, progress):
         review = library.review(requirements, arguments.files)
         progress.clear()
-        if arguments.json:
-            print_json(review)
-        else:
-            print(render_review(review, totals_only=arguments.out is not None), flush=True)
-        if arguments.out:
-            library.write_report(review, arguments.out)
-            tell(f"Wrote {arguments.out}")
-    return int(any(row.status != "succeeded" for row in review.rows))
+        return deliver(review, render_review, library, arguments)

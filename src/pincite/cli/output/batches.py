@@ -1,61 +1,26 @@
-"""Comparisons and grids as a person reads them, and what `compare` and `grid` do with a result."""
+"""Comparisons and grids as a person reads them."""
 
-import argparse
-import os
 from collections.abc import Iterator
-from pathlib import Path
-from typing import TYPE_CHECKING
 
 from pincite.cli.output.answers import render_notes
-from pincite.cli.output.terminal import one_line, plain, print_json, styled, tell
+from pincite.cli.output.terminal import one_line, plain, styled
 from pincite.model.comparison import Change, Comparison, Grid
-from pincite.model.errors import InputError
-from pincite.reports import report_format
 from pincite.reports.text import Words, notes_of, quantities_of, remarks_of, runs_of, shortened
-
-if TYPE_CHECKING:
-    from pincite.library import Library
 
 _SAY = Words(chinese=False)
 
 
-def check_out(arguments: argparse.Namespace, inputs: list[str], *, of_grid: bool, of_brief: bool = False) -> None:
-    """Refuse a report that cannot be written before the work starts, and never write one over an input."""
-    out: Path | None = arguments.out
-    if out is None:
-        return
-    try:
-        report_format(out.name, of_grid=of_grid, of_brief=of_brief)
-    except InputError as error:
-        arguments.usage_error(str(error))
-    if not out.parent.is_dir() or out.is_dir():
-        raise InputError("unwritable_file", f"{out} cannot be written.", "Name a file in a folder that exists.")
-    given = [Path(os.path.realpath(name)) for name in inputs if name]
-    if out.exists() and out.suffix.lower() in (".docx", ".xlsx") and any(map(out.resolve().is_relative_to, given)):
-        arguments.usage_error(f"{out} is among the files to read, and would be overwritten; name another report")
+def render_batch(result: Comparison | Grid, totals_only: bool) -> str:
+    blocks = _grid(result, totals_only) if isinstance(result, Grid) else _comparison(result, totals_only)
+    return ("\n" if totals_only else "\n\n").join([*blocks, *render_notes(result.notes)])
 
 
-def deliver(result: Comparison | Grid, library: "Library", arguments: argparse.Namespace) -> int:
-    """Print the result, then write its report. With a report, the terminal gets one line for each document."""
-    rows = result.rows if isinstance(result, Grid) else result.comparisons
-    if arguments.json:
-        print_json(result)
-    else:
-        brief = arguments.out is not None
-        blocks = _grid(result, brief) if isinstance(result, Grid) else _comparison(result, brief)
-        print(("\n" if brief else "\n\n").join([*blocks, *render_notes(result.notes)]), flush=True)
-    if arguments.out:
-        library.write_report(result, arguments.out)
-        tell(f"Wrote {arguments.out}")
-    return int(any(row.status != "succeeded" for row in rows))
-
-
-def _comparison(comparison: Comparison, brief: bool) -> Iterator[str]:
+def _comparison(comparison: Comparison, totals_only: bool) -> Iterator[str]:
     for row in comparison.comparisons:
         outcome = one_line(_SAY.outcome(row))
         yield f"{styled(one_line(row.document), 'bold')}: {styled(outcome, 'red') if row.error else outcome}"
         yield from render_notes(row.notes)
-        if not brief:
+        if not totals_only:
             yield from (_change(change) for change in row.changes)
 
 
@@ -80,7 +45,7 @@ def _side(change: Change, new: bool) -> str:
     return f"    {'+' if new else '-'} " + text.replace("\n", "\n      ")
 
 
-def _grid(grid: Grid, brief: bool) -> Iterator[str]:
+def _grid(grid: Grid, totals_only: bool) -> Iterator[str]:
     compared = any(row.document_id == grid.base_id and row.status == "succeeded" for row in grid.rows)
     for row in grid.rows:
         answered = sum(answer.status == "answered" for answer in row.answers)
@@ -90,7 +55,7 @@ def _grid(grid: Grid, brief: bool) -> Iterator[str]:
         trouble = one_line(_SAY.trouble(row))
         yield f"{styled(one_line(row.document), 'bold')}: {styled(trouble, 'red') if trouble else outcome}"
         yield from render_notes(notes_of(row))
-        for at, answer in enumerate(() if brief else row.answers):
+        for at, answer in enumerate(() if totals_only else row.answers):
             mark = styled(f"  ≠ {_SAY('departs')}", "red") if at in row.departures else ""
             places = [f"[{number}] {_SAY.place(citation)}" for number, citation in enumerate(answer.citations, 1)]
             remarks = [note.message for note in notes_of(row, answer)]

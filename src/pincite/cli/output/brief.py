@@ -10,7 +10,7 @@ from pincite.reports.brief_tables import BriefWords
 _SAY = BriefWords(chinese=False)
 
 
-def render_brief(brief: Brief, *, totals_only: bool) -> str:
+def render_brief(brief: Brief, totals_only: bool) -> str:
     blocks = []
     for kind, numbered in groupby(enumerate(brief.items, 1), lambda own: own[1].kind):
         entries = [_item(brief, number, item) for number, item in numbered]

@@ -10,7 +10,7 @@ _SAY = ReviewWords(chinese=False)
 _COLOURS = {"deviates": "red", "missing": "red", "needs_review": "yellow", "met": "green"}
 
 
-def render_review(review: Review, *, totals_only: bool) -> str:
+def render_review(review: Review, totals_only: bool) -> str:
     blocks = []
     for row in review.rows:
         tally = one_line(_SAY.tally(row))
