@@ -21,7 +21,7 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 for name in [name for name in os.environ if name.startswith("PINCITE_")]:
-    if not name.startswith("PINCITE_TEST_") and name not in ("PINCITE_MODEL_DIR", "PINCITE_READER_FOLDER"):
+    if not name.startswith(("PINCITE_TEST_", "PINCITE_MODEL_DIR", "PINCITE_READER_FOLDER", "PINCITE_JUDGE_FOLDER")):
         del os.environ[name]
 # Tests rank on keywords alone unless they ask for the model, so that most need no download.
 os.environ["PINCITE_EMBEDDER"] = "none"

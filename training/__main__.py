@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from pincite.backends.reader.loading import CHANGES
+from pincite.backends.reader.loading import CHANGES, JUDGE_CHANGES
 from training.corpus import Corpus
 from training.fit_answers import fit_answers
 from training.fit_documents import fit_documents
@@ -11,11 +11,14 @@ from training.fit_matching import fit_matching
 from training.fit_retrieval import fit_retrieval
 from training.fit_review import fit_review
 from training.fit_verdicts import fit_verdicts
+from training.judge_lessons import lessons
 from training.pack import pack
 from training.train import Trainer
+from training.train_judge import train_judge
 
 parser = argparse.ArgumentParser(description=__doc__)
-parser.add_argument("step", choices=["retrieval", "reader", "answers", "matching", "verdicts", "documents", "review"])
+steps = ["retrieval", "reader", "judge", "answers", "matching", "verdicts", "documents", "review"]
+parser.add_argument("step", choices=steps)
 parser.add_argument("sets", type=Path, help="the folder that holds practice/ and room/")
 parser.add_argument("work", type=Path, help="a folder for parses, checkpoints and remembered readings")
 parser.add_argument("--steps", type=int, default=1000, help="of training on passages, eight questions each")
@@ -33,7 +36,9 @@ elif options.step == "matching":
     fit_matching(corpus, options.work)
 elif options.step == "verdicts":
     fit_verdicts(corpus, options.work)
-elif source := corpus.settings.reader_folder:
-    Trainer(pack(corpus, source), source, options.work).train(options.steps, CHANGES)
+elif not (source := getattr(corpus.settings, f"{options.step}_folder")):
+    parser.error(f"Set PINCITE_{options.step.upper()}_FOLDER to a folder that holds the public model.")
+elif options.step == "judge":
+    train_judge(lessons(corpus), source, options.work, JUDGE_CHANGES)
 else:
-    parser.error("Set PINCITE_READER_FOLDER to a folder that holds the public model.")
+    Trainer(pack(corpus, source), source, options.work).train(options.steps, CHANGES)

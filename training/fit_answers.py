@@ -17,7 +17,8 @@ from pincite.answer.readers.extractive import best_first, companion_rows, read_w
 from pincite.answer.readers.polarity import cue_signals, polarity_signals
 from pincite.answer.readers.reading import Reading
 from pincite.answer.readers.stating import marked_value
-from pincite.backends.reader.loading import CHANGES, ReaderLoader
+from pincite.backends.reader.judge import Stance
+from pincite.backends.reader.loading import CHANGES, JUDGE_CHANGES, ReaderLoader
 from pincite.backends.reader.model import Narrow, Read, ReaderModel
 from pincite.backends.reader.shape import STAGES
 from pincite.context.scoring import Scorer
@@ -39,6 +40,7 @@ class _Remembering(ReaderModel):
     """Reading is slow, and each function is fitted on what the one before it chose."""
 
     memory: shelve.Shelf[list[float | Read]]  # for a question and a passage, what each stage so far has given
+    stances: shelve.Shelf[Stance | None]
 
     def read(self, question: str, passages: Sequence[tuple[str, str]], narrow: Narrow | None = None) -> dict[int, Read]:
         keys = [sha256(repr((question, passage)).encode()).hexdigest() for passage in passages]
@@ -54,6 +56,12 @@ class _Remembering(ReaderModel):
             if narrow and given and stage + 1 < len(STAGES):
                 given = {at: given[at] for at in narrow(stage, list(given), [own[stage] for own in given.values()])}
         return {at: own[-1] for at, own in given.items()}
+
+    def judged(self, pairs: Sequence[tuple[str, str]]) -> Sequence[Stance | None]:
+        keys = [sha256(repr(pair).encode()).hexdigest() for pair in pairs]
+        new = {key: pair for key, pair in zip(keys, pairs, strict=True) if key not in self.stances}
+        self.stances.update(zip(new, super().judged(list(new.values())), strict=True))
+        return [self.stances[key] for key in keys]
 
 
 @dataclass
@@ -78,8 +86,11 @@ class Fitting:
         self.model = loader()
 
     def remember(self) -> None:
-        memory = shelve.open(self._work / f"reads-{crc32(CHANGES.read_bytes()):08x}")  # noqa: SIM115
-        self.model.__class__, self.model.memory = _Remembering, memory
+        self.model.__class__ = _Remembering
+        self.model.memory, self.model.stances = (
+            shelve.open(self._work / f"{name}-{crc32(changes.read_bytes()):08x}")  # noqa: SIM115
+            for name, changes in (("reads", CHANGES), ("stances", JUDGE_CHANGES))
+        )
 
     def cases(self, examples: Sequence[Example], with_model: bool = True) -> list[Case]:
         cases, model = [], self.model if with_model else None

@@ -15,6 +15,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from pincite.backends.reader import shape
+from training.descent import descend
 from training.losses import answer_loss, ranking_loss
 from training.network import Network
 
@@ -24,7 +25,6 @@ _BATCH, _GROUP, _MOST_RIGHT, _HARDEST = 8, 4, 2, 12
 _MORE_POLARITIES, _MORE_VALUES = 6, 1  # right passages alone, at a quarter of a group's cost
 _CONTRASTS = 4
 _ALREADY_KNOWN = 0.06  # a wrong passage with a smaller gradient is not worth the way back through the layers
-_CHECKPOINT_STEPS = 25
 
 
 class Trainer:
@@ -56,31 +56,8 @@ class Trainer:
         save_file({name: weights.detach().half() for name, weights in own.items()}, target, terms)
 
     def _descend(self, phase: str, steps: int, rates: dict[str, float], learn: Callable[[int], Tensor]) -> None:
-        """`learn` leaves gradients, and returns the losses. A run that was stopped goes on from its last checkpoint."""
-        groups = [{"params": [self.network.own[name]], "lr": rate} for name, rate in sorted(rates.items())]
-        optimiser = torch.optim.AdamW(groups, weight_decay=0.01)
-        schedule = torch.optim.lr_scheduler.LambdaLR(
-            optimiser, lambda at: min((at + 1) / 20, 1, 1.52 - 1.5 * at / max(1, steps))
-        )
-        parts, checkpoint, first = (self.network, optimiser, schedule), self.work / f"{phase}.checkpoint", 0
-        if checkpoint.exists():
-            first, *states = torch.load(checkpoint)
-            for part, state in zip(parts, states, strict=True):
-                part.load_state_dict(state)
-        losses = []
-        for step in range(first, steps):
-            self.network.zero_grad()
-            losses.append(learn(step))
-            torch.nn.utils.clip_grad_norm_(self.network.parameters(), 1.0)
-            optimiser.step()
-            schedule.step()
-            if (step + 1) % _CHECKPOINT_STEPS == 0 or step + 1 == steps:
-                torch.save([step + 1, *(part.state_dict() for part in parts)], checkpoint)
-                print(
-                    f"{phase}: step {step + 1} of {steps}, loss {torch.stack(losses).mean(0).numpy().round(3)}",
-                    flush=True,
-                )
-                losses.clear()
+        own = {self.network.own[name]: rate for name, rate in sorted(rates.items())}
+        descend(self.network, own, steps, learn, self.work / f"{phase}.checkpoint")
 
     def _hearing(self, step: int) -> Tensor:
         """The terms that it adds must raise the evidence among all the passages of its document."""

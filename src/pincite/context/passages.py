@@ -1,8 +1,9 @@
 """A passage as a model sees it: its headings, lead-in, column names and row key, then its own words.
 
-Training and answering both call `shown`, so a change here needs the reader to be trained again.
+Training and answering both call `shown` and `said`, so a change here needs the models to be trained again.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from pincite.language.folding import has_han, plain
@@ -10,6 +11,7 @@ from pincite.shards.document import OpenDocument
 from pincite.shards.sentence import Sentence
 
 _HEADING, _LEAD_IN, _COLUMNS = 45, 120, 75  # in Latin letters; a Chinese character takes the room of three
+_NEAREST_PARTS = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +28,13 @@ def shown(document: OpenDocument, passage: int) -> Shown:
     for sentence in (sentence for sentence in sentences if not sentence.unticked):
         body = body.ljust(sentence.start - start) + plain(text[sentence.start : sentence.end], sentence.folded)
     return Shown(plain(" > ".join(filter(None, _setting(document, sentences[0])))), body, start)
+
+
+def said(document: OpenDocument, sentences: Sequence[Sentence]) -> str:
+    """Sentences as the judge sees them: alone, but for what stands nearest above the first."""
+    text, above = document.parse.text, list(filter(None, _setting(document, sentences[0])))[-_NEAREST_PARTS:]
+    words = " ".join(plain(text[sentence.start : sentence.end], sentence.folded) for sentence in sentences)
+    return " > ".join([*map(plain, above), words])
 
 
 def _setting(document: OpenDocument, first: Sentence) -> list[str]:

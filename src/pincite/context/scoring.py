@@ -6,12 +6,15 @@ from dataclasses import replace
 import numpy as np
 
 from pincite.backends import fitted
+from pincite.backends.reader.judge import Stance
 from pincite.backends.reader.model import Read, ReaderModel
-from pincite.context.passages import shown
+from pincite.context.passages import said, shown
+from pincite.language.claims import as_claim
 from pincite.language.folding import plain
 from pincite.model.document import Span
 from pincite.router.route import Evidence, Hit, Query
 from pincite.shards.document import OpenDocument
+from pincite.shards.sentence import Sentence
 
 # How many passages may enter each stage, and the chance of holding the answer at which fewer will do.
 _MOST_READ, _MOST_READ_FOR_SEVERAL, _LEAST_READ = (28, 14, 8), (32, 16, 10), (6, 4, 3)
@@ -25,6 +28,7 @@ class Scorer:
     def __init__(self, model: ReaderModel | None, query: Query, pulse: Callable[[], None] = lambda: None) -> None:
         self.model, self.query, self._pulse = model, query, pulse
         self._reads: dict[tuple[OpenDocument, int], Read] = {}
+        self._stances: dict[tuple[OpenDocument, Sentence], Stance | None] = {}
         self.stages: list[list[tuple[Hit, dict[str, float]]]] = []  # what each narrowing saw, for fitting
 
     def ranked(self, candidates: Sequence[Hit], most: Sequence[int] = ()) -> list[Hit]:
@@ -87,6 +91,16 @@ class Scorer:
         }
         return replace(found, score=fitted.logit("sentences_with_model", signals), signals=signals)
 
+    def stances(self, evidence: Sequence[Evidence]) -> list[Stance | None]:
+        """The judge's, on what the question claims. Each costs as much as four passages do in the reader."""
+        new = list(dict.fromkeys(key for found in evidence if (key := _sentence(found)) not in self._stances))
+        if self.model and new:
+            self._pulse()
+            claim = self.query.asked if self.query.form == "statement" else as_claim(self.query.asked)
+            pairs = [(said(document, [sentence]), claim) for document, sentence in new]
+            self._stances |= zip(new, self.model.judged(pairs), strict=True)
+        return [self._stances.get(_sentence(found)) for found in evidence]
+
     def yes(self, found: Evidence) -> float:
         return read.yes if (read := self._reads.get(_key(found))) else 0.0
 
@@ -118,6 +132,10 @@ class Scorer:
 
 def _key(found: Evidence) -> tuple[OpenDocument, int]:
     return found.document, found.sentence.passage
+
+
+def _sentence(found: Evidence) -> tuple[OpenDocument, Sentence]:
+    return found.document, found.sentence
 
 
 def _as_shown(document: OpenDocument, passage: int) -> tuple[str, str]:

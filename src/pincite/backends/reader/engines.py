@@ -14,29 +14,29 @@ from pincite.backends.reader.shape import STAGES
 from pincite.model.errors import missing_extra
 
 States = NDArray[np.float32]  # tokens × width
-_MOST_THREADS = 4
+MOST_THREADS = min(4, os.cpu_count() or 1)
 
 
 class Engine(Protocol):
     def run(self, stage: int, texts: Sequence[States]) -> list[States]: ...
 
 
+def onnx_session(graph: Path) -> Any:
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1  # its own threads spin while they wait
+    options.enable_mem_pattern = False
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL  # written fused
+    return onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+
+
 class OnnxEngine:
     """One text a call: activations are rounded by their range, so in a batch one text would sway another's score."""
 
     def __init__(self, folder: Path) -> None:
-        import onnxruntime
-
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1  # its own threads spin while they wait
-        options.enable_mem_pattern = False
-        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL  # written fused
-        self._threads = ThreadPoolExecutor(min(_MOST_THREADS, os.cpu_count() or 1), "reader")
-
-        def load(stage: int) -> Any:
-            return onnxruntime.InferenceSession(folder / f"stage{stage}.onnx", options, ["CPUExecutionProvider"])
-
-        self._sessions = [load(stage) for stage in range(len(STAGES))]
+        self._threads = ThreadPoolExecutor(MOST_THREADS, "reader")
+        self._sessions = [onnx_session(folder / f"stage{stage}.onnx") for stage in range(len(STAGES))]
 
     def run(self, stage: int, texts: Sequence[States]) -> list[States]:
         session = self._sessions[stage]

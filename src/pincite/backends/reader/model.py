@@ -11,6 +11,7 @@ from safetensors.numpy import load_file
 
 from pincite.backends.reader import shape
 from pincite.backends.reader.engines import Engine, States
+from pincite.backends.reader.judge import Judge, Stance
 from pincite.model.constraints import Form, Operation
 
 Floats = NDArray[np.float32]
@@ -49,9 +50,10 @@ class Pair:
 
 
 class ReaderModel:
-    def __init__(self, folder: Path, engine: Engine) -> None:
+    def __init__(self, folder: Path, engine: Engine, judge: Callable[[], Judge | None]) -> None:
         from tokenizers import Tokenizer
 
+        self._judge = judge
         self._engine, self._tokenizer = engine, Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._pieces = np.load(folder / "pieces.npy", mmap_mode="r").view(np.ndarray)
         self._heads: dict[str, Floats] = load_file(folder / "heads.safetensors")
@@ -83,6 +85,10 @@ class ReaderModel:
             if narrow and pairs and stage + 1 < len(shape.STAGES):
                 pairs = {at: pairs[at] for at in narrow(stage, list(pairs), [p.exits[stage] for p in pairs.values()])}
         return {at: self._read(pair) for at, pair in pairs.items()}
+
+    def judged(self, pairs: Sequence[tuple[str, str]]) -> Sequence[Stance | None]:
+        """The judge's stance on each saying and claim; None for each, where its model could not be had."""
+        return judge.stances(pairs) if pairs and (judge := self._judge()) else [None] * len(pairs)
 
     def _pair(self, question: str, setting: str, body: str) -> Pair:
         encoded = self._tokenizer.encode(body)

@@ -19,6 +19,7 @@ class RetrievalSettings:
         "right). `auto` is `onnx`, or `none` where the embedder is.",
     )
     reader_folder: Path | None = setting(None, "A folder that holds the reader's public model, instead of a download.")
+    judge_folder: Path | None = setting(None, "A folder that holds the judge's public model, instead of a download.")
     reranker: str | None = setting(None, "A cross-encoder's name or folder, to rerank passages. Needs `neural`.")
     rerank_passages: int = setting(40, "How many of the best passages the cross-encoder reads.")
     memory_cap_mb: int = setting(512, "Memory for open documents and their shards, in each process.")
