@@ -1,6 +1,6 @@
 """The speed benchmarks, each beside its peer in one run. Exits 1 if a target is missed.
 
-    python -m benchmarks.speed TENDER.pdf [--baseline baseline.py] [--only NAME...] [--plot FILE.png]
+    python -m benchmarks.speed TENDER.pdf [--baseline baseline.py] [--only NAME...] [--rooms FOLDER] [--plot FILE.png]
 
 Give it a PDF of about 150 pages, on an idle machine. It needs the `test` and `benchmark` dependency groups.
 """
@@ -35,6 +35,7 @@ def main() -> int:
     parser.add_argument("--peer-python", default=sys.executable, help="a Python with the peer's packages")
     parser.add_argument("--hybrid-python", help="one that also has sentence-transformers")
     parser.add_argument("--only", nargs="+", choices=BENCHMARKS, default=list(BENCHMARKS))
+    parser.add_argument("--rooms", type=Path, help="keep the documents of the search benchmarks here, for later runs")
     parser.add_argument("--plot", type=Path)
     options, results = parser.parse_args(), []
     for name in options.only:

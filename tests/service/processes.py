@@ -87,14 +87,17 @@ class Process:
 
 
 class Postgres:
-    def __init__(self) -> None:
+    def __init__(self, kept: Path | None = None) -> None:
+        """Its data is deleted at the end, unless it is in the folder `kept`."""
         found = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb")) or [Path(shutil.which("initdb"))]
         self._programs, self.port = found[-1].parent, free_port()
-        self._folder = Path(tempfile.mkdtemp(prefix="pincite-postgres-"))
+        self._kept, self._folder = kept, kept or Path(tempfile.mkdtemp(prefix="pincite-postgres-"))
+        self._folder.mkdir(parents=True, exist_ok=True)
         self._user = "postgres" if os.geteuid() == 0 else None  # Postgres refuses to run as root
         if self._user:
             shutil.chown(self._folder, self._user)
-        self._run("initdb", "--no-sync", "--auth=trust", "--username=pincite", "--encoding=UTF8", "--locale=C")
+        if not (self._folder / "data").exists():
+            self._run("initdb", "--no-sync", "--auth=trust", "--username=pincite", "--encoding=UTF8", "--locale=C")
         self.start()
 
     def start(self) -> None:
@@ -104,15 +107,20 @@ class Postgres:
     def crash(self) -> None:
         self._run("pg_ctl", "stop", "--wait", "--mode=immediate")
 
-    def new_database(self) -> str:
+    def new_database(self, name: str | None = None) -> str:
+        """One of that name that was kept stays as it is."""
         import psycopg
 
-        name = f"test_{uuid.uuid4().hex}"
+        name = name or f"test_{uuid.uuid4().hex}"
         with psycopg.connect(f"postgresql://pincite@127.0.0.1:{self.port}/postgres", autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
+            if not connection.execute("SELECT 1 FROM pg_database WHERE datname = %s", [name]).fetchone():
+                connection.execute(f"CREATE DATABASE {name}")
         return f"postgresql+psycopg://pincite@127.0.0.1:{self.port}/{name}"
 
     def close(self) -> None:
+        if self._kept:
+            self._run("pg_ctl", "stop", "--wait", "--mode=fast")
+            return
         with suppress(subprocess.CalledProcessError):
             self.crash()
         shutil.rmtree(self._folder)
