@@ -1,4 +1,4 @@
-"""A bounded soak on loopback: many jobs in flight while workers and Redis are killed and event streams are dropped.
+"""A bounded soak on loopback: jobs of every type, while workers and Redis are killed and event streams are dropped.
 
 Run `python -m benchmarks.soak` in the checkout. It starts its own Postgres and Redis, and exits 1 if a job is lost,
 has two results or a wrong one, or if memory grows.
@@ -15,6 +15,8 @@ import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, suppress
+from functools import partial
+from itertools import cycle, islice
 from pathlib import Path
 from statistics import median
 
@@ -22,13 +24,14 @@ import httpx
 import psutil
 from sqlalchemy import func, select
 
+from benchmarks.soak_jobs import KINDS, Tenant
 from pincite.store import tables
 from tests.service.cluster import Api, Cluster, Json
 from tests.service.processes import Postgres, eventually
-from tests.service.samples import CONTRACT, PAYMENT
 
 TENANTS = 4
-UPLOAD_EVERY = 20
+STEADY = ("questions", "batches")  # workers that are never killed, so that their memory can be watched
+JOBS_A_FAULT, LEAST_FAULTS = 250, 8
 DROPPED_STREAM_EVERY = 3
 MOST_GROWTH = 1.15
 
@@ -44,7 +47,10 @@ class Soak:
             for key in self.keys
         ]
         self.workers = {}
-        self.documents: list[str] = []
+        self.tenants: list[Tenant] = []
+        kinds = [name for name, kind in KINDS.items() for _ in range(kind.share)]
+        random.Random(0).shuffle(kinds)
+        self.kinds = list(islice(cycle(kinds), total))
         self.seen: dict[str, tuple[Api, Json]] = {}
         self.counts: Counter[str] = Counter()
         self.memory: list[tuple[int, dict[str, float]]] = []
@@ -52,25 +58,26 @@ class Soak:
 
     def run(self) -> None:
         self.cluster.serve()
-        self.start("parse"), self.start("steady")
-        self.documents = [client.add("base.txt", contract(100 + n)) for n, client in enumerate(self.clients)]
-        self.workers["steady"].kill()  # so that the first jobs pile up to the full number in flight
+        self.start("parse victim")
+        self.tenants = [Tenant(client, 100 + number) for number, client in enumerate(self.clients)]
+        self.stored_at_first = self.stored()
         with ThreadPoolExecutor(self.in_flight) as pool:
             pending = [pool.submit(self.one_job, number) for number in range(self.total)]
+            # No worker answers yet, so that the first jobs pile up to the full number in flight.
             eventually(lambda: self.open_jobs() >= self.in_flight, 300)
             print(f"{self.in_flight} jobs are in flight", file=sys.stderr)
-            self.start("steady"), self.start("victim")
+            for role in (*STEADY, "questions victim", "batches victim"):
+                self.start(role)
             self.disturb(lambda: all(future.done() for future in pending))
             for future in pending:
                 future.result()
 
     def start(self, role: str) -> None:
-        self.workers[role] = self.cluster.launch("worker", "--queue", "parse" if role == "parse" else "questions")
+        self.workers[role] = self.cluster.launch("worker", "--queue", role.split()[0])
 
     def one_job(self, number: int) -> None:
-        tenant = number % TENANTS
-        api, is_upload = self.clients[tenant], number % UPLOAD_EVERY == 0 and number >= self.in_flight
-        job = api.upload(f"{number}.txt", contract(number)) if is_upload else api.ask(PAYMENT, self.documents[tenant])
+        tenant, kind = self.tenants[(number + number // 200) % TENANTS], KINDS[self.kinds[number]]
+        api, job = tenant.api, kind.submit(tenant, number)
         if number % DROPPED_STREAM_EVERY:
             while (ended := api.job(job, 60))["status"] in ("queued", "running"):
                 pass
@@ -78,10 +85,11 @@ class Soak:
             ended = self.follow_with_drops(api, job)
         self.seen[job["id"]] = api, ended
         self.counts[ended["status"]] += 1
-        if len(self.seen) % 100 == 0:
+        if len(self.seen) % 500 == 0:
             print(f"{len(self.seen)} of {self.total} jobs have ended", file=sys.stderr)
-        if ended["status"] == "succeeded" and not is_upload and f"{100 + tenant} days" not in ended["result"]["answer"]:
+        if ended["status"] != "succeeded" or not kind.is_right(tenant, ended):
             self.counts["wrong"] += 1
+            print(f"Wrong {self.kinds[number]}: {json.dumps(ended)[:2000]}", file=sys.stderr)
 
     def follow_with_drops(self, api: Api, job: Json) -> Json:
         """Hang up after every event, and resume."""
@@ -97,13 +105,15 @@ class Soak:
 
     def disturb(self, finished) -> None:
         """Strike at even steps of progress, so that a fast machine gets as many faults as a slow one."""
-        faults = [self.kill_victim, self.kill_redis, self.kill_victim, self.kill_parser] * 2
+        planned = max(LEAST_FAULTS, self.total // JOBS_A_FAULT)
+        kills = [partial(self.kill_victim, f"{queue} victim") for queue in ("questions", "batches", "parse")]
+        faults = list(islice(cycle([*kills, self.kill_redis]), planned))
         (striker := threading.Thread()).start()
         step, chance = self.total / (len(faults) + 2), random.Random(0)
         while not finished():
             self.sample_memory()
             self.check_for_unplanned_exits()
-            if faults and not striker.is_alive() and len(self.seen) >= step * (9 - len(faults)):
+            if faults and not striker.is_alive() and len(self.seen) >= step * (planned + 1 - len(faults)):
                 (striker := threading.Thread(target=faults.pop(0))).start()
             time.sleep(chance.uniform(0.1, 0.2))
         striker.join()
@@ -114,13 +124,10 @@ class Soak:
                 self.cluster.server.kill()
                 sys.exit("A process ended by itself:\n" + "".join(process.lines[-20:]))
 
-    def kill_victim(self, role: str = "victim") -> None:
+    def kill_victim(self, role: str) -> None:
         self.workers[role].kill()
         self.counts["workers_killed"] += 1
         self.start(role)
-
-    def kill_parser(self) -> None:
-        self.kill_victim("parse")
 
     def kill_redis(self) -> None:
         self.cluster.redis.kill()
@@ -134,30 +141,42 @@ class Soak:
         self.most_open = max(self.most_open, found)
         return found
 
+    def stored(self) -> int:
+        with self.cluster.database.read() as connection:
+            return connection.scalar(select(func.count()).where(tables.jobs.c.parent_id.is_(None)))
+
+    def give_up(self) -> None:
+        with self.cluster.database.read() as connection:
+            for row in connection.execute(select(tables.jobs).where(tables.jobs.c.finished_at.is_(None)).limit(5)):
+                print("Still open:", row.id, row.type, row.status, row.queue, row.attempts, file=sys.stderr)
+        self.cluster.server.kill()  # every client then fails
+
     def sample_memory(self) -> None:
         with suppress(psutil.NoSuchProcess):
-            processes = {"api": self.cluster.server, "worker": self.workers["steady"]}
+            processes = {"api": self.cluster.server, **{role: self.workers[role] for role in STEADY}}
             sizes = {name: psutil.Process(each.pid).memory_info().rss / 2**20 for name, each in processes.items()}
             self.memory.append((len(self.seen), sizes))
 
     def report(self) -> Json:
-        finishes = Counter(
-            entry["job_id"]
-            for entry in self.cluster.logged("step_ended", outcome="succeeded")
-            if entry["step"] in ("ask", "index")
-        )
+        ended = self.cluster.logged("step_ended", outcome="succeeded")
+        finishes = Counter((entry["job_id"], entry["step"]) for entry in ended)
+        with self.cluster.database.read() as connection:
+            statuses = Counter(connection.scalars(select(tables.jobs.c.status)))
         changed = sum(api.job(job) != job for api, job in self.seen.values())
         rerun = {entry["job_id"] for entry in self.cluster.logged("step_started") if entry["attempt"] > 1}
 
         def megabytes(name: str, first: float, last: float) -> float:
             return round(median(sizes[name] for done, sizes in self.memory if first <= done / self.total <= last), 1)
 
-        memory = {name: [megabytes(name, 0.2, 0.4), megabytes(name, 0.8, 1)] for name in ("api", "worker")}
+        memory = {name: [megabytes(name, 0.2, 0.4), megabytes(name, 0.8, 1)] for name in ("api", *STEADY)}
         return {
             "jobs": self.total,
+            "kinds": Counter(self.kinds),
+            "with_their_rows_and_the_set_up": statuses,
             "most_in_flight": self.most_open,
             "lost": self.total - len(self.seen) + self.open_jobs(),
             "with_two_results": changed + sum(count > 1 for count in finishes.values()),
+            "stored_twice": self.stored() - self.stored_at_first - sum(KINDS[kind].jobs for kind in self.kinds),
             "rerun_after_a_kill": len(rerun),
             "times_without_broker": len(self.cluster.logged("working_without_broker")),
             "wrong": 0,
@@ -167,29 +186,27 @@ class Soak:
         }
 
 
-def contract(days: int) -> str:
-    return CONTRACT.replace("45", str(days))
-
-
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--jobs", type=int, default=1000)
     parser.add_argument("--in-flight", type=int, default=512)
     parser.add_argument("--minutes", type=float, default=15, help="give up after this long")
+    parser.add_argument("--models", action="store_true", help="with fingerprints and the reader, and so slower")
     arguments = parser.parse_args()
     with ExitStack() as stack:
         home = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         postgres = stack.enter_context(closing(Postgres()))
-        settings = {"lease_seconds": 10, "retry_seconds": 1, "embedder": "none", "requests_per_minute": 10**6}
+        settings = {"lease_seconds": 10, "retry_seconds": 1, "requests_per_minute": 10**6}
+        settings["embedder"] = "static" if arguments.models else "none"
         cluster = stack.enter_context(closing(Cluster(home, postgres, **settings)))
         soak = Soak(cluster, arguments.jobs, arguments.in_flight)
-        deadline = threading.Timer(arguments.minutes * 60, lambda: cluster.server.kill())  # every client then fails
+        deadline = threading.Timer(arguments.minutes * 60, soak.give_up)
         stack.callback(deadline.cancel)
         deadline.start()
         soak.run()
         report = soak.report()
     print(json.dumps(report, indent=2))
-    faults = report["lost"] + report["with_two_results"] + report["wrong"] + report["jobs"] - report["succeeded"]
+    faults = report["lost"] + report["with_two_results"] + abs(report["stored_twice"]) + report["wrong"]
     return int(faults > 0 or report["memory_growth"] > MOST_GROWTH)
 
 
