@@ -83,7 +83,8 @@ export function isInSight(element, scroller) {
   return bottom > view.top && top < view.bottom;
 }
 
-/** A click that ends a selection of text is not meant to open anything. */
+/** A click that ends a selection of its own text is not meant to open anything. A selection elsewhere may linger. */
 export const unlessSelecting = (action) => (event) => {
-  if (getSelection().isCollapsed || event.detail === 0) action(event);
+  const selection = getSelection();
+  if (selection.isCollapsed || event.detail === 0 || !event.currentTarget.contains(selection.focusNode)) action(event);
 };
