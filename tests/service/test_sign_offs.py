@@ -143,6 +143,6 @@ def test_signed_cells_show_in_reports_and_export_as_a_question_set(api, tmp_path
     folder, (payment, warranty) = read_set(tmp_path)
     assert (payment.question, warranty.expected) == (PAYMENT, ["=18 months"])
     assert "45 days" in payment.evidence[0].quote and warranty.evidence[0].quote == "18 months from delivery"
-    assert (folder / payment.docs[0]).read_text() == CONTRACT
+    assert (folder / payment.docs[0]).read_text() == CONTRACT and payment.docs[0].endswith("/合同_.txt")
     api.delete(f"/v1/documents/{document}")
     assert refused(api.get("/v1/sign-offs.zip")) == (422, "nothing_confirmed")

@@ -2,6 +2,7 @@
 
 import re
 import zipfile
+from pathlib import PurePosixPath
 from typing import IO
 
 import msgspec
@@ -12,7 +13,7 @@ from pincite.model.errors import InputError
 from pincite.pipeline.core import Pipeline
 from pincite.store.rows import sign_offs
 
-_LONGEST_NAME = 60  # characters, of up to four bytes each
+_LONGEST_NAME, _LONGEST_SUFFIX = 60, 10  # characters, of up to four bytes each
 
 
 def write_signed_set(pipeline: Pipeline, tenant: str, document_id: str | None, file: IO[bytes]) -> list[str]:
@@ -33,8 +34,10 @@ def write_signed_set(pipeline: Pipeline, tenant: str, document_id: str | None, f
 
 def _add_document(archive: zipfile.ZipFile, pipeline: Pipeline, tenant: str, document_id: str) -> list[str]:
     source = pipeline.ingest.source(pipeline.row(tenant, document_id))
-    name = re.sub(r"[^\w.()-]+", "_", source.name)[-_LONGEST_NAME:].rstrip(".")
-    members = [f"docs/{document_id}/{number}-{name}" for number in range(1, len(source.paths) + 1)]
+    safe = PurePosixPath(re.sub(r"[^\w.()-]+", "_", source.name).strip(".") or "document")
+    name = safe.stem[: _LONGEST_NAME - len(suffix := safe.suffix[:_LONGEST_SUFFIX])] + suffix
+    pages = [f"{number}-" for number in range(1, len(source.paths) + 1)] if len(source.paths) > 1 else [""]
+    members = [f"docs/{document_id}/{page}{name}" for page in pages]
     for path, member in zip(source.paths, members, strict=True):
         archive.write(path, member)
     return members

@@ -47,7 +47,7 @@ def render_report(
     if wanted == "html":
         from pincite.reports import page
 
-        return (page.of_grid(result) if isinstance(result, Grid) else page.of_comparison(result)).encode()
+        return page.of_grid(result) if isinstance(result, Grid) else page.of_comparison(result)
     if wanted == "docx" and isinstance(result, Comparison):
         from pincite.reports import word
 

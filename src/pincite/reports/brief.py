@@ -5,48 +5,30 @@ from datetime import UTC, date, datetime
 
 from pincite.model.brief import Brief
 from pincite.model.errors import InputError
-from pincite.reports.brief_tables import BriefWords, Cell
+from pincite.reports.brief_tables import BriefWords
 from pincite.reports.text import writable
-
-_SHEET_WIDTH = 170  # characters
 
 
 def render_brief(brief: Brief, wanted: str) -> bytes:
-    writers = {"xlsx": _workbook, "docx": _word, "html": _page, "ics": _calendar}
-    return writers[wanted](brief, BriefWords.for_brief(brief))
+    say = BriefWords.for_brief(brief)
+    if wanted == "ics":
+        return _calendar(brief, say)
+    tables, notes = list(say.tables(brief)), [note.message for note in brief.notes]
+    remarks = [" · ".join(brief.documents), *notes]
+    if wanted == "docx":
+        from pincite.reports import word_tables
 
+        return word_tables.of_tables(say("title"), remarks, tables)
+    if wanted == "html":
+        from pincite.reports import page
 
-def _page(brief: Brief, say: BriefWords) -> bytes:
-    from pincite.reports.templating import render_page
-
-    return render_page("brief.html", say("title"), say, brief=brief, tables=list(say.tables(brief))).encode()
-
-
-def _workbook(brief: Brief, say: BriefWords) -> bytes:
-    from pincite.reports.workbook import Sheet, finished, new_book
+        return page.of_tables(say, remarks, tables)
+    from pincite.reports.workbook import add_table, finished, new_book
 
     book = new_book()
-    for table in say.tables(brief):
-        sheet = Sheet(book, table.title, [(name, share * _SHEET_WIDTH // 100) for name, share in table.columns], "A2")
-        for cells, shade in table.rows:
-            sheet.add(list(map(_as_text, cells)), {0: shade} if shade else None)
-        sheet.add_filter()
-    return finished(book, say, [*((name, "") for name in brief.documents), *(("", own.message) for own in brief.notes)])
-
-
-def _as_text(cell: Cell) -> str:
-    return "\n".join(line for words, place in cell for line in (words, place and f"[{place}]") if line)
-
-
-def _word(brief: Brief, say: BriefWords) -> bytes:
-    from pincite.reports.word_tables import TEXT_WIDTH, TableReport
-
-    report = TableReport(say("title"), [*brief.documents, *(note.message for note in brief.notes)])
-    for table in say.tables(brief):
-        report.add_part(table.title, [])
-        columns = [(name, share * TEXT_WIDTH / 100) for name, share in table.columns]
-        report.add_table(columns, ((cells, {0: shade} if shade else {}) for cells, shade in table.rows))
-    return report.saved()
+    for table in tables:
+        add_table(book, table)
+    return finished(book, say, [*((name, "") for name in brief.documents), *(("", note) for note in notes)])
 
 
 def _calendar(brief: Brief, say: BriefWords) -> bytes:

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
+from typing import ClassVar, Self
 
 from pincite.language.folding import HAN, is_chinese
 from pincite.model.answer import Answer, Citation, SignOff
@@ -16,10 +16,20 @@ from pincite.model.review import ReviewRow
 
 Run = tuple[str, Nature | None]  # some text, and the nature of its edit if it is one
 
-_WORDS = tomllib.loads((Path(__file__).parent / "data" / "reports.toml").read_text(encoding="utf-8"))
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _CONTEXT, _NEAR = 200, 3
 _WORD_BEFORE, _WORD_AFTER = re.compile(f"(?:[A-Za-z]+ ?|[{HAN}]{{1,3}})$"), re.compile(f" ?[A-Za-z]+|[{HAN}]{{1,3}}")
+
+
+def words_in(*names: str) -> dict[str, list[str]]:
+    """The words of all reports, and those of the named files."""
+    files = (Path(__file__).parent / "data" / name for name in ("reports.toml", *names))
+    return {key: pair for file in files for key, pair in tomllib.loads(file.read_text(encoding="utf-8")).items()}
+
+
+def one_row(text: str) -> str:
+    """A tab parts the cells of a table's row."""
+    return text.replace("\t", " | ")
 
 
 def writable(text: str) -> str:
@@ -43,7 +53,7 @@ def runs_of(change: Change, *, new: bool, longest: int = 3000) -> list[Run]:
     runs.append((text[position:], None))
     if len(text) > longest:
         runs = [(part if nature else _without_middle(part), nature) for part, nature in runs]
-    return [(part.replace("\t", " | "), nature) for part, nature in runs if part]
+    return [(one_row(part), nature) for part, nature in runs if part]
 
 
 def _without_middle(text: str) -> str:
@@ -93,6 +103,7 @@ def notes_of(row: GridRow, answer: Answer | None = None) -> list[Note]:
 @dataclass(frozen=True, slots=True)
 class Words:
     chinese: bool
+    words: ClassVar[dict[str, list[str]]] = words_in()
 
     @classmethod
     def of(cls, result: Comparison | Grid) -> Self:
@@ -102,13 +113,17 @@ class Words:
         return cls(is_chinese(" ".join(quote.cited_text[:200] for quote in quotes if quote) or result.base))
 
     def __call__(self, name: str, **values: object) -> str:
-        return str(_WORDS[name][self.chinese]).format(**values)
+        return self.words[name][self.chinese].format(**values)
 
     def place(self, citation: Citation | None) -> str:
         if citation is None:
             return ""
         path = " › ".join(shortened(title, 48) for title in citation.section_path)
         return " · ".join(filter(None, [path, self("page", page=citation.page) if citation.page else ""]))
+
+    def full_place(self, citation: Citation, *, with_document: bool) -> str:
+        parts = [citation.document * with_document, self.place(citation), self("superseded") * citation.superseded]
+        return " · ".join(filter(None, parts))
 
     def trouble(self, row: ComparedDocument | GridRow | ReviewRow) -> str:
         """Why a row has no result, or nothing if it has one."""
@@ -133,7 +148,7 @@ class Words:
         decision = self(sign_off.decision, value=sign_off.value and say_value(sign_off.value.text))
         who = ", ".join(filter(None, [sign_off.by, f"{sign_off.at:%Y-%m-%d %H:%M} UTC"]))
         was = say_value(sign_off.signed.value.text) if sign_off.signed.value else shortened(sign_off.signed.answer, 200)
-        quotes = [f"“{citation.cited_text}” {self.place(citation)}".strip() for citation in sign_off.citations]
+        quotes = [f"“{one_row(own.cited_text)}” {self.place(own)}".strip() for own in sign_off.citations]
         return [
             *filter(None, [f"{decision} ({who})", self("outdated", was=was) * sign_off.outdated, sign_off.note]),
             *quotes,

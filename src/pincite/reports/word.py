@@ -7,7 +7,6 @@ from datetime import UTC, datetime
 from itertools import count, pairwise
 from typing import Any
 
-import docx
 from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 from docx.shared import Pt, RGBColor
@@ -18,6 +17,7 @@ from pincite.reports.blocks import Line, TableRow, blocks_of
 from pincite.reports.formats import BaseOf
 from pincite.reports.redline import Piece, excerpt, redline
 from pincite.reports.text import Words, quantities_of, remarks_of, writable
+from pincite.reports.word_tables import new_document
 
 _TEXT_WIDTH = 8640  # twentieths of a point
 _TAGS = {"delete": "w:del", "insert": "w:ins"}
@@ -64,13 +64,8 @@ def _element(tag: str, *children: Any, **attributes: object) -> Any:
 
 class _Writer:
     def __init__(self, say: Words) -> None:
-        self.document: Any = docx.Document()
+        self.document = new_document(space_after=6)
         self._say, self._ids, self._now = say, count(1), datetime.now(UTC)
-        properties = self.document.core_properties
-        properties.author, properties.comments, properties.created = "pincite", "", self._now
-        normal = self.document.styles["Normal"]
-        normal.font.name, normal.paragraph_format.space_after = "Calibri", Pt(6)
-        normal.element.rPr.rFonts.set(qn("w:eastAsia"), "SimSun")
         self._end = self.document.element.body.sectPr
 
     def aside(self, text: str, paragraph: Any = None) -> None:

@@ -3,7 +3,7 @@
 import io
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from openpyxl import Workbook
@@ -12,23 +12,25 @@ from openpyxl.cell.text import InlineFont
 from openpyxl.styles import Alignment, Border, Color, Font, PatternFill, Side
 from openpyxl.utils import get_column_letter
 
-from pincite.model.comparison import NATURES, Change, Comparison, Grid
-from pincite.reports.text import Words, notes_of, quantities_of, remarks_of, runs_of, shortened, writable
+from pincite.model.answer import Answer
+from pincite.model.comparison import NATURES, Change, Comparison, Grid, GridRow
+from pincite.reports.tables import SHADES, Cell, Table, Text, is_overruled, plain
+from pincite.reports.text import Words, notes_of, one_row, quantities_of, remarks_of, runs_of, shortened, writable
 
 _LONGEST_CELL = 32_000  # Excel refuses a file with a cell over 32,767 UTF-16 units
 _TALLEST_ROW = 409  # points; also Excel's limit
-_COLOURS = {
-    "head": "1F3A5F",
-    "substantive": "FDE2E0",
-    "wording": "FFF6D6",
-    "numbering": "E4EEF9",
-    "trouble": "E3E3E3",
-}
-_FILLS = {name: PatternFill("solid", fgColor=colour) for name, colour in _COLOURS.items()}
+_TABLE_WIDTH = 170  # characters
+_FILLS = {name: PatternFill("solid", fgColor=colour) for name, colour in (SHADES | {"head": "1F3A5F"}).items()}
 _WRAPPED = Alignment(wrap_text=True, vertical="top")
 _LINE = Side(style="thin", color="D0D4DA")
 _BORDER = Border(left=_LINE, right=_LINE, top=_LINE, bottom=_LINE)
 _HEAD_FONT = Font(name="Calibri", bold=True, color="FFFFFF")
+_FONTS = {
+    "plain": InlineFont(rFont="Calibri", sz=11),
+    "strong": InlineFont(rFont="Calibri", sz=11, b=True),
+    "struck": InlineFont(rFont="Calibri", sz=11, strike=True, color=Color("FF556070")),
+    "place": InlineFont(rFont="Calibri", sz=9, color=Color("FF556070")),
+}
 
 Value = str | CellRichText
 
@@ -54,7 +56,7 @@ class Sheet:
         self._sheet.page_setup.orientation, self._sheet.page_setup.fitToHeight = "landscape", 0
         self._sheet.sheet_properties.pageSetUpPr.fitToPage = sum(self._widths) < 300
 
-    def add(self, values: Sequence[Value], fills: dict[int, str] | None = None) -> None:
+    def add(self, values: Sequence[Value], fills: Mapping[int, str] | None = None) -> None:
         self._rows += 1
         for at, value in enumerate(values):
             cell = self._sheet.cell(self._rows, at + 1)
@@ -85,16 +87,33 @@ def _stored(text: str) -> str:
     return re.sub(r"_(?=x[0-9A-Fa-f]{4}_)", "_x005F_", text)  # a spreadsheet reads _x0041_ as A
 
 
+def _styled(cell: Cell) -> Value:
+    pairs = (((words, style), (place, "place")) for words, place, style in cell)
+    lines = [(text, style) for pair in pairs for text, style in pair if text]
+    whole = "\n".join(text for text, _ in lines)
+    if all(style == "plain" for _, style in lines) or 2 * len(whole) > _LONGEST_CELL:
+        return whole
+    runs = (_Run(_FONTS[style], _stored("\n" * bool(at) + text)) for at, (text, style) in enumerate(lines))
+    return CellRichText(*runs)
+
+
+def add_table(book: Workbook, table: Table) -> None:
+    sheet = Sheet(book, table.title, [(name, share * _TABLE_WIDTH // 100) for name, share in table.columns], "A2")
+    for row in table.rows:
+        sheet.add(list(map(_styled, row.cells)), row.shades)
+    sheet.add_filter()
+
+
 def _marked(change: Change, *, new: bool) -> Value:
     runs = runs_of(change, new=new)
     if not any(nature for _, nature in runs) or 2 * sum(len(text) for text, _ in runs) > _LONGEST_CELL:
         return "".join(text for text, _ in runs)
     colour = Color("FF0B6B2F" if new else "FFB3261E")
-    plain, parts = InlineFont(rFont="Calibri", sz=11), list[TextBlock]()
+    parts = list[TextBlock]()
     for text, nature in runs:
         bold = nature == "substantive" and bool(change.old and change.new)
         font = InlineFont(rFont="Calibri", sz=11, color=colour, b=bold, strike=not new, u="single" if new else None)
-        parts.append(_Run(font if nature else plain, _stored(text)))
+        parts.append(_Run(font if nature else _FONTS["plain"], _stored(text)))
     return CellRichText(parts)
 
 
@@ -133,7 +152,7 @@ def _add_matrix(book: Workbook, comparison: Comparison, say: Words) -> None:
             clauses[change.old.start if change.old else change.old_position or 0, bool(change.old)][at].append(change)
     for _, by_column in sorted(clauses.items()):
         first = next(iter(by_column.values()))[0]
-        base_text = shortened(first.old.cited_text.replace("\t", " | "), 240) if first.old else say("new_clause")
+        base_text = shortened(one_row(first.old.cited_text), 240) if first.old else say("new_clause")
         gists = ["\n".join(map(say.gist, by_column.get(at, []))) for at in range(2, len(rows) + 2)]
         gravest = {at: min((each.nature for each in changes), key=NATURES.index) for at, changes in by_column.items()}
         sheet.add([say.place(first.old or first.new), base_text, *gists], {**troubled, **gravest})
@@ -146,23 +165,35 @@ def of_grid(grid: Grid) -> bytes:
     quotes = Sheet(book, say("citations"), columns)
     notes = [("", note.message) for note in grid.notes]
     for row in grid.rows:
-        cells = [row.document + (f" ({say('base')})" if grid.base_id and row.document_id == grid.base_id else "")]
-        cells[0], fills = "\n".join([cells[0], *(note.message for note in notes_of(row))]), {}
+        name = row.document + (f" ({say('base')})" if grid.base_id and row.document_id == grid.base_id else "")
+        cells, fills = [plain(name, *(note.message for note in notes_of(row)))], {}
         if trouble := say.trouble(row):
-            cells, fills = [*cells, trouble], {0: "trouble", 1: "trouble"}
+            cells, fills = [*cells, plain(trouble)], {0: "trouble", 1: "trouble"}
             notes.append((row.document, trouble))
         for at, answer in enumerate(row.answers):
-            places = [f"[{number}] {say.place(citation)}" for number, citation in enumerate(answer.citations, 1)]
-            departs = [f"≠ {say('departs')}"] * (at in row.departures)
-            remarks = [note.message for note in notes_of(row, answer)]
-            cells.append("\n".join([*say.signed(answer.sign_off), *departs, say.answer(answer), *places, *remarks]))
+            departs = at in row.departures
+            cells.append(_grid_cell(row, answer, departs, say))
             if departs or answer.status != "answered":
                 fills[at + 1] = "substantive" if departs else "wording" if answer.citations else "trouble"
             for number, citation in enumerate(answer.citations, 1):
                 quotes.add([row.document, answer.question, f"[{number}]", citation.cited_text, say.place(citation)])
-        sheet.add(cells, fills)
+        sheet.add(list(map(_styled, cells)), fills)
     quotes.add_filter()
     return finished(book, say, notes)
+
+
+def _grid_cell(row: GridRow, answer: Answer, departs: bool, say: Words) -> list[Text]:
+    """A person's decision comes first, then the value on a line of its own, then the words."""
+    words, value = say.answer(answer), answer.value.text if answer.value else ""
+    said = [Text(words)]
+    if value and words.startswith(lead := f"{value} — "):
+        said = [Text(value, style="strong"), Text(words.removeprefix(lead))]
+    if is_overruled(answer.sign_off):
+        said = [Text(words, style="struck")]
+    signed = [Text(line, style="plain" if at else "strong") for at, line in enumerate(say.signed(answer.sign_off))]
+    places = [Text("", f"[{number}] {say.place(own)}") for number, own in enumerate(answer.citations, 1)]
+    remarks = plain(*(note.message for note in notes_of(row, answer)))
+    return [*signed, *plain(f"≠ {say('departs')}" * departs), *said, *places, *remarks]
 
 
 def new_book() -> Workbook:
