@@ -54,6 +54,7 @@ def test_no_route_shows_another_tenant_anything(service, api):
         "/v1/sign-offs",
         "/v1/sign-offs.zip",
         "/v1/search",
+        "/v1/amendments",
     }
     assert refused(other.get("/v1/highlights.pdf", params={"job_id": job["id"]})) == (404, "job_not_found")
     assert other.get("/v1/jobs").json()["jobs"] == other.get("/v1/documents").json()["documents"] == []

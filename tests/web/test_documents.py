@@ -1,5 +1,9 @@
 """The list of documents, and the key."""
 
+import io
+import re
+import zipfile
+
 import pytest
 
 from tests.service import samples
@@ -26,6 +30,9 @@ def test_each_file_shows_its_own_outcome_and_can_be_cancelled_or_deleted(page, a
     press(page, "Delete odd.txt")
     page.keyboard.press("Escape")
     press(page, "Delete locked.pdf")
+    expect(page.get_by_role("dialog")).to_contain_text(
+        "Conversations and checks that include a deleted document go whole"
+    )
     page.get_by_role("dialog").get_by_role("button", name="Delete").click()
     expect(row(page, "locked.pdf")).to_have_count(0)
     assert {each["name"] for each in api.get("/v1/documents").json()["documents"]} == {"odd.txt", "slow.txt"}
@@ -50,14 +57,12 @@ def test_a_dropped_folder_gives_its_documents_and_names_the_rest(page, tmp_path)
     ]
 
 
-@pytest.mark.ocr
-def test_pictures_can_be_the_pages_of_one_document(page):
-    upload(page, {"p10.png": samples.photo("The second page."), "p2.png": samples.photo("The first page.")})
-    press(page, "One document")
-    expect(row(page, "p2.png")).to_contain_text("2 pages")
-    page.get_by_role("link", name="p2.png").click()
-    press(page, "Text")
-    expect(page.locator(".prose")).to_have_text("The first page.The second page.")
+def test_pictures_can_be_the_pages_of_one_document_in_the_order_of_their_numbers(page):
+    page.route("**/v1/documents", lambda route: route.fulfill(status=422, json={"detail": "Not read here."}))
+    upload(page, {"p10.png": b"tenth", "p2.png": b"second"})
+    with page.expect_request("**/v1/documents") as call:
+        press(page, "One document")
+    assert re.findall(rb'filename="(.*?)"', call.value.post_data_buffer) == [b"p2.png", b"p10.png"]
 
 
 def test_a_link_asks_for_the_key_and_opens_only_for_its_tenant(stranger, server, api):
@@ -90,6 +95,18 @@ def test_a_link_asks_for_the_key_and_opens_only_for_its_tenant(stranger, server,
     expect(stranger.locator("body")).not_to_contain_text("a.txt")
 
 
+def test_a_remembered_key_of_another_tenant_clears_the_other_tabs(stranger, server, api):
+    api.add("ours.txt", CONTRACT)
+    remember = "key => localStorage.setItem('pincite.key', key)"
+    other = stranger.context.new_page()
+    other.goto("/healthz")
+    other.evaluate(remember, api.headers["authorization"].split()[1])
+    stranger.goto("/")
+    expect(stranger.get_by_role("link", name="ours.txt")).to_be_visible()
+    other.evaluate(remember, server.tenant().headers["authorization"].split()[1])
+    expect(stranger.get_by_text("No documents yet.")).to_be_visible()
+
+
 def test_namesakes_differ_and_a_damaged_file_is_not_called_ready(page, api):
     api.add("a.txt", CONTRACT), api.add("a.txt", CONTRACT), api.add("torn.pdf", made.pdf().replace(b"startxref", b""))
     page.goto("/")
@@ -104,11 +121,13 @@ def test_an_upload_is_resumed_after_a_cut_and_one_cancelled_as_it_ends_is_not_ke
     page.goto("/")
     expect(page.locator(".drop")).to_be_visible()
     page.context.set_offline(True)
-    upload(page, {"kept.txt": CONTRACT.encode(), "dropped.txt": CONTRACT.encode()})
+    with zipfile.ZipFile(pack := io.BytesIO(), "w") as archive:
+        archive.writestr("a.md", CONTRACT), archive.writestr("b.md", CONTRACT)
+    upload(page, {"kept.txt": CONTRACT.encode(), "dropped.zip": pack.getvalue()})
     expect(page.locator(".notice")).to_contain_text("Trying again")
-    row(page, "dropped.txt").get_by_role("button", name="Cancel").click()
+    row(page, "dropped.zip").get_by_role("button", name="Cancel").click()
     with page.expect_response(lambda reply: reply.request.method == "DELETE"):
         page.context.set_offline(False)
     expect(page.get_by_role("link", name="kept.txt")).to_be_visible()
-    expect(row(page, "dropped.txt")).to_have_count(0)
+    expect(row(page, "dropped.zip")).to_have_count(0)
     assert [each["name"] for each in api.get("/v1/documents").json()["documents"]] == ["kept.txt"]

@@ -1,4 +1,4 @@
-"""Signing off, the history, and the views of briefs, reviews and collections."""
+"""Signing off, the history, and the views of briefs, amendments, reviews and collections."""
 
 import io
 import re
@@ -6,6 +6,7 @@ import zipfile
 
 import pytest
 
+from tests import amended
 from tests.service import samples
 from tests.service.samples import CONTRACT, PAYMENT, WARRANTY
 from tests.web.driving import download, expect, press, row
@@ -47,11 +48,14 @@ def test_cells_are_signed_off_and_stay_so_through_a_restart_and_a_rerun(page, ap
     cells = page.locator(".grid td > button")
     expect(cells.first).to_contain_text("Confirmed")
     cells.last.click()
-    press(page, "Correct")
+    press(page, "Correct it")
     page.get_by_label("Right value").fill("24 months")
     select(page, "the zeppelin")
     press(page, "Save")
     expect(page.get_by_text("2 of 2 signed off")).to_be_visible()
+    page.locator(".prose [data-start]", has_text="zeppelin").first.evaluate(SELECT, "zeppelin")
+    cells.first.click()  # a selection that lingers in the document must not swallow the click
+    expect(page.locator(".drawer h2").first).to_have_text(PAYMENT)
 
     server.server.kill()
     server.serve()
@@ -78,12 +82,12 @@ def test_a_briefs_item_and_a_finding_are_signed_off(page, api):
     start(page, "招标.txt", "Brief")
     first = page.locator('.line[value="1"]')
     first.click()
-    press(page, "Correct")
+    press(page, "Correct it")
     page.get_by_label("Right value").fill("120天")
     select(page, "田公司")  # after a character that JavaScript counts twice
     press(page, "Save")
     expect(page.locator(".sign-off .quote .words")).to_have_text("田公司")
-    page.get_by_label("Only open").check()
+    page.get_by_label("Hide signed off").check()
     press(page, "Close")
     page.reload()
     expect(page.get_by_text(re.compile(r"^1 of \d+ signed off"))).to_be_visible()
@@ -97,6 +101,22 @@ def test_a_briefs_item_and_a_finding_are_signed_off(page, api):
     expect(page.get_by_text("1 of 1 signed off")).to_be_visible()
 
 
+def test_a_brief_marks_what_was_amended_and_leads_to_each_change_in_both_documents(page, api):
+    changes = "一、质保期由24个月延长至36个月。\n\n二、将“现场踏勘自理”修改为“统一踏勘”。"
+    job = api.submit("brief", api.add("招标.md", amended.TENDER), api.add("更正.md", amended.notice(changes)))
+    page.goto(f"/#/jobs/{job['id']}")
+    expect(page.locator(".line", has_text="Amended").locator("strong, s")).to_have_text(["36个月", "24个月"])
+    expect(page.get_by_text("现场踏勘自理")).to_be_visible()
+    page.get_by_role("link", name="Amendments").click()
+    placed, unplaced = (page.locator(".change:not(.heads)").nth(at) for at in (0, 1))
+    expect(unplaced).to_contain_text("were not found")
+    placed.locator(".old .words").last.click()
+    expect(page.locator(".drawer s.active")).to_have_text("24个月")
+    page.reload()
+    expect(page.locator(".drawer .viewer .name")).to_have_text(["招标.md", "更正.md"])
+    expect(page.locator(".drawer s")).to_have_text(["24个月", "24个月"])
+
+
 def test_a_review_counts_a_result_where_a_person_put_it(page, api):
     page.add_init_script("localStorage.setItem('pincite.signer', 'Ann')")
     api.add("rules.txt", "1. The warranty period must be at least 24 months.\n"), api.add("supply.txt", CONTRACT)
@@ -104,14 +124,15 @@ def test_a_review_counts_a_result_where_a_person_put_it(page, api):
     press(page, "Start")
     expect(page.get_by_role("alert")).to_contain_text("Tick what")
     page.get_by_role("dialog").get_by_label("rules.txt").check()
+    expect(page.get_by_role("dialog")).to_contain_text("To be reviewed: supply.txt")
     press(page, "Start")
     page.locator(".line", has_text="24 months").click()
     expect(page.locator(".drawer .quote").first).to_contain_text("at least 24 months")
-    press(page, "Correct")
+    press(page, "Correct it")
     page.get_by_label("Right value").select_option("met")
     press(page, "Save")
     expect(page.locator(".overview .badge")).to_have_text(["Met 1"])
-    assert download(page, "Word").suggested_filename == "rules - Review.docx"
+    assert download(page, "Word").suggested_filename == "supply - Review.docx"
 
 
 def test_work_is_found_renamed_and_resumed(page, api, tmp_path):
@@ -154,12 +175,13 @@ def test_a_collection_is_made_searched_and_asked_which(page, api):
     expect(page.locator(".found li")).to_have_count(2)
     page.get_by_role("searchbox").fill("zeppelin")
     page.keyboard.press("Enter")
-    page.locator(".quote", has_text="short.txt").first.click()
+    page.locator(".quote", has_text="short.txt2. Warranty").first.click()
     expect(page.locator(".drawer mark.active", has_text="6 months")).to_be_visible()
 
     page.get_by_role("searchbox").fill("Which contracts have a warranty period of more than one year?")
-    press(page, "Ask")
+    page.keyboard.press("Enter")
     expect(page.locator("[data-match=yes] h4")).to_have_text(["long.txt"])
+    assert download(page, "HTML").suggested_filename.startswith("Q3 & 供货")
     page.locator("[data-match=no] summary").click()
     expect(page.locator("[data-match=no] h4")).to_have_text(["short.txt"])
 

@@ -136,6 +136,7 @@ def _passages(hits: Sequence[Hit]) -> Iterator[Passage]:
             end=end,
             shard_id=document.shard_id(index.shard_of(hit.passage)),
             score=round(hit.score, 4),
+            section_path=document.tree.path(document.tree.at(start)),
         )
         characters += len(" ".join(passage.text.split()))
         shards.add(passage.shard_id)

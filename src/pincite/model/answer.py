@@ -57,6 +57,7 @@ class Passage:
     end: int
     shard_id: str
     score: float
+    section_path: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

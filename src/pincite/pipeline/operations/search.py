@@ -65,4 +65,5 @@ def _passage(hit: Hit) -> Passage:
         end=end,
         shard_id=document.shard_id(index.shard_of(hit.passage)),
         score=round(hit.score, 4),
+        section_path=document.tree.path(document.tree.at(start)),
     )

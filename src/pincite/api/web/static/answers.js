@@ -3,6 +3,7 @@
 
 import { button, h, languageOf } from "./dom.js";
 import { Evidence } from "./evidence.js";
+import { isSameSpan } from "./marks.js";
 import { matchesList } from "./matches.js";
 import { nameOf } from "./names.js";
 import { badge, notesList, toneOf, warningsList } from "./parts.js";
@@ -24,6 +25,9 @@ const CONFIDENCES = [
 
 /** @param {Answer} answer */
 export const outcomeOf = (answer) => (answer.status === "answered" && answer.verdict) || answer.status;
+
+/** @param {string} text An answer's, whose [1] mean nothing without its citations. */
+export const withoutMarks = (text) => text.replace(/\s*\[\d+\]/g, "");
 
 /**
  * Where nothing is cited, the evidence is the passages that came closest.
@@ -57,7 +61,7 @@ export function answerCard(answer, options) {
       lettersOf(understood) !== lettersOf(answer.question) &&
       h("p.muted", say("understoodAs", { question: understood })),
     notesList(answer.notes.filter((note) => !routine.includes(note))),
-    !cited && evidence.quotes.length > 0 && h("h4", say("closest")),
+    !cited && !answer.matches.length && evidence.quotes.length > 0 && h("h4", say("closest")),
     answer.matches.length ? matchesList(answer.matches, options.onChoose) : evidence.element,
     warningsList(routine),
   );
@@ -79,7 +83,7 @@ function headline(answer, link) {
     h(
       "div.verdict",
       value && h("strong.short", { lang: languageOf(value.text) }, value.text),
-      !(value && outcome === "answered") && badge(outcome),
+      !(value && (outcome === "answered" || (outcome === "not_found" && answer.matches.length))) && badge(outcome),
       word && h("span.confidence", { title: chance }, say(word[1])),
     ),
     calculation &&
@@ -126,9 +130,7 @@ const linker = (part, whole, evidence) => (text) =>
   text.split(/(\[\d+\])/).map((piece) => {
     const own = part.citations[Number(piece.match(/^\[(\d+)\]$/)?.[1]) - 1];
     if (!own) return piece;
-    const index = whole.citations.findIndex(
-      (each) => each.document_id === own.document_id && each.start === own.start && each.end === own.end,
-    );
+    const index = whole.citations.findIndex((each) => isSameSpan(each, own));
     const number = index + 1;
     const label = { "aria-label": say("citation", { number }) };
     return number ? button(".number", String(number), () => evidence.choose(index, true), label) : "";

@@ -4,17 +4,22 @@
 import { follow, hasEnded } from "./api.js";
 import { fill, h, languageOf } from "./dom.js";
 import { Evidence, whereIs } from "./evidence.js";
-import { copyLinkButton, setTitle } from "./links.js";
+import { amendmentsLink, copyLinkButton, setTitle } from "./links.js";
 import { listDocuments } from "./names.js";
 import { jobTools } from "./naming.js";
 import { badge, failure, notesList, reportButtons, stemOf, toneOf, warningsList, working } from "./parts.js";
-import { signedMark } from "./sign-off.js";
+import { isSettled, signedMark } from "./sign-off.js";
+import { Text } from "./source.js";
 import { say } from "./words.js";
 import { Worklist } from "./worklist.js";
 
-/** @import {BriefItem, Job, ViewOptions} from "./work-types.js" */
+/**
+ * @import {Citation, Note} from "./results.js"
+ * @import {BriefItem, Job, ViewOptions} from "./work-types.js"
+ */
 
 const KINDS = ["term", "date", "mandatory", "rejection", "qualification", "document", "scoring", "obligation"];
+const OF_AMENDMENTS = ["item_deleted", "other_change", "unplaced_change"];
 
 /**
  * @param {HTMLElement} main
@@ -27,6 +32,7 @@ export async function briefView(main, { job, state, signal }) {
   const [status, toolbar] = [h("div.status"), h("div.toolbar")];
   setTitle(job.name ?? say("type_brief"));
   fill(main, list.layOut([fill(toolbar, status)]));
+  list.body.classList.add("brief");
   if (!hasEnded(job)) {
     const progress = working(job);
     fill(status, progress.element);
@@ -35,41 +41,60 @@ export async function briefView(main, { job, state, signal }) {
   if (job.status !== "succeeded")
     return void fill(toolbar, fill(status, failure(job)), jobTools(job, say("type_brief")));
 
-  /** @type {{documents: string[], items: BriefItem[], notes: object[]}} */
+  /** @type {{documents: string[], items: BriefItem[], notes: Note[]}} */
   const { documents, items, notes } = job.result;
   const tools = jobTools(job, say("titled", { type: say("type_brief"), subject: documents.join(", ") }));
   const formats = ["docx", "xlsx", "html", ...(items.some((item) => item.value?.kind === "date") ? ["ics"] : [])];
   const reports = reportButtons(job, `${stemOf(documents[0])} - ${say("type_brief")}`, formats);
-  fill(toolbar, h("h2.name", documents.join(", ")), tools, copyLinkButton(), reports);
+  const ids = job.request.document_ids;
+  const changes = ids.length > 1 && h("a.button", { href: amendmentsLink(ids) }, say("type_amendments"));
+  fill(toolbar, h("h2.name", documents.join(", ")), changes, tools, copyLinkButton(), reports);
   const lines = items.map((item, at) => ({
     address: `${at + 1}`,
     entry: item,
     group: () => item.kind,
-    cells: () => cellsOf(item, documents.length > 1),
+    cells: () => cellsOf(item, ids[0]),
     title: item.label,
-    signing: { documentId: job.request.document_ids[0] },
-    card: (/** @type {any} */ reader) => cardOf(item, reader, job.request.document_ids),
+    signing: { documentId: ids[0] },
+    card: (/** @type {any} */ reader) => cardOf(item, reader, ids),
   }));
-  list.show(lines, [warningsList(notes), !items.length && h("p.empty", say("noItems"))]);
+  // A change that no item shows must not lie folded among the routine warnings.
+  const unshown = notes.filter(({ code }) => OF_AMENDMENTS.includes(code));
+  const routine = notes.filter((note) => !unshown.includes(note));
+  list.show(lines, [notesList(unshown), warningsList(routine), !items.length && h("p.empty", say("noItems"))]);
 }
 
 /**
  * @param {BriefItem} item
- * @param {boolean} withDocument
+ * @param {string} firstId The document that a place need not name.
  */
-function cellsOf({ label, group, value, status, citations, sign_off: signOff }, withDocument) {
+function cellsOf(item, firstId) {
+  const { label, group, value, status, citations } = item;
+  const [first] = citations;
   const said = value && h("strong.said", { lang: languageOf(value.text) }, value.text);
-  const isNamed = Boolean(value) || !citations.length;
+  const old = citations.find((citation) => citation.superseded);
   return [
     h(
-      isNamed ? "span.subject" : "span.subject.said",
+      value || !first ? "span.subject" : "span.subject.said",
       { lang: languageOf(label) },
       group && h("span.muted", `${group} · `),
       label,
     ),
-    h("span.outcome", said, status !== "answered" && badge(status), signedMark(signOff)),
-    citations.length > 0 && whereIs(citations[0], /** @type {any} */ ({ withDocument, brief: true })),
+    h(
+      "span.outcome",
+      item.sign_off?.value && signedMark(item.sign_off),
+      said,
+      old && [value && supersededValue(old), badge("amended")],
+      status !== "answered" && !(first && isSettled(item)) && badge(status),
+      !item.sign_off?.value && signedMark(item.sign_off),
+    ),
+    first && whereIs(first, { withDocument: first.document_id !== firstId, brief: true }),
   ];
+}
+
+/** @param {Citation} citation */
+function supersededValue({ cited_text: words, start, value_spans: [span] }) {
+  return span && h("s.superseded", { lang: languageOf(words) }, new Text(words, start).slice(span[0], span[1]));
 }
 
 /**

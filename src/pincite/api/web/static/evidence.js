@@ -1,6 +1,6 @@
 // The quotes that prove an answer or a finding, and where they stand.
 
-import { h, languageOf, unlessSelecting } from "./dom.js";
+import { fill, h, languageOf, unlessSelecting } from "./dom.js";
 import { marked, placeOf, valueMarks } from "./marks.js";
 import { nameOf } from "./names.js";
 import { badge } from "./parts.js";
@@ -17,13 +17,14 @@ export function pathOf({ section_path: path = [] }, brief = false) {
   return [...top, ...path.slice(-2)].map(shorten).join(" › ");
 }
 
-export function whereIs(citation, { withDocument, number, brief } = {}) {
+export function whereIs(citation, { withDocument = false, number = 0, brief = false } = {}) {
   const name = nameOf(citation.document_id, citation.document);
-  const path = [withDocument && name, pathOf(citation, brief)].filter(Boolean).join(" · ");
+  const title = [name, ...(citation.section_path ?? [])].join(" › ");
+  const file = withDocument && h("span.file", name);
   return h(
     "span.where",
     number && h("span.number", String(number)),
-    h("span.path", { title: [name, ...(citation.section_path ?? [])].join(" › ") }, path),
+    h("span.path", { title }, file, pathOf(citation, brief)),
     citation.superseded && badge("superseded"),
     pageLabel(citation),
   );
@@ -32,9 +33,9 @@ export function whereIs(citation, { withDocument, number, brief } = {}) {
 export function quoted(citation, marks) {
   const text = new Text(citation.cited_text ?? citation.text, citation.start);
   // A tab parts the cells of a table's row.
-  const cells = (part) => part.split("\t").map((cell, index) => [index > 0 && h("span.cell", "\t"), cell]);
+  const cells = (words) => words.split("\t").map((cell, index) => [index > 0 && h("span.cell", "\t"), cell]);
   const parts = marked(text, text.start, text.end, marks).map((part) =>
-    typeof part === "string" ? cells(part) : part,
+    typeof part === "string" ? cells(part) : fill(part, cells(part.textContent)),
   );
   return h("span.words", { lang: languageOf(text.string) }, parts);
 }
@@ -57,7 +58,7 @@ export class Evidence {
       return h(
         "div.quote",
         { role: "button", tabindex: 0, onclick, onkeydown },
-        whereIs(citation, { withDocument, number: numbered && index + 1, brief: Boolean(citation.side) }),
+        whereIs(citation, { withDocument, number: numbered ? index + 1 : 0, brief: Boolean(citation.side) }),
         quoted(citation, valueMarks(citation, differs)),
       );
     });

@@ -1,6 +1,6 @@
 // A review grid: a line for each document and a column for each question, or the other way round.
 
-import { answerCard, outcomeOf } from "./answers.js";
+import { answerCard, outcomeOf, withoutMarks } from "./answers.js";
 import { batchName, failuresList, watchBatch } from "./batches.js";
 import { button, fill, h, languageOf, setTabStop, unlessSelecting } from "./dom.js";
 import { whereIs } from "./evidence.js";
@@ -166,7 +166,7 @@ class GridView {
     const content = [
       signedMark(answer.sign_off),
       h(`span.gist.${outcome}`, badges, outcome !== "not_found" && gistOf(answer)),
-      answer.citations.length > 0 && whereIs(answer.citations[0], { brief: true }),
+      outcome !== "not_found" && answer.citations.length > 0 && whereIs(answer.citations[0], { brief: true }),
     ];
     const open = unlessSelecting(() => this.#open(row, answer, control));
     const control = button("", content, open, { value: name, "aria-pressed": name === this.cell });
@@ -221,7 +221,7 @@ class GridView {
 /** The value; where there is none, the words that answer. */
 function gistOf({ value, answer, citations, status, parts }) {
   const isClosest = status === "needs_review" && citations.length === 1 && !parts.length;
-  const words = isClosest ? citations[0].cited_text : answer.replace(/\s*\[\d+\]/g, "");
+  const words = isClosest ? citations[0].cited_text : withoutMarks(answer);
   const text = value?.kind === "list" ? value.normal : !value && words;
   return [
     value && h("strong", { lang: languageOf(value.text) }, value.text),

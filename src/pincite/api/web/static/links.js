@@ -6,6 +6,7 @@ import { iconButton } from "./dom.js";
 import { say } from "./words.js";
 
 export const readLink = (ids) => `#/read${query({ doc: ids })}`;
+export const amendmentsLink = (ids, state = {}) => `#/amendments${query({ doc: ids, ...state })}`;
 export const jobLink = (id, state = {}) => `#/jobs/${id}${query(state)}`;
 
 export function currentRoute() {

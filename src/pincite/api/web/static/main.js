@@ -1,5 +1,6 @@
 // The frame around every view, and the choice of view by address.
 
+import { amendmentsView } from "./amendments.js";
 import { get, jobPath } from "./api.js";
 import { briefView } from "./brief.js";
 import { collectionsView } from "./collections.js";
@@ -27,7 +28,13 @@ const RESULT_VIEWS = {
   grid: gridView,
   review: reviewView,
 };
-const OTHER_VIEWS = { collections: collectionsView, history: historyView, search: searchView, signed: signedView };
+const OTHER_VIEWS = {
+  amendments: amendmentsView,
+  collections: collectionsView,
+  history: historyView,
+  search: searchView,
+  signed: signedView,
+};
 const main = h("main", { tabindex: -1 });
 let leaving = new AbortController();
 

@@ -18,16 +18,19 @@ export function marked(text, start, end, marks) {
   });
 }
 
+export const isSameSpan = (a, b) => a.document_id === b.document_id && a.start === b.start && a.end === b.end;
+
 export const spanMarks = (spans, kind) => spans.map(([start, end]) => ({ start, end, kind }));
 
 /** Of superseded words, the value is struck out; or all of them, if they hold none. */
-export function valueMarks({ start, end, value_spans: spans = [], superseded }, differs) {
+export function valueMarks(citation, differs = false) {
+  const { start, end, value_spans: spans = [], superseded } = citation;
   if (superseded) return spanMarks(spans.length ? spans : [[start, end]], "superseded");
   return spanMarks(spans, differs ? "differs" : "value");
 }
 
 /** What a viewer is told to show: one citation, with those of the same result that stand in the same text. */
-export function placeOf(citation, all = [citation], details = () => []) {
+export function placeOf(citation, all = [citation], details = (_citation) => []) {
   const beside = all.filter((each) => each.document_id === citation.document_id);
   const marks = beside.flatMap((each) => {
     const { start, end, boxes } = each;

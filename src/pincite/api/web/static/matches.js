@@ -37,7 +37,7 @@ export function matchesList(matches, onChoose) {
       " ",
       say("documentCount", { count: own.length }),
     );
-    const group = h("details", { open: kind !== "no", "data-match": kind }, summary);
+    const group = h("details", { open: kind !== "no" || own.length === matches.length, "data-match": kind }, summary);
     // Most of a large collection is "no", and is drawn only if someone looks.
     const draw = () => group.append(h("ul", own.map(item)));
     if (group.open) draw();

@@ -8,7 +8,7 @@ const TONES = {
   good: ["consistent"],
   bad: ["conflict", "failed", "sum", "words_digits", "date_order", "substantive", "departs"],
   warn: ["needs_review", "superseded", "dangling_reference", "mismatched_reference", "undefined_term", "duplicate_definition"],
-  info: ["answered", "overridden", "wording", "base"],
+  info: ["amended", "answered", "overridden", "wording", "base"],
 };
 const REPORTS = { docx: "Word", xlsx: "Excel", html: "HTML", ics: "iCalendar" };
 

@@ -84,7 +84,7 @@ export function withCopyButton(quote, ...shown) {
 /** @param {Quote} quote */
 async function withSource(quote) {
   const isCitation = "cited_text" in quote;
-  const headings = (isCitation ? quote.section_path : []).map((title) =>
+  const headings = quote.section_path.map((title) =>
     title.length > LONGEST_HEADING ? `${[...title].slice(0, LONGEST_HEADING).join("")}…` : title,
   );
   const source = [

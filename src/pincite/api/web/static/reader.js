@@ -23,7 +23,8 @@ class Reader {
     signal.addEventListener("abort", () => [this.first, this.second].forEach((viewer) => viewer.close()));
   }
 
-  show([first, second]) {
+  show(places) {
+    const [first, second] = places;
     this.#split(Boolean(second));
     this.element.firstChild.classList.toggle("twins", first.documentId === second?.documentId);
     return Promise.all([this.first.show(first), second && this.second.show(second)]);

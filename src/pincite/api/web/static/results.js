@@ -7,8 +7,9 @@
  * @typedef {{code: string, message: string, page: number | null}} Note
  *
  * @typedef {Span & {document: string, document_id: string, parse_id: string, section_path: string[],
- *   cited_text: string, boxes: Box[], superseded: boolean}} Citation
- * @typedef {Span & {document: string, document_id: string, text: string, pages: number[]}} Passage
+ *   cited_text: string, boxes: Box[], value_spans: number[][], superseded: boolean}} Citation
+ * @typedef {Span & {document: string, document_id: string, text: string, pages: number[],
+ *   section_path: string[]}} Passage
  *
  * @typedef {{kind: string, text: string, normal: number | string, unit: string | null}} Value
  *

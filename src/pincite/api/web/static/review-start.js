@@ -3,7 +3,7 @@
 
 import { request, submit, upload } from "./api.js";
 import { prompt } from "./dialogs.js";
-import { h } from "./dom.js";
+import { fill, h } from "./dom.js";
 import { jobLink } from "./links.js";
 import { listDocuments, nameOf } from "./names.js";
 import { say } from "./words.js";
@@ -27,9 +27,19 @@ export async function startReview(chosen) {
     PLAYBOOKS.map((name) => choice(name, say(name))),
     documents.map(({ document_id: id, name }) => choice(id, nameOf(id, name))),
   );
-  const act = async () => {
+  const sides = () => {
     const ticked = [...choices.querySelectorAll(":checked")].map((box) => box.value);
-    const reviewed = ids.filter((id) => !ticked.includes(id));
+    return { ticked, reviewed: ids.filter((id) => !ticked.includes(id)) };
+  };
+  const subject = h("p");
+  choices.onchange = () => {
+    const { reviewed } = sides();
+    const count = say("documentCount", { count: reviewed.length });
+    fill(subject, say("toReview"), h("strong", reviewed.length === 1 ? nameOf(reviewed[0], count) : count));
+  };
+  choices.onchange();
+  const act = async () => {
+    const { ticked, reviewed } = sides();
     if (!ticked.length || !reviewed.length) throw new Error(say(ticked.length ? "nothingToReview" : "noRequirements"));
     const required = await Promise.all(
       ticked.map((each) => (PLAYBOOKS.includes(each) ? storedPlaybook(each, stored, signal) : each)),
@@ -38,7 +48,7 @@ export async function startReview(chosen) {
   };
   await prompt({
     title: say("type_review"),
-    body: [h("p", say("requirementsHelp")), choices],
+    body: [subject, h("p", say("requirementsHelp")), choices],
     yes: say("start"),
     no: null,
     act,

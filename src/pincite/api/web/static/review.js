@@ -3,12 +3,12 @@
 
 import { batchName, failuresList, watchBatch } from "./batches.js";
 import { button, fill, h, languageOf } from "./dom.js";
-import { Evidence, whereIs } from "./evidence.js";
+import { Evidence, quoted, whereIs } from "./evidence.js";
 import { copyLinkButton } from "./links.js";
 import { listDocuments } from "./names.js";
 import { jobTools } from "./naming.js";
 import { badge, notesList, reportButtons, stemOf, warningsList } from "./parts.js";
-import { signedCount, signedMark } from "./sign-off.js";
+import { isDismissed, signedCount, signedMark } from "./sign-off.js";
 import { say } from "./words.js";
 import { Worklist } from "./worklist.js";
 
@@ -19,8 +19,7 @@ const TONES = { deviates: "bad", missing: "bad", needs_review: "warn", met: "goo
 const OUTCOMES = Object.keys(TONES);
 
 /** A result counts where a person has put it. A dismissed one counts nowhere. @param {ReviewResult} result */
-const groupOf = ({ outcome, sign_off: signOff }) =>
-  signOff?.decision === "dismissed" && !signOff.outdated ? "dismissed" : (signOff?.value?.text ?? outcome);
+const groupOf = (result) => (isDismissed(result) ? "dismissed" : (result.sign_off?.value?.text ?? result.outcome));
 
 /**
  * @param {HTMLElement} main
@@ -35,14 +34,16 @@ export async function reviewView(main, { job, state, signal }) {
     batchName(id, job.result.requirements[at]),
   );
   const against = names.join(", ");
+  const [{ document_id: firstId, document: first }, ...others] = job.result.rows;
+  const subject = others.length ? null : batchName(firstId, first);
   const [status, overview] = [h("div.status"), h("div.overview")];
   const toolbar = h(
     "div.toolbar",
     h("h2.name", say("against", { name: against })),
     status,
-    jobTools(job, say("titled", { type: say("type_review"), subject: against })),
+    jobTools(job, say("titled", { type: say("type_review"), subject: subject ?? against })),
     copyLinkButton(),
-    reportButtons(job, `${stemOf(names[0])} - ${say("type_review")}`, ["docx", "xlsx", "html"]),
+    reportButtons(job, `${stemOf(subject ?? names[0])} - ${say("type_review")}`, ["docx", "xlsx", "html"]),
   );
   /** @type {{rows: ReviewRow[], notes: object[]}} */
   let review = job.result;
@@ -60,7 +61,7 @@ export async function reviewView(main, { job, state, signal }) {
     list.state = { row: chosen ? chosen + 1 : null };
     list.onSigned();
     list.show(
-      row.results.map((result, at) => lineOf(result, row, `${chosen + 1}-${at + 1}`)),
+      row.results.map((result, at) => lineOf(result, row, `${chosen + 1}-${at + 1}`, job.result.requirement_ids[0])),
       [failuresList(review.rows), notesList(review.notes), warningsList(row.notes)],
     );
   }
@@ -87,8 +88,8 @@ function overviewOf(rows, chosen, choose) {
       const mandatory = count > 0 && say("ofThemMandatory", { count });
       return results.length > 0 && h(`span.badge.${TONES[outcome]}`, `${say(outcome)} ${results.length}`, mandatory);
     };
-    const facts =
-      row.status === "succeeded" ? [OUTCOMES.map(tally), h("span.muted", signedCount(row.results))] : badge(row.status);
+    const signed = rows.length > 1 && h("span.muted", signedCount(row.results));
+    const facts = row.status === "succeeded" ? [OUTCOMES.map(tally), signed] : badge(row.status);
     const content = [h("strong", { lang: languageOf(row.document) }, batchName(row.document_id, row.document)), facts];
     return button("", content, () => choose(index), { "aria-pressed": index === chosen });
   });
@@ -98,21 +99,26 @@ function overviewOf(rows, chosen, choose) {
  * @param {ReviewResult} result
  * @param {ReviewRow} row
  * @param {string} address
+ * @param {string} firstId Of the requirements' documents: the one that a place need not name.
  */
-function lineOf(result, { document_id: documentId }, address) {
+function lineOf(result, { document_id: documentId }, address, firstId) {
   const { requirement, label, mandatory, outcome, reason, citations } = result;
   const words = (label || requirement.cited_text).replaceAll("\t", " | ");
   const verdict = () => h(`span.badge.said.${TONES[outcome]}`, say(outcome));
   const must = () => mandatory && h("span.badge.plain", say("mandatory"));
   const cells = () => [
-    h("span.subject", { lang: languageOf(words) }, must(), words),
+    h(
+      "span",
+      h("span.subject", { lang: languageOf(words) }, must(), words),
+      whereIs(requirement, { withDocument: requirement.document_id !== firstId, brief: true }),
+    ),
     h(
       "span.outcome",
       verdict(),
       h("span.said", { lang: languageOf(reason) }, reason),
       signedMark(result.sign_off, say),
+      citations.length > 0 && [quoted(citations[0], []), whereIs(citations[0], { brief: true })],
     ),
-    whereIs(requirement, /** @type {any} */ ({ brief: true })),
   ];
   const card = (/** @type {any} */ reader) => {
     const onChoose = (/** @type {number} */ _, /** @type {object[]} */ places) => reader.show(places);

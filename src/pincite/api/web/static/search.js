@@ -10,7 +10,7 @@ import { Evidence } from "./evidence.js";
 import { copyLinkButton, jobLink, readLink, setTitle } from "./links.js";
 import { listDocuments, nameOf } from "./names.js";
 import { rename } from "./naming.js";
-import { badge, failure, notesList, progressLine, working } from "./parts.js";
+import { badge, failure, notesList, progressLine, reportButtons, working } from "./parts.js";
 import { Drawer } from "./reader.js";
 import { STARTERS } from "./starters.js";
 import { say, sayError } from "./words.js";
@@ -90,21 +90,27 @@ function queryForm(collection, words) {
     placeholder: label,
     "aria-label": label,
   });
-  const onsubmit = (/** @type {Event} */ event) => {
-    event.preventDefault();
-    location.hash = collectionLink(collection, { q: field.value.trim() });
+  const search = () => {
+    if (field.reportValidity()) location.hash = collectionLink(collection, { q: field.value.trim() });
   };
   const ask = async () => {
     if (field.reportValidity())
       location.hash = jobLink((await submit({ type: "ask", question: field.value, collection })).id);
   };
-  return h(
-    "form.toolbar.query",
-    { onsubmit },
-    field,
-    h("button.primary", say("search")),
-    collection && button("", say("type_ask"), ask),
-  );
+  const [searcher, asker] = [button("", say("search"), search), collection ? button("", say("type_ask"), ask) : null];
+  // Enter presses the dark button: Ask for a question, and Search for mere words.
+  const showDefault = () => {
+    const asks = asker && /[?？]\s*$/.test(field.value);
+    for (const control of [searcher, asker])
+      control?.classList.toggle("primary", control === (asks ? asker : searcher));
+  };
+  const onsubmit = (/** @type {Event} */ event) => {
+    event.preventDefault();
+    form.querySelector(".primary").click();
+  };
+  const form = h("form.toolbar.query", { onsubmit, oninput: showDefault }, field, searcher, asker);
+  showDefault();
+  return form;
 }
 
 /**
@@ -163,15 +169,13 @@ async function showPassages(body, wanted, onChoose, signal) {
  */
 async function showAnswer(body, job, onChoose, signal) {
   const question = job.request.question ?? "";
-  const heading = h("h3", { lang: languageOf(question) }, question);
+  const heading = h("header.row", h("h3", { lang: languageOf(question) }, question));
   if (!hasEnded(job)) {
     const progress = working(job);
     fill(body, heading, progress.element);
     job = await follow(job.id, progress.onEvent, signal);
   }
-  fill(
-    body,
-    heading,
-    job.status === "succeeded" ? answerCard(job.result, { withDocument: true, onChoose }).element : failure(job),
-  );
+  if (job.status !== "succeeded") return void fill(body, heading, failure(job));
+  if (job.result.matches.length) heading.append(...reportButtons(job, job.request.collection, ["xlsx", "html"]));
+  fill(body, heading, answerCard(job.result, { withDocument: true, onChoose }).element);
 }

@@ -6,7 +6,7 @@ import { correctionForm } from "./correction.js";
 import { prompt } from "./dialogs.js";
 import { button, fill, h, languageOf } from "./dom.js";
 import { Evidence } from "./evidence.js";
-import { placeOf } from "./marks.js";
+import { isSameSpan, placeOf } from "./marks.js";
 import { SIGNER } from "./session.js";
 import { say, sayMoment } from "./words.js";
 
@@ -37,6 +37,9 @@ export const signature = ({ by, at }) =>
 /** @param {Signable} entry */
 export const isSettled = (entry) => Boolean(entry.sign_off && !entry.sign_off.outdated);
 
+/** @param {Signable} entry */
+export const isDismissed = (entry) => isSettled(entry) && entry.sign_off?.decision === "dismissed";
+
 /** @param {Signable[]} entries */
 export const signedCount = (entries) =>
   say("signedCount", { done: entries.filter(isSettled).length, total: entries.length });
@@ -61,9 +64,7 @@ export const signedCount = (entries) =>
 export function asSigned(answer) {
   const signOff = answer.sign_off;
   if (signOff?.value) return { ...answer, value: signOff.value };
-  return signOff?.decision === "dismissed" && !signOff.outdated
-    ? { ...answer, value: null, status: "dismissed" }
-    : answer;
+  return isDismissed(answer) ? { ...answer, value: null, status: "dismissed" } : answer;
 }
 
 /** The controls under an entry, or its sign-off. */
@@ -83,6 +84,7 @@ export class SignOffBar {
     const sayValue = (/** @type {string} */ value) => (choices ? say(value) : value);
     const onChoose = (/** @type {number} */ _, /** @type {object[]} */ places) => reader.show(places);
     const was = signOff?.signed.value?.text ?? signOff?.signed.answer ?? "";
+    const proof = signOff?.citations.filter((own) => !entry.citations.some((each) => isSameSpan(own, each))) ?? [];
     const record = signOff && [
       h(
         "div.row",
@@ -93,7 +95,7 @@ export class SignOffBar {
       ),
       signOff.outdated && h("p.notes", say("outdatedHelp", { was: sayValue(was) })),
       signOff.note && h("p.claim", { lang: languageOf(signOff.note) }, signOff.note),
-      signOff.citations.length > 0 && new Evidence(signOff.citations, { numbered: false, onChoose }).element,
+      proof.length > 0 && new Evidence(proof, { numbered: false, onChoose }).element,
     ];
     this.note.value ||= signOff?.note ?? "";
     fill(this.element, record, (changing || !isSettled(entry)) && this.#controls());
@@ -102,14 +104,17 @@ export class SignOffBar {
 
   #controls() {
     const signer = localStorage.getItem(SIGNER);
+    const control = (/** @type {string} */ word, /** @type {() => void} */ action) =>
+      button("", say(word), action, { title: say(`help_${word}`) });
+    const name = signer ? say("signingAs", { name: signer }) : say("yourName");
     const rename = () => askForName().then(() => this.#draw(true));
     return h(
       "div.row",
-      button("", say("confirm"), () => this.#decide({ decision: "confirmed" })),
-      button("", say("correct"), () => this.#correct()),
-      button("", say("dismiss"), () => this.#decide({ decision: "dismissed" })),
+      control("confirm", () => this.#decide({ decision: "confirmed" })),
+      control("correct", () => this.#correct()),
+      control("dismiss", () => this.#decide({ decision: "dismissed" })),
       this.note,
-      signer !== null && button(".quiet", signer || say("yourName"), rename, { title: say("yourNameHelp") }),
+      signer !== null && button(".quiet", name, rename, { title: say("yourNameHelp") }),
     );
   }
 
@@ -118,7 +123,7 @@ export class SignOffBar {
     const earlier = entry.sign_off?.decision === "corrected" ? entry.sign_off : entry;
     const form = correctionForm({
       value: earlier.value?.text ?? "",
-      words: earlier.citations,
+      words: earlier.citations.filter((citation) => !citation.superseded),
       choices,
       needsWords,
       note: this.note,

@@ -1,6 +1,7 @@
 // @ts-check
 // Every sign-off, including those whose results have expired, and their export as a question set.
 
+import { withoutMarks } from "./answers.js";
 import { query } from "./api.js";
 import { fill, h, languageOf } from "./dom.js";
 import { documentFilter, historyFrame } from "./history.js";
@@ -48,7 +49,7 @@ function item({ kind, documents, job_id: jobId, entry, sign_off: signOff }) {
   const [type, parameter] = HOMES[kind];
   const { question, value, answer } = signOff.signed;
   const sayValue = (/** @type {string} */ text) => (kind === "result" ? say(text) : text);
-  const said = value ? sayValue(value.text) : answer !== question && answer;
+  const said = value ? sayValue(value.text) : answer !== question && withoutMarks(answer);
   return h(
     "li",
     h("span.badge.plain", say(`type_${type}`)),

@@ -5,7 +5,7 @@ import { ChecklistField } from "./checklist.js";
 import { startCollecting } from "./collections.js";
 import { prompt } from "./dialogs.js";
 import { h } from "./dom.js";
-import { jobLink, readLink } from "./links.js";
+import { amendmentsLink, jobLink, readLink } from "./links.js";
 import { nameOf } from "./names.js";
 import { startReview } from "./review-start.js";
 import { say } from "./words.js";
@@ -21,6 +21,7 @@ export const STARTERS = {
     least: 1,
     start: (documents) => run({ type: "brief", document_ids: idsOf(documents), skip_unreadable: true }),
   },
+  amendments: { least: 2, start: (documents) => (location.hash = amendmentsLink(idsOf(documents))) },
   compare: { least: 2, start: startComparison },
   grid: { least: 1, start: startGrid },
   review: { least: 1, start: startReview },

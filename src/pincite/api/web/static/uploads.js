@@ -8,7 +8,7 @@ import { say } from "./words.js";
 const AT_ONCE = 2;
 const SURELY_UNSENT = 1 << 20; // bytes
 const PICTURE = /\.(png|jpe?g|tiff?|bmp|webp|gif|hei[cf])$/i;
-const DOCUMENT = /\.(pdf|docx|docm|dotx|doc|wps|rtf|odt|xls|html|htm|mht|xlsx|xlsm|csv|tsv|txt|md|markdown|ofd|pptx|eml|msg)$/i;
+const DOCUMENT = /\.(pdf|docx|docm|dotx|doc|wps|rtf|odt|xls|html|htm|mht|xlsx|xlsm|csv|tsv|txt|md|markdown|ofd|pptx|eml|msg|zip)$/i;
 const SYSTEM_FILE = /(^|\/)(\.|~\$|__macosx\/|thumbs\.db$|desktop\.ini$)/i;
 
 /** Each is {name, files, share, error, cancelled, stop}; `share` is null until its turn comes. */
@@ -103,7 +103,9 @@ async function send(entry) {
   };
   try {
     const job = await upload(entry.files, entry.name, onProgress, entry.stop.signal);
-    if (entry.cancelled) await request(documentPath(job.document_id), { method: "DELETE" }).catch(report);
+    // An archive or an e-mail stands for several documents.
+    const ids = new Set([job, ...job.documents].map((each) => each.document_id));
+    if (entry.cancelled) for (const id of ids) await request(documentPath(id), { method: "DELETE" }).catch(report);
     uploads.delete(entry);
     announce("stored");
   } catch (error) {

@@ -29,7 +29,7 @@ const WORDS = {
   keyForget: ["Sign out", "退出"],
 
   drop: ["Drop contracts, tenders or a whole folder here", "将合同、招标文件或整个文件夹拖到此处"],
-  formats: ["PDF, Word, scans and photos, Excel, text", "支持 PDF、Word、扫描件、照片、Excel 和文本"],
+  formats: ["PDF, Word, scans and photos, Excel, text, ZIP", "支持 PDF、Word、扫描件、照片、Excel、文本和 ZIP"],
   chooseFiles: ["Choose files", "选择文件"],
   chooseFolder: ["Choose a folder", "选择文件夹"],
   leftOut: ["Files of other kinds were left out: {names}", "已跳过其他类型的文件：{names}"],
