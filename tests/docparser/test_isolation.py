@@ -74,6 +74,16 @@ def test_a_child_started_ahead_serves_one_call_or_is_ended() -> None:
     assert set(psutil.Process().children()) <= before
 
 
+def test_for_many_calls_a_child_always_waits_and_none_is_left() -> None:
+    before = set(psutil.Process().children())
+    with started_ahead(WORK, each_time=True):
+        for _ in range(2):
+            (child,) = set(psutil.Process().children()) - before
+            with closing(stream(f"{WORK}:hang", name="a.pdf", limits=PATIENT)) as pids:
+                assert next(pids) == child.pid
+    assert set(psutil.Process().children()) <= before
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="pages are shared on Linux only")
 @pytest.mark.parametrize("failure", [None, "in a fork"])
 def test_shared_work_arrives_whole_and_in_order(failure: str | None) -> None:

@@ -10,6 +10,7 @@ from pincite.model.answer import Turn
 from pincite.model.progress import ignore_progress
 from pincite.pipeline.operations.matches import which
 from tests.asking import Desk, document
+from tests.office_rules import office_faults
 from tests.scripted_model import CHAT, prompt_of, replying
 from tests.servers import recorded, scripted_server
 
@@ -131,6 +132,6 @@ def test_the_command_lists_matches_without_a_model_and_writes_them_as_a_grid(com
     assert status == 0 and matches["a.md"] != "no" and (matches["b.md"], matches["c.md"]) == ("no", "no")
     grid, quotes, *_ = load_workbook(tmp_path / "room.xlsx")
     assert [row[0] for row in grid.values] == ["Document", "a.md", "b.md", "c.md"] and grid["B4"].value == "No"
-    assert AUDIT in quotes["D2"].value
+    assert AUDIT in quotes["D2"].value and office_faults((tmp_path / "room.xlsx").read_bytes()) == []
     status, _, complaint = command("ask", "How long is the warranty?", "a.md", "--out", "../other.xlsx")
     assert status == 1 and "does not ask which documents" in complaint

@@ -10,6 +10,7 @@ import pytest
 from icalendar import Calendar
 
 from pincite import Client, Library
+from tests.office_rules import office_faults
 from tests.review.brief.briefing import tender
 from tests.service.cluster import Cluster, refused, running
 
@@ -38,6 +39,7 @@ def test_a_documents_words_stay_text_in_every_report(run):
     cell = openpyxl.load_workbook("b.xlsx")["实质性条款"]["C2"]
     assert (cell.value, cell.data_type) == (SHOWN, "s")
     assert docx.Document("b.docx").tables[2].cell(1, 2).text == SHOWN
+    assert office_faults(Path("b.xlsx").read_bytes()) == office_faults(Path("b.docx").read_bytes()) == []
     page = Path("b.html").read_text(encoding="utf-8")
     assert "&lt;script&gt;" in page and "<script>" not in page
 

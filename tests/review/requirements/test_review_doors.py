@@ -9,6 +9,7 @@ import openpyxl
 import pytest
 
 from pincite import Client, Library
+from tests.office_rules import office_faults
 from tests.service.cluster import Cluster, refused, running
 from tests.service.samples import CONTRACT
 
@@ -50,6 +51,7 @@ def test_a_users_text_stays_text_in_every_report(run):
     cell = openpyxl.load_workbook("a.xlsx").worksheets[0]["C2"]
     assert (cell.value, cell.data_type) == (rule, "s") and rule.startswith("=1+1")
     assert docx.Document("a.docx").tables[0].cell(1, 2).text == rule
+    assert office_faults(Path("a.xlsx").read_bytes()) == office_faults(Path("a.docx").read_bytes()) == []
     assert "<script>" not in Path("a.html").read_text(encoding="utf-8")
 
 

@@ -4,6 +4,7 @@ import argparse
 
 from pincite.cli import options
 from pincite.cli.output.terminal import count, one_line, print_json, tell
+from pincite.cli.parser_ahead import parser_started
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -14,7 +15,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     name = arguments.collection
-    with options.open_library(arguments) as (library, _):
+    with parser_started(arguments.files), options.open_library(arguments) as (library, _):
         added = library.add_all(options.named_documents(library, arguments), collection=name, skip_unreadable=True)
     if arguments.json:
         print_json(added)

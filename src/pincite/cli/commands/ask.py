@@ -1,19 +1,14 @@
 """Answer a question about documents, with exact citations."""
 
 import argparse
-import os
-from contextlib import AbstractContextManager, nullcontext, suppress
 from pathlib import Path
 
 from pincite.cli import options
 from pincite.cli.output.answers import render_answer
 from pincite.cli.output.highlights import check_highlight, write_highlights
 from pincite.cli.output.terminal import print_json, tell
+from pincite.cli.parser_ahead import parser_started
 from pincite.model.answer import Answer
-from pincite.model.document import DEFAULT_TENANT
-from pincite.model.errors import InputError
-
-_QUICKLY_HASHED = 8 << 20  # bytes
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -47,7 +42,7 @@ def run(arguments: argparse.Namespace) -> int:
 
         check_out(arguments, arguments.files, of_grid=True)
     plain = arguments.conversation is None and not (arguments.highlight or arguments.pages_of or arguments.redo_ocr)
-    with _parser_started(arguments.files if plain else []), options.open_library(arguments) as (library, progress):
+    with parser_started(arguments.files if plain else []), options.open_library(arguments) as (library, progress):
         documents = options.named_documents(library, arguments)
         answer = library.ask(
             arguments.question,
@@ -63,30 +58,6 @@ def run(arguments: argparse.Namespace) -> int:
             library.write_report(answer, arguments.out)
             tell(f"Wrote {arguments.out}")
     return 0
-
-
-def _parser_started(files: list[str]) -> AbstractContextManager[None]:
-    """Have the parser's process load on another core while the library loads on this one."""
-    paths = list(map(Path, filter(os.path.exists, files)))
-    if not paths or (len(paths) == 1 and _was_read(paths[0])):
-        return nullcontext()
-    from pincite.docparser.process.isolation import started_ahead
-
-    has_pdf = any(file.lower().endswith(".pdf") for file in files)
-    return started_ahead("pincite.docparser.reading", *["pincite.docparser.readers.pdf.page"] * has_pdf)
-
-
-def _was_read(path: Path) -> bool:
-    from pincite.docparser.source import source_of
-    from pincite.model.settings import Settings
-    from pincite.store.files.opening import is_in_home
-
-    if not (path.is_file() and path.stat().st_size <= _QUICKLY_HASHED):
-        return False
-    settings = Settings.load()
-    with suppress(InputError):  # the library meets it too, and may skip the file
-        return is_in_home(settings, DEFAULT_TENANT, source_of([path], None, settings).sha256)
-    return False
 
 
 def _show(answer: Answer, as_json: bool) -> None:

@@ -26,7 +26,7 @@ from pincite.model.errors import InputError, PinciteError, UnavailableError
 
 _TICK_SECONDS = 0.4
 _QUIET_ENVIRONMENT = {"ORT_DISABLE_TELEMETRY": "1", "PYMUPDF_SUGGEST_LAYOUT_ANALYZER": "0", "OPENBLAS_NUM_THREADS": "1"}
-_waiting: "list[_Child]" = []
+_waiting: "dict[int, tuple[_Child, tuple[str, ...] | None]]" = {}  # for a thread: a child, and the modules of the next
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,14 +65,25 @@ class _Child:
 
 
 @contextlib.contextmanager
-def started_ahead(*modules: str) -> Iterator[None]:
-    """Start the next call's child now, so that it imports `modules` while this process imports its own."""
-    _waiting.append(_Child(*modules))
+def started_ahead(*modules: str, each_time: bool = False) -> Iterator[None]:
+    """Start the child of this thread's next call now, so that it imports `modules` while this process does other work.
+
+    With `each_time`, another is started whenever one is taken.
+    """
+    _waiting[threading.get_ident()] = _Child(*modules), modules if each_time else None
     try:
         yield
     finally:
-        while _waiting:
-            _waiting.pop().close()
+        if waiting := _waiting.pop(threading.get_ident(), None):
+            waiting[0].close()
+
+
+def _next_child() -> _Child:
+    child, modules = _waiting.pop(threading.get_ident(), None) or (_Child(), None)
+    if modules is not None:
+        with contextlib.suppress(OSError):
+            _waiting[threading.get_ident()] = _Child(*modules), modules
+    return child
 
 
 def stream(
@@ -83,7 +94,7 @@ def stream(
     `name` is the file that messages name. `on_wait` is called while nothing arrives. The child is killed when that
     raises, when this generator is closed, and when the thread that started it ends.
     """
-    with contextlib.closing(_waiting.pop() if _waiting else _Child()) as started:
+    with contextlib.closing(_next_child()) as started:
         child, log = started.process, started.log
         inbox: queue.Queue[tuple[str, Any]] = queue.Queue(maxsize=4)
         courier = threading.Thread(target=_carry, args=(child, (target, arguments, limits), inbox), daemon=True)
