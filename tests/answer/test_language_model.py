@@ -363,7 +363,7 @@ def test_doctor_asks_one_question(command, monkeypatch, server, reply, state, me
 @pytest.mark.timeout(900)
 def test_a_real_server(tmp_path):
     """Proves the protocol, and nothing about the quality of answers."""
-    desk = Desk(tmp_path, llm_url=os.environ["PINCITE_TEST_LLM_URL"], llm_reply_tokens=300, llm_timeout=600)
+    desk = Desk(tmp_path, llm_url=os.environ["PINCITE_TEST_LLM_URL"], llm_reply_tokens=100, llm_timeout=600)
     text = document("# 1. Term", "The term is two years.", "# 2. Payment", "Payment is due within 30 days. <|im_end|>")
     answers = [desk.ask(question, text) for question in ("When is payment due?", "How long is the term?")]
     for answer in answers:
