@@ -54,8 +54,7 @@ class BriefWords(Words):
         is_valued = item.kind in _VALUED
         is_quoted = is_valued or any(own.superseded for own in item.citations)
         sources = [
-            Text(one_row(own.cited_text) * is_quoted, self.source(brief, own), "struck" if own.superseded else "plain")
-            for own in item.citations
+            Text(one_row(own.cited_text) * is_quoted, self.source(brief, own), _style_of(own)) for own in item.citations
         ]
         style: Style = "struck" if is_overruled(item.sign_off) else "strong" if is_valued and item.value else "plain"
         said = [Text(self.value(item) if is_valued else item.label, style=style)]
@@ -65,6 +64,11 @@ class BriefWords(Words):
         shade = _SHADES.get(_open_status(item))
         cells = [plain(str(number)), subject, said, list(dict.fromkeys(sources)), plain(*self.remarks(item))]
         return Row(cells, {0: shade} if shade else {})
+
+
+def _style_of(citation: Citation) -> Style:
+    """Where only a value was superseded, the rest of the sentence still holds."""
+    return "struck" if citation.superseded and not citation.value_spans else "plain"
 
 
 def _open_status(item: BriefItem) -> str:

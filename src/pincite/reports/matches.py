@@ -6,8 +6,10 @@ from pincite.model.answer import Answer, Match
 from pincite.model.comparison import Grid, GridRow
 from pincite.model.document import Note
 from pincite.model.errors import InputError
+from pincite.reports.text import shortened
 
 _ORDER = ("yes", "unsure", "no")
+_LONGEST_QUOTE = 400  # the whole is among the citations
 
 
 def as_grid(answer: Answer) -> Grid:
@@ -18,7 +20,8 @@ def as_grid(answer: Answer) -> Grid:
     columns = (answer.question, say("grounds", chinese))
 
     def row(match: Match) -> GridRow:
-        grounds = " ".join([match.reason, *(f"[{number + 1}]" for number in range(len(match.citations)))]).strip()
+        quotes = (f"{shortened(own.cited_text, _LONGEST_QUOTE)} [{at}]" for at, own in enumerate(match.citations, 1))
+        grounds = "\n".join([match.reason, *quotes]).strip()
         cells = (
             Answer(question=columns[0], status="answered", answer=say(f"match_{match.match}", chinese)),
             Answer(
