@@ -132,6 +132,7 @@ def test_the_command_lists_matches_without_a_model_and_writes_them_as_a_grid(com
     assert status == 0 and matches["a.md"] != "no" and (matches["b.md"], matches["c.md"]) == ("no", "no")
     grid, quotes, *_ = load_workbook(tmp_path / "room.xlsx")
     assert [row[0] for row in grid.values] == ["Document", "a.md", "b.md", "c.md"] and grid["B4"].value == "No"
+    assert AUDIT in grid["C2"].value
     assert AUDIT in quotes["D2"].value and office_faults((tmp_path / "room.xlsx").read_bytes()) == []
     status, _, complaint = command("ask", "How long is the warranty?", "a.md", "--out", "../other.xlsx")
     assert status == 1 and "does not ask which documents" in complaint
