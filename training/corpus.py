@@ -45,6 +45,7 @@ class Example:
     operands: tuple[Span | str, ...] = ()  # in the document, or words of the question
     source: str = "written"  # or "topic", or "practice"
     gold: str | None = None  # the answer, for questions of the practice set
+    hops: bool = False  # the first piece of evidence only points to the second
 
 
 class Corpus:
@@ -85,6 +86,9 @@ class Corpus:
                         yield Example(file, wording["question"], form if evidence else None, evidence, values,
                                       yes if evidence else None, source="topic")  # fmt: skip
                     continue
+                if kind == "reference":
+                    yield Example(file, *label["questions"], None, evidence, values, label.get("yes"), hops=True)
+                    continue
                 yes = {"yes": True, "agree": True, "no": False, "conflict": False}.get(kind)
                 for question in label["questions"]:
                     yield Example(
@@ -103,7 +107,8 @@ class Corpus:
             inside = (_quoted(text[start:end], gold) if asked["kind"] == "value" else None for start, end in needed)
             values = tuple((at + own[0], at + own[1]) for (at, _), own in zip(needed, inside, strict=True) if own)
             yield Example(file, asked["question"], _FORMS.get(asked["kind"]), (needed, *others) if needed else (),
-                          values, {"yes": True, "no": False}.get(gold), source="practice", gold=gold)  # fmt: skip
+                          values, {"yes": True, "no": False}.get(gold), source="practice", gold=gold,
+                          hops=asked["kind"] == "reference")  # fmt: skip
 
 
 def fold_of(file: str, files: list[str]) -> int:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from hashlib import sha256
 from pathlib import Path
+from unittest.mock import patch
 from zlib import crc32
 
 import numpy as np
@@ -13,8 +14,10 @@ import numpy as np
 from pincite.answer.decision import OUTCOMES, decide
 from pincite.answer.readers import expressions
 from pincite.answer.readers.companions import may_be_list
+from pincite.answer.readers.contenders import contender_rows
 from pincite.answer.readers.extractive import best_first, companion_rows, read_with, readings
-from pincite.answer.readers.polarity import cue_signals, polarity_signals
+from pincite.answer.readers.onward import onward_rows
+from pincite.answer.readers.polarity import cue_signals, judged_polarity_signals
 from pincite.answer.readers.reading import Reading
 from pincite.answer.readers.stating import marked_value
 from pincite.backends.reader.judge import Stance
@@ -33,7 +36,7 @@ from training.grading import is_result, is_value, outcome
 
 Signals = Mapping[str, float]
 _WRITTEN, _TOPICS, _CALCULATIONS, _LISTS, _FOR_STAGES, _FOR_PASSAGES = 560, 170, 200, 70, 200, 1000
-_YES_OR_NO, _OVERDRAWN = 900, 4
+_YES_OR_NO, _OVERDRAWN = 500, 4
 
 
 class _Remembering(ReaderModel):
@@ -105,11 +108,13 @@ class Fitting:
         def where(test: Callable[[Example], bool], count: int) -> list[Example]:
             return sample([example for example in self.examples if test(example)], count)
 
-        written = where(lambda e: e.source == "written" and not e.file.startswith("written/"), times * _WRITTEN)
+        written = where(
+            lambda e: e.source == "written" and not e.hops and not e.file.startswith("written/"), times * _WRITTEN
+        )
         # Every kind of clause was labelled in every contract, but people mostly ask for those that are there.
         topics = where(lambda e: e.source == "topic", _TOPICS)
         present = where(lambda e: e.source == "topic" and bool(e.evidence) and e not in topics, _TOPICS)[::2]
-        return [*where(lambda e: e.source == "practice", 1000), *written, *topics, *present]
+        return [*where(lambda e: e.source == "practice" or e.hops, 1000), *written, *topics, *present]
 
     def of_form(self, form: str, count: int) -> list[Example]:
         return sample([example for example in self.examples if example.form == form], count)
@@ -133,6 +138,28 @@ class Fitting:
         ranked = ((case, best_first(case.scorer().ranked(case.route.candidates))) for case in cases)
         groups = [([e.signals for e in own], [is_gold(case.example, e) for e in own]) for case, own in ranked]
         _choice("sentences_with_model", groups, penalty=4)
+
+    def fit_contenders(self, cases: Sequence[Case]) -> None:
+        groups = []
+        for case in (case for case in cases if case.example.evidence):
+            scorer = case.scorer()
+            rows = contender_rows(scorer, best_first(scorer.ranked(case.route.candidates)))
+            groups.append(([signals for _, signals in rows], [is_gold(case.example, found) for found, _ in rows]))
+        _choice("contenders", groups)
+
+    def fit_onward(self, cases: Sequence[Case]) -> None:
+        """Where the evidence is a pointer and its target, only the target answers."""
+        groups = []
+        for case in (case for case in cases if case.example.evidence):
+            scorer, example = case.scorer(), case.example
+            ranked = best_first(scorer.ranked(case.route.candidates))
+            answer = replace(example, evidence=(example.evidence[0][1:],)) if example.hops else example
+            stays = is_gold(answer, ranked[0])
+            rows = onward_rows(scorer, ranked)
+            right = [bool(found and not stays and is_gold(answer, found)) for found, _ in rows[1:]]
+            times = 1 if example.hops else _OVERDRAWN  # as with calculations
+            groups += [([signals for _, signals in rows], [stays, *right])] * times * bool(right)
+        _choice("onward", groups)
 
     def fit_companions(self, cases: Sequence[Case], suffix: str) -> None:
         groups = defaultdict(list)
@@ -187,14 +214,14 @@ class Fitting:
         rows = self._on_evidence(polar)
         _choice("yes_by_cues", [([cue_signals(q, e), {}], [own.yes, not own.yes]) for own, q, e in rows], penalty=40)
 
-    def fit_yes_or_no(self) -> None:
+    def fit_yes_or_no(self, function: str) -> None:
         """On the evidence itself, which costs one passage a question."""
         groups = []
         polar = [example for example in self.examples if example.yes is not None and example.source != "topic"]
         for example, query, found in self._on_evidence(sample(polar, _YES_OR_NO)):
             (scorer := Scorer(self.model, query)).read([found])
-            groups.append(([polarity_signals(query, found, scorer.yes(found)), {}], [example.yes, not example.yes]))
-        _choice("yes", groups)
+            groups.append(([judged_polarity_signals(scorer, found), {}], [example.yes, not example.yes]))
+        _choice(function, groups)
 
     def graded(self, case: Case, reading: Reading) -> tuple[Example, Reading, str]:
         return case.example, reading, outcome(case.example, self.corpus.document(case.example.file), reading)
@@ -230,10 +257,16 @@ def fit_choices(fitting: Fitting) -> None:
     cases = fitting.cases(examples)
     fitting.fit_sentences(cases)
     fitting.fit_values(cases)
+    # Few questions need a hop, so those on the reader's own documents are taken too.
+    fitting.fit_onward(cases + fitting.cases([own for own in fitting.every if own.hops and own not in examples]))
     fitting.fit_companions(cases + fitting.cases(lists), "with_model")
     fitting.fit_calculations(cases + fitting.cases(fitting.of_form("calculation", _CALCULATIONS)))
-    fitting.fit_yes_or_no()
-    fitting.fit_decision(cases, "with_model")
+    fitting.fit_contenders(cases)
+    fitting.fit_yes_or_no("yes_with_judge")
+    fitting.fit_decision(cases, "with_judge")
+    with patch.object(fitting.model, "judged", lambda pairs: [None] * len(pairs)):
+        fitting.fit_yes_or_no("yes")
+        fitting.fit_decision(cases, "with_model")
 
 
 def fit_without_model(fitting: Fitting) -> None:

@@ -10,7 +10,6 @@ from pathlib import Path
 
 import numpy as np
 
-from pincite.backends import fitted
 from pincite.facts.consistency import Judgement, by_values, places_compared, value_signals
 from pincite.facts.judging.differences import differences
 from pincite.facts.judging.places import SubjectJudge, subject_asked
@@ -21,10 +20,12 @@ from pincite.facts.judging.statements import (
     Signals,
     judge_statement,
     judged,
+    judges_signals,
     matches_of,
     outcome_signals,
     stance_signals,
     wholes,
+    with_judge,
 )
 from pincite.facts.pairing.meaning import Finder, as_statement
 from pincite.language.folding import plain
@@ -37,7 +38,6 @@ from training.verdict_cases import Case, Cases
 
 _PARTS = 5  # of the documents, for cross-validation
 _OWN_WEIGHT = 2  # the schedules and repeats are closer to what is compared than the reader's labels are
-_READERS_VERDICT, _LEAST_WEIGHT = ("yes", "back_yes", "yes_in_words", "back_yes_in_words"), 0.3
 _VERDICTS = {"consistent": "agrees", "conflict": "conflicts", "overridden": "conflicts"}
 
 
@@ -83,7 +83,7 @@ class VerdictFitting:
         for case, route in self._asked:
             judge = route and SubjectJudge(self._model, route.query, subject_asked(route.query), lambda: None)
             matches = [match for places in places_compared(route) for match in judge.matches(*places)] if route else []
-            yield Read(case, "subject", case.source, case.outcome, matches)
+            yield Read(case, "subject", case.source, case.outcome, with_judge(matches, self._model))
 
     def rows(self) -> Iterator[Read]:
         """Each row as if nothing had been asked; and without its clause, as if the contract were silent."""
@@ -110,7 +110,7 @@ class VerdictFitting:
 
     def _read(self, words: str, found: Evidence) -> Signals:
         finder = Finder(self._model, words, "statement", [found.document], lambda: None)
-        return matches_of(words, finder, [finder.scored(found)])[0].stance
+        return with_judge(matches_of(words, finder, [finder.scored(found)]), self._model)[0].stance
 
     def fit_by_values(self) -> None:
         judged_cases = [(case, by_values(route)) for case, route in self._asked if route]
@@ -148,19 +148,22 @@ def cross_validate(stances: Sequence[Stance], reads: Sequence[Read]) -> None:
 
 
 def fit(stances: Sequence[Stance], reads: Sequence[Read]) -> None:
-    _store_chance("agrees", [(own.signals, own.agrees) for own in stances], 4)
-    # A reader that has not learned to judge is left out, so that its noise is not read backwards.
-    if fitted.logit("verdicts/agrees", dict.fromkeys(_READERS_VERDICT, 1.0)) < _LEAST_WEIGHT:
-        rows = [({k: v for k, v in own.signals.items() if k not in _READERS_VERDICT}, own.agrees) for own in stances]
-        _store_chance("agrees", rows, 4)
+    _store_twice("agrees", [(own.signals, own.agrees) for own in stances])
     for function, pairing in (("statement", "same_term"), ("subject", "same_subject")):
         own = [read for read in reads if read.function == function and read.matches]
-        _store_chance(pairing, [(match.pairing, read.is_gold(match)) for read in own for match in read.matches], 4)
+        _store_twice(pairing, [(match.pairing, read.is_gold(match)) for read in own for match in read.matches])
         groups = [(_by_outcome(outcome_signals(r.matches)), [name == r.found for name in OUTCOMES]) for r in own]
         weights = _fitted(groups, 1)
         for name in OUTCOMES:
             its = {key.partition(":")[2]: weight for key, weight in weights.items() if key.startswith(f"{name}:")}
             _store(f"{function}_{name}", its)
+
+
+def _store_twice(function: str, rows: Sequence[tuple[Signals, bool]]) -> None:
+    """Without the judge, and then the judge against that."""
+    _store_chance(function, [({k: own[k] for k in own if not k.startswith("judge_")}, y) for own, y in rows], 4)
+    heard = [(judges_signals(function, own), right) for own, right in rows]
+    _store_chance(f"{function}_with_judge", [row for row in heard if row[0]], 1)
 
 
 def _by_outcome(signals: Signals) -> list[Signals]:

@@ -17,6 +17,7 @@ _DEFINITION = re.compile(
     r"(?:\b(?:means|shall mean|has the meaning|shall have the meaning|refers to)\b|[是系]指|：指)"
     r"""|(?:^|(?<=[\n\t]))(?:[\d.()a-z]{1,8} )?[“"]([^“”"\n]{2,60})[”"] ?[:：\t]"""
 )
+_NAMING = re.compile(r"""[“"]([A-Z][^“”"\n]{1,60}|[^\x00-\x7f][^“”"\n]{1,15})[”"][)）]""")
 
 
 class Tree:
@@ -78,6 +79,11 @@ class Tree:
     def definitions(self) -> dict[str, Span]:
         """Each defined term, as printed, and where its first definition names it."""
         return {found[1] or found[2]: found.span() for found in reversed(list(_DEFINITION.finditer(self.text)))}
+
+    @cached_property
+    def names_in_passing(self) -> dict[str, Span]:
+        """The same for terms that are defined in brackets, after what they stand for."""
+        return {found[1]: found.span() for found in reversed(list(_NAMING.finditer(self.text)))}
 
     def row_key(self, section: int, row: int) -> str:
         """The short cells that say what a row is about, those merged down from a row above included."""

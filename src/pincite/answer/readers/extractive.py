@@ -5,9 +5,11 @@ from dataclasses import replace
 from math import log
 
 from pincite.answer import decision
-from pincite.answer.readers import companions, expressions, stating
-from pincite.answer.readers.polarity import polarity_signals
+from pincite.answer.readers import companions, expressions, onward, stating
+from pincite.answer.readers.contenders import rejudged
+from pincite.answer.readers.polarity import polarity
 from pincite.answer.readers.reading import OnText, Reading
+from pincite.answer.readers.signals import lead_signals
 from pincite.answer.values import Stated
 from pincite.backends import fitted
 from pincite.backends.reader.model import ReaderModel
@@ -21,14 +23,9 @@ from pincite.router.retrieval.pointers import follow
 from pincite.router.route import Evidence, Hit, Query, Route, Trail, interleaved
 
 _SURE_OF_SENTENCE, _SURE_OF_YES_OR_NO = 0.55, 0.8  # a chance and a logit
+_ANSWERS_INSTEAD, _WORTH_SHOWING = 0.6, 0.3  # chances that the answer is in what the best sentence refers to
+_WORTH_HEARING = 0.1  # the chance of a further cited sentence, at which it has a say in yes or no
 _MOST_NEIGHBOURS_READ, _MOST_WEIGHED = 8, 40
-_LEAD_SIGNALS = (
-    "relevance", "cited", "passage", "known", "said", "coverage", "nearby", "under_heading", "other_item", "heading",
-    "header_row", "lead_in", "no_value_of_its_own", "wanted_value", "lacks_value", "words_beside_value", "defines",
-    "length", "sign", "earlier_relevance", "meant", "meant_strength", "explained", "explained_anywhere", "holds_value",
-    "topic_heading",
-)  # fmt: skip
-_OF_A_TOPIC = ("relevance", "explained")  # a kind of clause is asked for in many words that it does not use
 _OF_ANY_ANSWER = ("bias", "best_relevance", "explained_anywhere", "chinese", "across_languages")
 
 
@@ -51,7 +48,7 @@ def read_with(scorer: Scorer, route: Route) -> Reading:
 def readings(scorer: Scorer, route: Route) -> list[Reading]:
     """The answer as it is stated, and as it is calculated, if the question may ask for that."""
     query, hits = route.query, scorer.ranked(route.candidates)
-    ranked, hits = best_first(hits), interleaved([hits + route.hits])
+    ranked, hits = rejudged(scorer, best_first(hits)), interleaved([hits + route.hits])
     if not ranked or not (scorer.model or any(_shares_something(query, found) for found in ranked)):
         return [Reading(Trail("absent"), hits)]
     quoted = _as_stated(scorer, ranked, hits)
@@ -68,15 +65,22 @@ def readings(scorer: Scorer, route: Route) -> list[Reading]:
 
 
 def _as_stated(scorer: Scorer, ranked: Sequence[Evidence], hits: list[Hit]) -> Reading:
+    target, sure_of_target = onward.referred(scorer, ranked)
+    goes_on = sure_of_target >= _ANSWERS_INSTEAD
+    ranked = onward.led_by(target, ranked) if target and goes_on else ranked
     query, chances = scorer.query, fitted.chances([found.score for found in ranked]).tolist()
     trail, stated, sure = _pursued(scorer, _prevailing(scorer, ranked))
     lead = trail.evidence[0] if trail.evidence else ranked[0]
-    signals = _signals(query, lead if lead.signals.keys() >= ranked[0].signals.keys() else ranked[0], ranked, chances)
-    reading = Reading(trail, hits, "with_model" if scorer.model else "without_model", signals)
+    signals = lead_signals(query, lead, ranked) | {"onward": float(goes_on), "referred": sure_of_target}
+    reading = Reading(trail, hits, "with_judge" if "bears" in signals else _by_model(scorer), signals)
     if trail.outcome != "found":
         return reading
     if not stated:
-        return _quoted(scorer, _with(reading, no_value=query.forms.get("value", 0.0)), ranked, chances)
+        reading = _with(reading, no_value=query.forms.get("value", 0.0))
+        if target and sure_of_target >= _WORTH_SHOWING and target.via[0] is lead:
+            # The answer may be in either, so both are quoted, and neither's yes or no heads it.
+            return _with(replace(reading, trail=Trail("found", (lead, target))), support=chances[0])
+        return _quoted(scorer, reading, ranked, chances)
     support = stating.support(scorer, stated, ranked, chances)
     if support < _SURE_OF_SENTENCE and stated.evidence is ranked[0]:
         # Another sentence may be the one, so both are quoted, and neither's value heads the answer.
@@ -91,7 +95,7 @@ def _quoted(scorer: Scorer, reading: Reading, ranked: Sequence[Evidence], chance
     """With the rest of its clause or its list, and yes or no where that is asked and sure."""
     query, lead = scorer.query, reading.trail.evidence[0]
     is_list = companions.may_be_list(query, lead)
-    function = f"{'items' if is_list else 'companions'}_{reading.function}"
+    function = f"{'items' if is_list else 'companions'}_{_by_model(scorer)}"
     cited_too = companions.chosen(lead, companion_rows(scorer, lead, ranked), function, is_list)
     evidence = tuple({(e.document, e.sentence.number): e for e in [*cited_too, *reading.trail.evidence]}.values())
     cited = [
@@ -103,11 +107,16 @@ def _quoted(scorer: Scorer, reading: Reading, ranked: Sequence[Evidence], chance
         whole = companions.is_whole(evidence)
         return replace(_with(reading, whole=float(whole), items=log(len(evidence))), list_is_whole=whole)
     reading = _with(reading, unlisted=query.forms.get("list", 0.0))
-    cited = cited if cited and cited[0][0] is lead else [(lead, 1.0)]
-    polarity = sum(_polarity(scorer, found) * chance for found, chance in cited) / sum(chance for _, chance in cited)
-    if abs(polarity) >= _SURE_OF_YES_OR_NO:
-        return replace(_with(reading, says_yes_or_no=1.0, polarity=min(3.0, abs(polarity))), yes=polarity > 0)
+    cited = [pair for pair in cited if pair[1] >= _WORTH_HEARING] if cited and cited[0][0] is lead else []
+    cited = cited or [(lead, 1.0)]
+    says = sum(_polarity(scorer, found) * chance for found, chance in cited) / sum(chance for _, chance in cited)
+    if abs(says) >= _SURE_OF_YES_OR_NO:
+        return replace(_with(reading, says_yes_or_no=1.0, polarity=min(3.0, abs(says))), yes=says > 0)
     return reading
+
+
+def _by_model(scorer: Scorer) -> str:
+    return "with_model" if scorer.model else "without_model"
 
 
 def _with(reading: Reading, **signals: float) -> Reading:
@@ -124,8 +133,8 @@ def read_words(
         scorer = Scorer(model, query)
         scorer.read_alone(found, setting)
         fit = scorer.scored(found).signals.get("relevance", len(found.sentence.terms.intersection(query.search.own)))
-        polarity = _polarity(scorer, replace(found, signals=place.signals) if place else found)
-        yes = polarity > 0 if abs(polarity) >= _SURE_OF_YES_OR_NO else None
+        says = _polarity(scorer, replace(found, signals=place.signals) if place else found)
+        yes = says > 0 if abs(says) >= _SURE_OF_YES_OR_NO else None
         read.append((fit, (found, stating.stated(scorer, found)[0], yes)))
     return max(read, key=lambda entry: entry[0])[1]
 
@@ -181,39 +190,7 @@ def _pursued(scorer: Scorer, best: Evidence) -> tuple[Trail, Stated | None, floa
 
 
 def _polarity(scorer: Scorer, found: Evidence) -> float:
-    query = scorer.query
-    if query.form != "yes_no" or not scorer.model:
-        return 0.0
-    return fitted.logit("yes", polarity_signals(query, found, scorer.yes(found)))
-
-
-def _signals(query: Query, lead: Evidence, ranked: Sequence[Evidence], chances: Sequence[float]) -> dict[str, float]:
-    rivals = [found.score for found in ranked if found.sentence.folded != ranked[0].sentence.folded]
-    return {
-        **{name: lead.signals.get(name, 0.0) for name in _LEAD_SIGNALS},
-        "bias": 1.0,
-        "whole_question": lead.coverage * lead.signals.get("known", 0.0),
-        "has_topic": float(bool(query.search.topics)),
-        "topic_unseen": float(bool(query.search.topics) and not any(e.signals.get("sign") for e in ranked)),
-        "topic_nowhere": float(bool(query.search.topics) and not any(map(_shows_topic, ranked))),
-        "shares_no_word": float(not lead.coverage),
-        f"wants_{'value' if query.form == 'calculation' else query.form}": 1.0,
-        "may_want_list": query.forms.get("list", 0.0),
-        "sure_of_form": query.forms.get(query.form, 0.0),
-        "best_relevance": max(found.signals.get("relevance", 0.0) for found in ranked),
-        "margin": min(6.0, ranked[0].score - rivals[0]) if rivals else 6.0,
-        "share": chances[0],
-        "doubt": -sum(chance * log(chance + 1e-9) for chance in chances),
-        **{f"topic {name}": bool(query.search.topics) * lead.signals.get(name, 0.0) for name in _OF_A_TOPIC},
-        "best_sign": max(found.signals.get("sign", 0.0) for found in ranked),
-        "chinese": float(query.chinese),
-        "across_languages": float(query.chinese != is_chinese(lead.sentence.folded)),
-        "question_length": log(1 + len(query.search.own)),
-    }
-
-
-def _shows_topic(found: Evidence) -> bool:
-    return bool(found.signals.get("sign") or found.signals.get("topic_heading"))
+    return polarity(scorer, found) if scorer.query.form == "yes_no" and scorer.model else 0.0
 
 
 def _contradictions(stated: Stated, hits: Sequence[Hit], query: Query) -> tuple[Evidence, ...]:

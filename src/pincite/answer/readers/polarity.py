@@ -8,6 +8,7 @@ from math import log1p
 
 from pincite.backends import fitted
 from pincite.context.passages import shown
+from pincite.context.scoring import Scorer
 from pincite.facts.judging.parties import bearer, parties_of
 from pincite.language import lexicon
 from pincite.language.folding import fold, has_han
@@ -34,8 +35,19 @@ def _cues(part: str) -> dict[str, re.Pattern[str]]:
     return {name: lexicon.compile_lines(source) for name, source in _WORDS.tables[part].items()}
 
 
+def polarity(scorer: Scorer, found: Evidence) -> float:
+    """The logit of yes."""
+    signals = judged_polarity_signals(scorer, found)
+    return fitted.logit("yes_with_judge" if "agrees" in signals else "yes", signals)
+
+
+def judged_polarity_signals(scorer: Scorer, found: Evidence) -> dict[str, float]:
+    (stance,) = scorer.stances([found])
+    return polarity_signals(scorer.query, found, scorer.yes(found)) | ({"agrees": stance.agrees} if stance else {})
+
+
 def polarity_signals(query: Query, found: Evidence, read: float) -> dict[str, float]:
-    """`read` is the model's logit of yes. The cues need no model, and so are weighed on many more questions."""
+    """`read` is the reader's logit of yes. The cues need no model, and so are weighed on many more questions."""
     return {"bias": 1.0, "read": read, "cues": fitted.logit("yes_by_cues", cue_signals(query, found))}
 
 

@@ -107,8 +107,13 @@ def _reader(settings: Settings) -> tuple[State, str]:
     loader = ReaderLoader(settings)
     if loader.engine == "none":
         return "off", "Answers come from words alone, and are less often right. Set PINCITE_READER=onnx."
-    if loader():
+    if loader() and loader.judge():
         return "ok", loader.engine
+    if loader():
+        return (
+            "off",
+            f"{loader.engine}, without its judge, which the next question fetches. Offline, set PINCITE_JUDGE_FOLDER.",
+        )
     return "off", "The first question fetches the model. Offline, name a copy in PINCITE_READER_FOLDER."
 
 

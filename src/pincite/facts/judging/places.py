@@ -7,7 +7,7 @@ from itertools import islice
 
 from pincite.backends.reader.model import ReaderModel
 from pincite.facts.judging.differences import limbs_of
-from pincite.facts.judging.statements import Judged, Match, judge_statement, judged, likeliest, matches_of
+from pincite.facts.judging.statements import Judged, Match, judge_statement, judged, likeliest, matches_of, with_judge
 from pincite.facts.judging.words import WORDS
 from pincite.facts.pairing.meaning import Finder, as_statement
 from pincite.language import lexicon
@@ -47,11 +47,12 @@ def _unframed(words: str) -> str:
 
 class SubjectJudge:
     def __init__(self, model: ReaderModel, query: Query, subject: str, pulse: Callable[[], None]) -> None:
+        self._model = model
         self._finder = partial(Finder, model, documents=query.documents, pulse=pulse)
         self._subject, self._kept = self._finder(subject, "text"), partial(_without_other_items, word_terms(subject))
 
     def judge(self, first: Sequence[Target], second: Sequence[Target]) -> Judged:
-        return judged(self.matches(first, second), "subject")
+        return judged(with_judge(self.matches(first, second), self._model), "subject")
 
     def matches(self, first: Sequence[Target], second: Sequence[Target]) -> list[Match]:
         """Either place may be the only one with the subject's words, so the best of each is sought in the other."""

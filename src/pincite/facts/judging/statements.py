@@ -8,7 +8,9 @@ from typing import Literal
 import numpy as np
 
 from pincite.backends import fitted
+from pincite.backends.reader.judge import Stance
 from pincite.backends.reader.model import ReaderModel
+from pincite.context.passages import said
 from pincite.facts.judging.differences import differences
 from pincite.facts.pairing.meaning import Finder, as_statement, label_length
 from pincite.language.folding import plain
@@ -35,6 +37,7 @@ _DOUBTS = (
     "word_swapped_in_words",
 )
 _MOST_MATCHES, _FARTHEST_BEHIND = 4, 5.0  # sentences, and logits
+_MOST_JUDGED, _WORTH_JUDGING = 4, 0.05  # matches, and a share of the best one's chance
 _SURE_OF_MARK = 0.3
 _DISPUTING = 0.4  # the chance that another sentence speaks of the same term, and differs
 _MOST_SHOWN, _NEARLY_AS_WELL = 3, 0.4
@@ -63,15 +66,16 @@ class Match:
     stance: Signals
     function: str = "same_term"
     stated: Evidence | None = None  # the statement, where it stands in a document too
+    statement: str = ""
 
     @property
     def same_term(self) -> float:
-        return fitted.chance(f"verdicts/{self.function}", self.pairing)
+        return _chance(self.function, self.pairing)
 
     @property
     def agrees(self) -> float:
         """The chance that it agrees, if it does speak of the same term."""
-        return fitted.chance("verdicts/agrees", self.stance)
+        return _chance("agrees", self.stance)
 
     @property
     def is_doubtful(self) -> bool:
@@ -124,7 +128,7 @@ def judge_statement(
     statement = " ".join(plain(statement).split())
     finder = Finder(model, statement, "statement", documents, pulse)
     found = finder.best(wholes(documents) if within is None else within)
-    return judged(matches_of(statement, finder, likeliest(found), is_rule=is_rule), "statement")
+    return judged(with_judge(matches_of(statement, finder, likeliest(found), is_rule=is_rule), model), "statement")
 
 
 def wholes(documents: Sequence[OpenDocument]) -> list[Target]:
@@ -163,8 +167,40 @@ def matches_of(
         }
         deciding = (start + mark[0], min(span[1], found.sentence.end)) if mark else (start + label, found.sentence.end)
         stance = stance_signals({**seen, "yes": scorer.yes(found), "back_yes": back.yes})
-        matches.append(Match(found, deciding, pairing, stance))
+        matches.append(Match(found, deciding, pairing, stance, statement=statement))
     return matches
+
+
+def with_judge(matches: Sequence[Match], model: ReaderModel) -> list[Match]:
+    """The likeliest get the judge's stance, which is weighed against all that was seen before it."""
+    ordered = sorted(matches, key=lambda match: match.is_beside_the_point - match.same_term)
+    likely = [own for own in ordered[:_MOST_JUDGED] if own.same_term >= _WORTH_JUDGING * ordered[0].same_term]
+    pairs = [(said(own.evidence.document, [own.evidence.sentence]), own.statement) for own in likely]
+    heard = [_heard(own, stance) if stance else own for own, stance in zip(likely, model.judged(pairs), strict=True)]
+    return [*heard, *ordered[len(heard) :]]
+
+
+def _heard(match: Match, stance: Stance) -> Match:
+    pairing = {**match.pairing, "judge_bears": stance.bears}
+    in_words = stance.agrees * match.stance["no_values"]
+    return replace(
+        match, pairing=pairing, stance={**match.stance, "judge_agrees": stance.agrees, "judge_in_words": in_words}
+    )
+
+
+def judges_signals(function: str, signals: Signals) -> Signals:
+    """What is weighed once the judge has been heard; nothing if it was not."""
+    heard = {name: value for name, value in signals.items() if name.startswith("judge_")}
+    return heard and {**heard, "bias": 1.0, "before": fitted.logit(f"verdicts/{function}", signals)}
+
+
+def _logit(function: str, signals: Signals) -> float:
+    heard = judges_signals(function, signals)
+    return fitted.logit(f"verdicts/{function}{'_with_judge' * bool(heard)}", heard or signals)
+
+
+def _chance(function: str, signals: Signals) -> float:
+    return float(fitted.chances([_logit(function, signals), 0.0])[0])
 
 
 def stance_signals(seen: Signals) -> Signals:
@@ -188,7 +224,7 @@ def judged(matches: Sequence[Match], function: str) -> Judged:
 def outcome_signals(matches: Sequence[Match]) -> dict[str, float]:
     """The best case for each outcome, and how the matches lean when each has a vote by its likelihood."""
     best = {name: max(match.supports(name) for match in matches) for name in OUTCOMES}
-    votes = fitted.chances([fitted.logit(f"verdicts/{match.function}", match.pairing) for match in matches])
+    votes = fitted.chances([_logit(match.function, match.pairing) for match in matches])
     return {
         "bias": 1.0,
         "agreeing": _log_odds(best["agrees"]),

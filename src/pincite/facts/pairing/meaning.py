@@ -48,9 +48,7 @@ class Finder:
     def scored(self, found: Evidence) -> Evidence:
         """A sentence that something else has found, as this one scores it."""
         self.scorer.read([found])
-        scores, passage = self._ranking.scores[found.document], found.sentence.passage
-        best = max(own.max(initial=scores[passage]) for own in self._ranking.scores.values())
-        hit = self._ranking.scorer.hit(found.document, passage, float(scores[passage] - best))
+        hit = self._ranking.hit(found.document, found.sentence.passage)
         return self.scorer.scored(next(own for own in hit.evidence if own.sentence.number == found.sentence.number))
 
 

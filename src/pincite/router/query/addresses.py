@@ -25,6 +25,7 @@ _BEARERS: dict[str, list[tuple[str, ...]]] = {
 }
 _ENGLISH_BEARERS: list[tuple[str, ...]] = [("section",), ("clause", "article"), ("row",)]
 _MOST_NEAREST = 3
+_SPACED_DOT = re.compile(r"(?<=^\d)[.．] +(?=\d+ )|(?<=^\d\d)[.．] +(?=\d+ )")  # 24. 5
 _LINE = re.compile(r"[^\n]+")
 
 
@@ -47,7 +48,7 @@ def find_unlisted(label: Label, scopes: Sequence[Target]) -> list[Target]:
         lines = [
             (line.start(), own)
             for line in _LINE.finditer(tree.text, scope.start, scope.end)
-            if (own := leading_label(line[0])) and own.style == label.style
+            if (own := leading_label(_SPACED_DOT.sub(".", line[0], 1))) and own.style == (label.style or "1.1")
             if tree.sections[tree.at(line.start())].section_type != "furniture"
         ]
         ends = [*(start for start, _ in lines[1:]), scope.end]

@@ -100,7 +100,7 @@ def _steps(text: str, titled: Sequence[OpenDocument], amended: Sequence[OpenDocu
         follows = any(0 <= found.start() - step.end <= 1 for step in steps)
         introduced = lexicon.pattern("before_address").search(text, 0, found.start())
         if (follows or introduced) and not any(step.start <= found.start() < step.end for step in steps):
-            steps.append(_Step(*found.span(), Label(*found.span(), "clause", found[0])))
+            steps.append(_Step(*found.span(), Label(*found.span(), "clause", label_number(found[0]))))
     return sorted(steps, key=lambda step: step.start)
 
 
@@ -192,6 +192,9 @@ def _resolve(
                 # 前附表附录5 stands beside the 前附表, not in it.
                 return _resolve([*chain[: position - 1], *chain[position:]], documents, is_question)
             if not (found := found or (find_unlisted(step.label, scopes) if is_question else [])):
+                if position and chain[position - 1].heading and "." in step.label.number:
+                    # The outline may have filed the clauses of 须知 beside its heading, and not under it.
+                    return _resolve([*chain[: position - 1], *chain[position:]], documents, is_question)
                 return [], nearest(step.label, scopes)
         else:
             own = [s for s in scopes if narrowed and re.search(step.heading, s.document.tree.titles.get(s.section, ""))]

@@ -19,6 +19,7 @@ from pincite.shards.document import OpenDocument
 from pincite.shards.keywords import term_keys
 
 _MOST_DOCUMENTS = 8  # in a larger set nearly every slip is some document's word
+_GRAMMAR = "是否在有的了和与要能会不没"  # these stand beside any word, so an unseen pair shows no slip
 
 
 def mend(text: str, documents: Sequence[OpenDocument]) -> str:
@@ -62,7 +63,7 @@ def _mend_run(run: str, documents: Sequence[OpenDocument]) -> str:
     held = _held([run[at : at + 2] for at in range(len(run) - 1)], documents)
     for at in range(len(run)):
         # A slip breaks the pairs on both sides of it. Its mend must complete three characters that stand together.
-        if any(held[max(0, at - 1) : at + 1]) or at in _listed(run):
+        if any(held[max(0, at - 1) : at + 1]) or at in _listed(run) or run[at] in _GRAMMAR:
             continue
         for start in range(max(0, at - 2), min(at, len(run) - 3) + 1):
             if better := _homophone_in(run[start : start + 3], at - start, documents):

@@ -1,5 +1,6 @@
 """Read a question, with the turns before it, into typed constraints."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -18,13 +19,16 @@ from pincite.router.route import NamedPlace, Query, Search
 from pincite.shards.document import OpenDocument
 
 _MOST_PLACES = 12
+_QUOTED = re.compile('"[^"]{3,40}"')  # the document's words, such as "同公告一致", ask nothing
 _RELATIONS: dict[str, Relation] = {"at_least": ">=", "at_most": "<=", "above": ">", "below": "<"}
 
 
 def understand(question: str, documents: Sequence[OpenDocument], history: Sequence[Turn] = ()) -> Query:
     text = mend(" ".join(fold(question).split()), documents)
     last = history[-1].constraints if history and lexicon.pattern("follow_up").search(text) else None
-    compares = bool(lexicon.pattern("compare").search(text)) or bool(last and last.intent == "compare")
+    compares = bool(lexicon.pattern("compare").search(_QUOTED.sub('""', text))) or bool(
+        last and last.intent == "compare"
+    )
     named, scope, rest = scope_of(text, documents, compares)
     if last and not named:
         named = [document for document in documents if document.ref.name in last.documents]

@@ -8,11 +8,10 @@ from pincite.backends import fitted
 from pincite.language import lexicon
 from pincite.language.folding import fold, has_han
 from pincite.language.terms import word_terms
-from pincite.router.query.addresses import keyed_rows
-from pincite.router.query.places import find_places
 from pincite.router.query.search import build_search
 from pincite.router.retrieval.continuations import continuation, is_blank, is_empty_form
 from pincite.router.retrieval.ranking import rank
+from pincite.router.retrieval.references import places_in, rows_keyed_to
 from pincite.router.retrieval.sentences import context_of, values_of
 from pincite.router.route import Evidence, Hit, NamedPlace, Query, Search, Target, Trail
 from pincite.shards.document import OpenDocument
@@ -21,7 +20,6 @@ _MOST_HOPS, _MOST_FOLLOWED = 3, 4
 _LEAST_COVERAGE = 0.5
 _SHORT_SENTENCE = 70  # characters: one this short that points elsewhere says little else
 _SMALL_PLACE = 1500  # characters: a place this small is about one thing
-_CLAUSE_NUMBER = re.compile(r"\d+(?:\.\d+)+")
 _CLAUSE_START = re.compile(r".*[,;。]", re.DOTALL)
 
 
@@ -95,18 +93,13 @@ def _pointer(lead: Evidence, search: Search, documents: Sequence[OpenDocument]) 
     cue = bare or (lexicon.pattern("pointer").search(text) if search.wanted or len(text) < _SHORT_SENTENCE else None)
     if not cue or (not search.wanted and len(text) > 160):
         return None
-    origin = Target(lead.document, lead.sentence.start, lead.sentence.end, lead.sentence.section)
-    for place in find_places(text, documents, titles=True, origin=origin):
+    for place in places_in(lead, documents):
         start, end = place.span
         beside = -2 <= start - cue.end() <= 6 or 0 <= cue.start() - end <= 2
-        elsewhere = lexicon.pattern("other_law").search(text, 0, start) or lexicon.pattern("other_law_after").search(
-            text[end:]
-        )
         itself = any(target.holds(lead.document, lead.sentence.start) for target in place.targets) and place.numbered
         if (
             beside
             and (bare or search.wanted or not place.targets)
-            and not elsewhere
             and not itself
             and (place.targets or (place.numbered and (bare or len(text) < _SHORT_SENTENCE)))
         ):
@@ -127,22 +120,17 @@ def _look_in(
 ) -> list[Evidence]:
     if not place.targets:
         return []
-    tree = lead.document.tree
     subject = _CLAUSE_START.sub("", item.rstrip(",:( ")) or item
     subject = subject[-12:] if has_han(subject) else subject
     if len(word_terms(subject)) < 2:
         subject = fold(context_of(lead.document, lead.sentence)).partition(",")[0] or search.text
-    # Data sheets key their rows by the number of the clause that points to them.
-    numbers = [tree.sections[above].number or "" for above in tree.lineage(lead.sentence.section)]
-    numbers += (
-        _CLAUSE_NUMBER.findall(tree.row_key(lead.sentence.section, lead.sentence.row)) if lead.sentence.row >= 0 else []
-    )
-    keyed = [
-        row for number in numbers if "." in number for target in place.targets for row in keyed_rows(number, target, 2)
-    ]
     seen = {(id(hop.document), hop.sentence.number) for hop in (*hops, lead)}
     small = place.numbered and sum(target.end - target.start for target in place.targets) < _SMALL_PLACE
-    for targets, words in ((keyed, subject), (place.targets, subject), (place.targets, search.text)):
+    for targets, words in (
+        (rows_keyed_to(lead, place), subject),
+        (place.targets, subject),
+        (place.targets, search.text),
+    ):
         onward = replace(build_search(words, extra=search.text), wanted=search.wanted, counted=search.counted)
         hits = rank(onward, documents).best(targets, count=20) if targets else ()
         found = [e for hit in hits for e in hit.evidence if (id(e.document), e.sentence.number) not in seen]

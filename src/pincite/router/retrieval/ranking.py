@@ -45,6 +45,12 @@ class Ranking:
             characters += document.index.passage_length(passage)
         return hits
 
+    def hit(self, document: OpenDocument, passage: int) -> Hit:
+        """A passage that something else has found, as this search scores it."""
+        scores = self.scores[document]
+        best = max(own.max(initial=scores[passage]) for own in self.scores.values())
+        return self.scorer.hit(document, passage, float(scores[passage] - best))
+
     def _top(self, within: Sequence[Target], count: int) -> Iterator[tuple[float, OpenDocument, int]]:
         documents = list(self.scores)
         starts = np.cumsum([0, *map(len, self.scores.values())])

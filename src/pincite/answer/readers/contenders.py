@@ -1,0 +1,42 @@
+"""The judge's look at the few sentences that the reader scores best."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from pincite.backends import fitted
+from pincite.context.scoring import Scorer
+from pincite.router.route import Evidence
+
+_MOST_CONTENDERS, _FARTHEST_BEHIND = 4, 4.0  # wordings, and logits
+
+
+def contender_rows(scorer: Scorer, ranked: Sequence[Evidence]) -> list[tuple[Evidence, dict[str, float]]]:
+    """The best sentence of each wording. There are none without the judge."""
+    close = [found for found in ranked if found.score >= ranked[0].score - _FARTHEST_BEHIND]
+    firsts = {found.sentence.folded: found for found in reversed(close)}.values()
+    contenders = sorted(firsts, key=lambda found: -found.score)[:_MOST_CONTENDERS]
+    wants_list = scorer.query.forms.get("list", 0.0)  # it was not taught those
+    return [
+        (found, {"before": found.score, "bears": stance.bears, "bears_on_list": stance.bears * wants_list})
+        for found, stance in zip(contenders, scorer.stances(contenders), strict=True)
+        if stance
+    ]
+
+
+def rejudged(scorer: Scorer, ranked: Sequence[Evidence]) -> list[Evidence]:
+    """Best first. The contenders share anew the chance that they had together."""
+    if not (rows := contender_rows(scorer, ranked)):
+        return list(ranked)
+    before = np.array([found.score for found, _ in rows])
+    after = np.array([fitted.logit("contenders", signals) for _, signals in rows])
+    gains = after - np.logaddexp.reduce(after) + np.logaddexp.reduce(before) - before
+    judged = {own.sentence.folded: (gain, s["bears"]) for (own, s), gain in zip(rows, gains.tolist(), strict=True)}
+
+    def anew(found: Evidence) -> Evidence:
+        if not (own := judged.get(found.sentence.folded)):
+            return found
+        return replace(found, score=found.score + own[0], signals={**found.signals, "bears": own[1]})
+
+    return sorted(map(anew, ranked), key=lambda found: -found.score)
