@@ -62,4 +62,4 @@ def test_without_the_judge_the_reader_still_answers_and_says_so(model, tmp_path,
         answer = desk.ask("How long is the warranty?", CONTRACT)
     assert (answer.status, answer.value.text) == ("answered", "two years")
     assert [note.code for note in answer.notes] == ["no_judge"] and "PINCITE_JUDGE_FOLDER" in answer.notes[0].message
-    assert bool(hub.requests) != names_a_folder
+    assert ("could not be downloaded" in answer.notes[0].message) != names_a_folder

@@ -112,7 +112,7 @@ def _reader(settings: Settings) -> tuple[State, str]:
     if loader():
         return (
             "off",
-            f"{loader.engine}, without its judge, which the next question fetches. Offline, set PINCITE_JUDGE_FOLDER.",
+            "The next question fetches its judge. Offline, name a copy in PINCITE_JUDGE_FOLDER.",
         )
     return "off", "The first question fetches the model. Offline, name a copy in PINCITE_READER_FOLDER."
 
