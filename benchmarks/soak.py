@@ -29,10 +29,11 @@ from pincite.store import tables
 from tests.service.cluster import Api, Cluster, Json
 from tests.service.processes import Postgres, eventually
 
-TENANTS = 4
+TENANTS = 8
 STEADY = ("questions", "batches")  # workers that are never killed, so that their memory can be watched
-JOBS_A_FAULT, LEAST_FAULTS = 250, 8
+JOBS_A_FAULT, LEAST_FAULTS = 400, 8
 DROPPED_STREAM_EVERY = 3
+LAST_CHANCE_SECONDS = 240
 MOST_GROWTH = 1.15
 
 
@@ -55,6 +56,8 @@ class Soak:
         self.counts: Counter[str] = Counter()
         self.memory: list[tuple[int, dict[str, float]]] = []
         self.most_open = 0
+        self.begun: list[int] = []
+        self.time_is_up = threading.Event()
 
     def run(self) -> None:
         self.cluster.serve()
@@ -76,6 +79,9 @@ class Soak:
         self.workers[role] = self.cluster.launch("worker", "--queue", role.split()[0])
 
     def one_job(self, number: int) -> None:
+        if self.time_is_up.is_set():
+            return
+        self.begun.append(number)
         tenant, kind = self.tenants[(number + number // 200) % TENANTS], KINDS[self.kinds[number]]
         api, job = tenant.api, kind.submit(tenant, number)
         if number % DROPPED_STREAM_EVERY:
@@ -146,6 +152,9 @@ class Soak:
             return connection.scalar(select(func.count()).where(tables.jobs.c.parent_id.is_(None)))
 
     def give_up(self) -> None:
+        """Sends no more jobs, and gives those in flight a last chance."""
+        self.time_is_up.set()
+        time.sleep(LAST_CHANCE_SECONDS)
         with self.cluster.database.read() as connection:
             for row in connection.execute(select(tables.jobs).where(tables.jobs.c.finished_at.is_(None)).limit(5)):
                 print("Still open:", row.id, row.type, row.status, row.queue, row.attempts, file=sys.stderr)
@@ -158,6 +167,7 @@ class Soak:
             self.memory.append((len(self.seen), sizes))
 
     def report(self) -> Json:
+        kinds = [self.kinds[number] for number in self.begun]
         ended = self.cluster.logged("step_ended", outcome="succeeded")
         finishes = Counter((entry["job_id"], entry["step"]) for entry in ended)
         with self.cluster.database.read() as connection:
@@ -166,17 +176,17 @@ class Soak:
         rerun = {entry["job_id"] for entry in self.cluster.logged("step_started") if entry["attempt"] > 1}
 
         def megabytes(name: str, first: float, last: float) -> float:
-            return round(median(sizes[name] for done, sizes in self.memory if first <= done / self.total <= last), 1)
+            return round(median(sizes[name] for done, sizes in self.memory if first <= done / len(kinds) <= last), 1)
 
         memory = {name: [megabytes(name, 0.2, 0.4), megabytes(name, 0.8, 1)] for name in ("api", *STEADY)}
         return {
-            "jobs": self.total,
-            "kinds": Counter(self.kinds),
+            "jobs": len(kinds),
+            "kinds": Counter(kinds),
             "with_their_rows_and_the_set_up": statuses,
             "most_in_flight": self.most_open,
-            "lost": self.total - len(self.seen) + self.open_jobs(),
+            "lost": len(kinds) - len(self.seen) + self.open_jobs(),
             "with_two_results": changed + sum(count > 1 for count in finishes.values()),
-            "stored_twice": self.stored() - self.stored_at_first - sum(KINDS[kind].jobs for kind in self.kinds),
+            "stored_twice": self.stored() - self.stored_at_first - sum(KINDS[kind].jobs for kind in kinds),
             "rerun_after_a_kill": len(rerun),
             "times_without_broker": len(self.cluster.logged("working_without_broker")),
             "wrong": 0,
@@ -190,7 +200,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--jobs", type=int, default=1000)
     parser.add_argument("--in-flight", type=int, default=512)
-    parser.add_argument("--minutes", type=float, default=15, help="give up after this long")
+    parser.add_argument("--minutes", type=float, default=15, help="send no more jobs after this long")
     parser.add_argument("--models", action="store_true", help="with fingerprints and the reader, and so slower")
     arguments = parser.parse_args()
     with ExitStack() as stack:
@@ -202,12 +212,13 @@ def main() -> int:
         soak = Soak(cluster, arguments.jobs, arguments.in_flight)
         deadline = threading.Timer(arguments.minutes * 60, soak.give_up)
         stack.callback(deadline.cancel)
+        deadline.daemon = True
         deadline.start()
         soak.run()
         report = soak.report()
     print(json.dumps(report, indent=2))
     faults = report["lost"] + report["with_two_results"] + abs(report["stored_twice"]) + report["wrong"]
-    return int(faults > 0 or report["memory_growth"] > MOST_GROWTH)
+    return int(faults > 0 or report["jobs"] < arguments.jobs or report["memory_growth"] > MOST_GROWTH)
 
 
 if __name__ == "__main__":
