@@ -23,7 +23,7 @@ Outcome = Literal["agrees", "conflicts", "not_found", "unsure"]
 OUTCOMES: tuple[Outcome, ...] = ("agrees", "conflicts", "not_found")
 # Calling a conflict an agreement is the worst error, so agreement needs more.
 _SURE_ENOUGH: dict[str, dict[Outcome, float]] = {
-    "subject": {"agrees": 0.8, "conflicts": 0.7, "not_found": 0.65},
+    "subject": {"agrees": 0.9, "conflicts": 0.7, "not_found": 0.65},
     "statement": {"agrees": 0.8, "conflicts": 0.6, "not_found": 0.65},
 }
 _DOUBTS = (
@@ -34,7 +34,6 @@ _DOUBTS = (
     "opposite",
     "bearer_differs",
     "consent_differs",
-    "word_swapped_in_words",
 )
 _MOST_MATCHES, _FARTHEST_BEHIND = 4, 5.0  # sentences, and logits
 _MOST_JUDGED, _WORTH_JUDGING = 4, 0.05  # matches, and a share of the best one's chance
@@ -85,7 +84,8 @@ class Match:
         off_subject = other_item or not pairing.get("first_stated", True)
         # The reader may mark another of the sentence's values, though each of the statement's is there.
         mismarked = self.stance.get("marked_differs") and not self.stance.get("values_same")
-        return bool(off_subject or mismarked) or any(self.stance.get(name) for name in _DOUBTS)
+        reworded = self.stance.get("word_swapped_in_words") and "judge_agrees" not in self.stance
+        return bool(off_subject or mismarked or reworded) or any(self.stance.get(name) for name in _DOUBTS)
 
     @property
     def is_beside_the_point(self) -> bool:
