@@ -6,6 +6,7 @@ from pathlib import Path
 from pincite.backends.reader.loading import CHANGES, JUDGE_CHANGES
 from training.corpus import Corpus
 from training.fit_answers import fit_answers
+from training.fit_comparing import fit_comparing
 from training.fit_documents import fit_documents
 from training.fit_matching import fit_matching
 from training.fit_retrieval import fit_retrieval
@@ -17,7 +18,7 @@ from training.train import Trainer
 from training.train_judge import train_judge
 
 parser = argparse.ArgumentParser(description=__doc__)
-steps = ["retrieval", "reader", "judge", "answers", "matching", "verdicts", "documents", "review"]
+steps = ["retrieval", "reader", "judge", "answers", "matching", "verdicts", "comparing", "documents", "review"]
 parser.add_argument("step", choices=steps)
 parser.add_argument("sets", type=Path, help="the folder that holds practice/ and room/")
 parser.add_argument("work", type=Path, help="a folder for parses, checkpoints and remembered readings")
@@ -30,6 +31,8 @@ elif options.step == "answers":
     fit_answers(corpus, options.work)
 elif options.step == "review":
     fit_review(corpus, options.work)
+elif options.step == "comparing":
+    fit_comparing(corpus)
 elif options.step == "documents":
     fit_documents(corpus)
 elif options.step == "matching":

@@ -1,15 +1,18 @@
 """Fit a linear function that ranks, or one that classifies, and store its weights where pincite reads them."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence, Set
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
+from torch.nn import functional
 
 from pincite.backends import fitted
 
 Group = tuple[NDArray[np.float32], NDArray[np.bool_]]  # options × signals, and which options are right
+_LEAST_SEEN, _LEAST_WEIGHT = 3, 0.25
 
 
 def table(rows: Sequence[Mapping[str, float]], names: Sequence[str]) -> NDArray[np.float32]:
@@ -41,6 +44,31 @@ def fit_choice(groups: Sequence[Group], names: Sequence[str], penalty: float = 1
     return {name: round(weight, 4) for name, weight in zip(names, (weights / spread).tolist(), strict=True)}
 
 
+def fit_cues(rows: Sequence[tuple[Set[str], bool]]) -> dict[str, float]:
+    """A logistic regression on thousands of cues that are there or not. It is fitted again on those that weigh."""
+    counts = Counter(cue for cues, _ in rows for cue in cues)
+    weights = _fit_sparse(rows, sorted(cue for cue, count in counts.items() if count >= _LEAST_SEEN))
+    return _fit_sparse(rows, [cue for cue, weight in weights.items() if abs(weight) >= _LEAST_WEIGHT])
+
+
+def _fit_sparse(rows: Sequence[tuple[Set[str], bool]], names: Sequence[str]) -> dict[str, float]:
+    numbers = {name: at for at, name in enumerate(names)}
+    held = [(at, numbers[cue]) for at, (cues, _) in enumerate(rows) for cue in sorted(cues) if cue in numbers]
+    (owners, cues), truths = torch.tensor(held).T, torch.tensor([float(truth) for _, truth in rows])
+    weights = torch.zeros(len(names), requires_grad=True)
+    optimiser = torch.optim.LBFGS([weights], max_iter=80, line_search_fn="strong_wolfe")
+
+    def loss() -> torch.Tensor:
+        optimiser.zero_grad()
+        logits = torch.zeros(len(rows)).index_add(0, owners, weights[cues])
+        total = functional.binary_cross_entropy_with_logits(logits, truths, reduction="sum") + weights.square().sum()
+        total.backward()
+        return total
+
+    optimiser.step(loss)
+    return {name: round(weight, 2) for name, weight in zip(names, weights.tolist(), strict=True)}
+
+
 def recall(groups: Sequence[Group], weights: Mapping[str, float], depth: int) -> float:
     """The share of groups with a right option among the first `depth`."""
     vector = np.array(list(weights.values()))
@@ -50,6 +78,6 @@ def recall(groups: Sequence[Group], weights: Mapping[str, float], depth: int) ->
 def store(function: str, weights: Mapping[str, float]) -> None:
     path, name = fitted.place_of(function)
     functions = (fitted.functions(path) if path.exists() else {}) | {name: dict(weights)}
-    path.write_text(json.dumps(functions, indent=1) + "\n", encoding="utf-8")
+    path.write_text(json.dumps(functions, indent=1, ensure_ascii=False) + "\n", encoding="utf-8")
     fitted.functions.cache_clear()
     fitted.weights.cache_clear()

@@ -74,7 +74,7 @@ class Cases:
 
     def _schedules(self, source: str, asked_one_in: int) -> Iterator[Case]:
         """Two for each document: where one agrees, the other conflicts."""
-        for file, terms in _labels(source):
+        for file, terms in labels_of(source):
             document, chance = self._corpus.document(file), random.Random(file)
             chinese, spans = is_chinese(document.parse.text), _Spans(document.parse.text)
             sides = [chance.randrange(2) for _ in terms]
@@ -96,7 +96,7 @@ class Cases:
 
     def repeats(self) -> Iterator[Case]:
         """Each as the document has it, and with a few characters of one place changed."""
-        for file, labels in _labels("repeats"):
+        for file, labels in labels_of("repeats"):
             original = self._corpus.document(file)
             spans, text = _Spans(original.parse.text), list(original.parse.text)
             for label in labels:
@@ -137,7 +137,7 @@ class Cases:
         return self._shards.open([DocumentRef(key, name, key)])[0]
 
 
-def _labels(name: str) -> Iterator[tuple[str, list[dict[str, Any]]]]:
+def labels_of(name: str) -> Iterator[tuple[str, list[dict[str, Any]]]]:
     """A line that names a file is followed by that file's labels."""
     by_file: dict[str, list[dict[str, Any]]] = {}
     for line in map(json.loads, (LABELS / f"{name}.jsonl").read_text(encoding="utf-8").splitlines()):

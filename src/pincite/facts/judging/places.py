@@ -14,6 +14,7 @@ from pincite.language import lexicon
 from pincite.language.folding import fold
 from pincite.language.terms import word_terms
 from pincite.router.query.amendment_names import own_names
+from pincite.router.query.comparing import narrowed_to_subject
 from pincite.router.retrieval.sides import without
 from pincite.router.route import Evidence, Query, Target
 from pincite.shards.document import OpenDocument
@@ -36,7 +37,7 @@ def subject_asked(query: Query) -> str:
     # What is left of "the reseller agreement" names a document.
     titles = word_terms(",".join(name for document in query.documents for name in own_names(document)))
     subject = ", ".join([part for part in parts if not word_terms(part) <= titles] or parts)
-    return subject if query.search.own else ""
+    return narrowed_to_subject(subject, fold(query.question)) if query.search.own else ""
 
 
 def _unframed(words: str) -> str:

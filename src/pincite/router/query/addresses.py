@@ -164,6 +164,8 @@ def _composed(label: Label, scope: Target) -> list[Target]:
     tree = scope.document.tree
     if label.kind == "attachment":
         return []
+    if not dot and scope.section < 0 and label.kind in ("chapter", "article", "section", "clause"):
+        return _from_its_clauses(last, scope)
     if not dot:
         own = tree.sections[scope.section].number if scope.section >= 0 else None
         english = own and label.kind == "section" and not is_chinese(tree.text)
@@ -184,6 +186,14 @@ def _composed(label: Label, scope: Target) -> list[Target]:
         and _is_inside(tree.sections[position], scope)
     ]
     return [_target(scope, position) for position in _foremost(scope, found, replace(label, number=last))]
+
+
+def _from_its_clauses(number: str, scope: Target) -> list[Target]:
+    """Where the outline has 5.1 and 5.2, there is an Article 5, although it has missed the heading."""
+    tree = scope.document.tree
+    clauses = sorted(at for own, found in tree.by_number.items() if own.rpartition(".")[0] == number for at in found)
+    beside = [at for at in clauses if tree.parent(at) == tree.parent(clauses[0])]
+    return [replace(_target(scope, beside[0]), end=tree.sections[beside[-1]].subtree_end)] if beside else []
 
 
 def keyed_rows(number: str, scope: Target, columns: int = 1) -> Iterator[Target]:

@@ -11,6 +11,7 @@ from pincite.language.terms import word_terms
 from pincite.model.answer import Turn
 from pincite.model.constraints import Constraints, Form, Intent, Place, QuantityConstraint, Relation
 from pincite.model.errors import InputError
+from pincite.router.query.comparing import asks_to_compare, narrowed_to_subject
 from pincite.router.query.places import find_places
 from pincite.router.query.scope import scope_of
 from pincite.router.query.search import build_search, subject_of
@@ -26,9 +27,9 @@ _RELATIONS: dict[str, Relation] = {"at_least": ">=", "at_most": "<=", "above": "
 def understand(question: str, documents: Sequence[OpenDocument], history: Sequence[Turn] = ()) -> Query:
     text = mend(" ".join(fold(question).split()), documents)
     last = history[-1].constraints if history and lexicon.pattern("follow_up").search(text) else None
-    compares = bool(lexicon.pattern("compare").search(_QUOTED.sub('""', text))) or bool(
-        last and last.intent == "compare"
-    )
+    unquoted = _QUOTED.sub('""', text)
+    in_known_words, in_any_words = bool(lexicon.pattern("compare").search(unquoted)), asks_to_compare(unquoted)
+    compares = in_known_words or in_any_words or bool(last and last.intent == "compare")
     named, scope, rest = scope_of(text, documents, compares)
     if last and not named:
         named = [document for document in documents if document.ref.name in last.documents]
@@ -46,7 +47,9 @@ def understand(question: str, documents: Sequence[OpenDocument], history: Sequen
         raise InputError("question_too_long", message, "Ask about fewer at a time.")
     carried = _carried_places(last, places, scope, compares) if last else []
     if compares and not history and len(scope) < 2 and (not places or (len(places) < 2 and not numbered)):
-        compares = bool(lexicon.pattern("compare_anywhere").search(rest))
+        compares = in_any_words or bool(lexicon.pattern("compare_anywhere").search(rest))
+    if in_any_words and not in_known_words:
+        rest = narrowed_to_subject(rest, text)
     if compares:
         rest = lexicon.pattern("comparing_words").sub(",", lexicon.pattern("compare").sub(",", rest))
     if last:

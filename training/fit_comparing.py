@@ -1,0 +1,57 @@
+"""Fit what tells a question of consistency, and its subject, on model-written wordings filled with labelled subjects."""
+
+import json
+import random
+from collections.abc import Sequence
+from pathlib import Path
+
+from pincite.language.folding import fold, has_han
+from pincite.router.query.comparing import asks_to_compare, cues_of_question, cues_of_word, subject_compared, words_of
+from training import linear
+from training.corpus import Corpus
+from training.verdict_cases import labels_of
+
+_WORDINGS = Path(__file__).parent / "comparisons.json"
+_FILLINGS, _LEFT_OUT = 6, 4  # subjects for each wording; one wording in so many
+Filled = tuple[str, str]  # a question, and its subject
+
+
+def fit_comparing(corpus: Corpus) -> None:
+    """It prints its rates on wordings and subjects that were left out, and is then fitted on all."""
+    wordings = json.loads(_WORDINGS.read_text(encoding="utf-8"))
+    labels = (terms for source in ("schedules", "plain_words") for _, terms in labels_of(source))
+    subjects = sorted({fold(term["subject"]) for terms in labels for term in terms})
+    others = sorted({fold(e.question) for e in corpus.examples() if e.form != "statement"})
+    parts = [wordings["compares"], wordings["looks_up"], subjects, others]
+    _fit(*([own for at, own in enumerate(part) if at % _LEFT_OUT] for part in parts))
+    compares, looks_up, left_subjects, left_others = (part[::_LEFT_OUT] for part in parts)
+    asked, alike = _filled(compares, left_subjects), _filled(looks_up, left_subjects)
+    for name, results in {
+        "comparisons told": [asks_to_compare(question) for question, _ in asked],
+        "subjects exact": [subject_compared(question) == subject for question, subject in asked],
+        "look-alikes mistaken": [asks_to_compare(question) for question, _ in alike],
+        "other questions mistaken": list(map(asks_to_compare, left_others)),
+    }.items():
+        print(f"{name}: {sum(results) / len(results):.3f}")
+    _fit(*parts)
+
+
+def _fit(compares: Sequence[str], looks_up: Sequence[str], subjects: Sequence[str], others: Sequence[str]) -> None:
+    asked = _filled(compares, subjects)
+    questions = [(question, True) for question, _ in asked]
+    questions += [(question, False) for question in [*(own for own, _ in _filled(looks_up, subjects)), *others]]
+    rows = [(cues_of_question([word for word, _ in words_of(text)]), truth) for text, truth in questions]
+    linear.store("comparing/asks", linear.fit_cues(rows))
+    rows = []
+    for question, subject in asked:
+        found, start = words_of(question), question.index(subject)
+        words = [word for word, _ in found]
+        rows += [(cues_of_word(words, at), 0 <= own[0] - start < len(subject)) for at, (_, own) in enumerate(found)]
+    linear.store("comparing/subject", linear.fit_cues(rows))
+
+
+def _filled(wordings: Sequence[str], subjects: Sequence[str]) -> list[Filled]:
+    chance = random.Random(0)
+    by_language = [[own for own in subjects if has_han(own) == chinese] for chinese in (False, True)]
+    drawn = ((own, subject) for own in wordings for subject in chance.sample(by_language[has_han(own)], _FILLINGS))
+    return [(fold(wording).replace("{}", subject), subject) for wording, subject in drawn]
