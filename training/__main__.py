@@ -5,6 +5,7 @@ from pathlib import Path
 
 from pincite.backends.reader.loading import CHANGES, JUDGE_CHANGES
 from training.corpus import Corpus
+from training.fit_amendments import fit_amendments
 from training.fit_answers import fit_answers
 from training.fit_comparing import fit_comparing
 from training.fit_documents import fit_documents
@@ -18,7 +19,18 @@ from training.train import Trainer
 from training.train_judge import train_judge
 
 parser = argparse.ArgumentParser(description=__doc__)
-steps = ["retrieval", "reader", "judge", "answers", "matching", "verdicts", "comparing", "documents", "review"]
+steps = [
+    "retrieval",
+    "reader",
+    "judge",
+    "answers",
+    "matching",
+    "verdicts",
+    "comparing",
+    "documents",
+    "review",
+    "amendments",
+]
 parser.add_argument("step", choices=steps)
 parser.add_argument("sets", type=Path, help="the folder that holds practice/ and room/")
 parser.add_argument("work", type=Path, help="a folder for parses, checkpoints and remembered readings")
@@ -29,6 +41,8 @@ if options.step == "retrieval":
     fit_retrieval(corpus)
 elif options.step == "answers":
     fit_answers(corpus, options.work)
+elif options.step == "amendments":
+    fit_amendments(corpus, options.work)
 elif options.step == "review":
     fit_review(corpus, options.work)
 elif options.step == "comparing":

@@ -42,6 +42,11 @@ def _now(amendments: Amendments, lead: str, old: str) -> str | None:
         "1、交货期变更为：45日内；第2.2条中的24个月更正为36个月。",
         "1、第2.1条修改为：质保期：36个月。",
         "1、质保期：36个月。",
+        "1、质保期延长12个月至36个月，交货期不变。",
+        "1、质保期不再是24个月，而是36个月。",
+        "1、质保期在原24个月的基础上增加12个月，调整后的质保期为36个月。",
+        "1、第2.2条的质保期按36个月执行。",
+        "问1：质保期能否改为12个月？\n\n答：不同意。质保期调整为36个月。",
     ],
 )
 def test_a_chinese_change_reaches_every_statement_of_its_item(desk: Desk, wording: str) -> None:
@@ -63,6 +68,10 @@ def test_a_chinese_change_reaches_every_statement_of_its_item(desk: Desk, wordin
         '"3.2 The Customer shall pay each invoice within 45 days of receipt."',
         "Section 3.2 is amended and restated as follows: The Customer shall pay each invoice within 45 days.",
         'Section 3.2 is amended by (i) replacing "each" with "every" and (ii) replacing "30 days" with "45 days".',
+        "The period in Section 3.2 is extended by 15 days to 45 days.",
+        "The Customer has 45 days, rather than 30 days, to pay under Section 3.2.",
+        "Under Section 3.2, the Customer shall pay each invoice within 45 days.",
+        'In Section 3.2, "30 days" shall be read as "45 days".',
         table("Section|Existing wording|New wording", "3.2|within 30 days|within 45 days"),
     ],
 )
@@ -84,6 +93,34 @@ def test_the_latest_date_wins_in_any_order(desk: Desk, later: str) -> None:
     first, second = notice("质保期调整为36个月。", "2026年3月5日"), notice(later, "2026年3月9日")
     for texts in ((TENDER, first, second), (second, first, TENDER)):
         assert _now(_applied(desk, *texts), "2.2 质保期：", "24个月") == "48个月"
+
+
+@pytest.mark.parametrize("later", ["第一次更正公告第2条更正为48个月。", "更正公告第2条作废，质保期按48个月执行。"])
+def test_an_amendment_may_name_an_item_of_an_earlier_one(desk: Desk, later: str) -> None:
+    first = notice("1、交货期调整为45日内。\n\n2、质保期调整为36个月。")
+    amendments = _applied(desk, TENDER, first, notice(later, "2026年3月9日"))
+    assert _now(amendments, "2.2 质保期：", "24个月") == "48个月"
+    assert _now(amendments, "合同签订后", "60日") == "45日"
+
+
+@pytest.mark.parametrize("wording", ["第二章增加2.5条：{}", "第二章增加第2.5条：{}", "第二章新增2.5条：“{}”"])
+def test_an_insertion_is_its_new_words_alone(desk: Desk, wording: str) -> None:
+    amendments = _applied(desk, TENDER, notice(wording.format("中标人应培训3次。")))
+    (change,) = amendments.changes
+    assert change.kind == "insert" and change.placed
+    assert change.new and amendments.printed(change.new) == "中标人应培训3次。"
+
+
+def test_a_deletion_leaves_the_other_requirements_of_its_sentence(desk: Desk) -> None:
+    tender = TENDER.replace("运输费用由采购人承担。", "中标人应派2名技师安装，并提供5套备用滤芯。")
+    amendments = _applied(desk, tender, notice("删去第3.2条中关于备用滤芯的要求。"))
+    assert (_now(amendments, "应派", "2名"), _now(amendments, "并提供", "5套")) == ("2名", None)
+
+
+def test_a_change_for_one_year_leaves_the_others(desk: Desk) -> None:
+    tender = TENDER.replace("运输费用由采购人承担。", "2026年度的维保费为6万元，2027年度的维保费为8万元。")
+    amendments = _applied(desk, tender, notice("2027年度维保费下调至7万元，2026年度不变。"))
+    assert [_now(amendments, "维保费为", old) for old in ("6万元", "8万元")] == ["6万元", "7万元"]
 
 
 def test_numbers_give_the_order_where_dates_do_not(desk: Desk) -> None:

@@ -1,84 +1,44 @@
 """Changes that were not applied to an answer, and yet might touch it."""
 
-from collections.abc import Iterator
+from collections.abc import Mapping
 from dataclasses import replace
 
 from pincite.answer.amended.quotes import words_of
 from pincite.answer.amended.superseded import change_note
-from pincite.answer.decision import Decision
+from pincite.answer.decision import SURE_ENOUGH, Decision
 from pincite.answer.parts import Considered
 from pincite.answer.readers.reading import Reading
-from pincite.answer.values import Stated, stated_value
-from pincite.facts.amendments.changes import Change, Words
+from pincite.facts.amendments.changes import Change
 from pincite.facts.amendments.current import Amendments
-from pincite.facts.amendments.figures import likeness, subject_terms
-from pincite.language.folding import fold
-from pincite.language.quantities import find_quantities
 from pincite.router.route import Evidence
 
 _MIGHT, _PROBABLY = -2.0, 0.0  # the reader's logit that a passage answers
 _MIGHT_COVER, _PROBABLY_COVERS = 0.3, 0.6  # without a model: the share of the question that it speaks of
-_AS_GOOD, _RIVALLING = 2.0, 4.0  # logits behind the best sentence
-_ALIKE, _MOST_NOTES = 0.4, 5
+_WORTH_A_NOTE = 0.3  # the chance that a change is what was asked about
+_MOST_NOTES = 5
 
 
-def cautioned(amendments: Amendments, considered: Considered) -> Considered:
-    """Note the changes that might touch the answer and were not applied to it."""
+def cautioned(amendments: Amendments, considered: Considered, chances: Mapping[Change, float]) -> Considered:
+    """With a note for each such change. `chances` are those of the changes that were weighed for the question."""
     reading = considered.reading
-    chinese, cited = considered.route.query.chinese, list(map(words_of, reading.trail.evidence))
-    stated = reading.stated if not reading.replaced else None
-    rivals = changed_twins(amendments, stated, reading) if stated else ()
-    twins = [Words.of(twin.evidence.document, twin.span) for twin, _ in rivals]
-    notes, doubt = [], False
-    for change in amendments.changes:
-        if any(map(change.words.shared, cited)) and considered.decision.status != "not_found":
+    cited = list(map(words_of, reading.trail.evidence)) if considered.decision.status != "not_found" else []
+    notes = []
+    for change in (
+        *sorted(chances, key=lambda own: -chances[own]),
+        *(own for own in amendments.changes if own not in chances),
+    ):
+        is_likely = chances.get(change, 0.0) > _WORTH_A_NOTE
+        if any(map(change.words.shared, cited)):
             continue
         if any(edit.alters and edit.old.shared(own) for edit in change.edits for own in cited):
-            notes.append(change_note("also_changed", amendments, change.words, chinese))
-        elif not change.placed:
-            named = change.kind != "insert" and any(p.shared(own) for p in change.places for own in cited)
-            said = subject_terms(fold(amendments.printed(change.new or change.words)))
-            alike = any(likeness(said, subject_terms(e.sentence.folded)) > _ALIKE for e in reading.trail.evidence)
-            bearing = max(
-                bearing_of(change, reading), named * (1 + _gives_such_a_value(amendments, change, stated)), 2 * alike
-            )
-            doubt |= bearing > 1 and change.kind != "insert" and not reading.replaced
-            doubt |= bool(bearing) and _counts_the_same_thing(amendments, change, reading.stated)
-            notes += [change_note("unplaced_change", amendments, change.words, chinese)] * bool(bearing)
-        elif any(edit.old.shared(twin) for edit in change.edits for twin in twins):
-            doubt = True
-            notes.append(change_note("related_change", amendments, change.words, chinese))
-    considered = replace(considered, reading=replace(reading, notes=(*reading.notes, *notes[:_MOST_NOTES])))
-    return doubted(considered) if doubt else considered
-
-
-def changed_twins(amendments: Amendments, stated: Stated, reading: Reading) -> Iterator[tuple[Stated, bool]]:
-    """The same value, changed in another sentence that may answer too; and does that sentence answer equally well?"""
-    if amendments.amends(stated.evidence.document):
-        return
-    evidence = sorted((found for hit in reading.hits for found in hit.evidence), key=lambda found: -found.score)
-    lead = next((found for found in evidence if words_of(found).shared(words_of(stated.evidence))), stated.evidence)
-    edits = [(change, edit) for change in amendments.changes for edit in change.edits if edit.is_value and edit.alters]
-    for found in (own for own in evidence if own.score > lead.score - _RIVALLING):
-        for change, edit in edits:
-            if edit.old.shared(words_of(found)) and not edit.old.shared(words_of(lead)):
-                twin = stated_value(found, edit.old.span, None)
-                if twin and twin.value.normal == stated.value.normal and found.coverage >= 0.8 * lead.coverage:
-                    is_equal = found.score > lead.score - _AS_GOOD and found.coverage >= lead.coverage
-                    yield twin, is_equal and not change.is_local
-
-
-def _gives_such_a_value(amendments: Amendments, change: Change, stated: Stated | None) -> bool:
-    new = find_quantities(fold(amendments.printed(change.new))) if change.new else []
-    return any(stated and own.kind == stated.value.kind for own in new)
-
-
-def _counts_the_same_thing(amendments: Amendments, change: Change, stated: Stated | None) -> bool:
-    """A unit such as 台 says what is counted, as that of a period or an amount does not."""
-    if not (stated and change.new) or stated.evidence.document is amendments.document(change.words):
-        return False
-    new = find_quantities(fold(amendments.printed(change.new)))
-    return any(own.kind == "count" and own.unit == stated.value.unit for own in new)
+            code = "also_changed"
+        elif not (change.placed or change.implied) and amendments.holds(change):
+            named = any(place.shared(own) for place in change.places for own in cited)
+            code = "unplaced_change" if is_likely or named or bearing_of(change, reading) else ""
+        else:
+            code = "related_change" if is_likely else ""
+        notes += [change_note(code, amendments, change.words, considered.route.query.chinese)] if code else []
+    return replace(considered, reading=replace(reading, notes=(*reading.notes, *notes[:_MOST_NOTES])))
 
 
 def bearing_of(change: Change, reading: Reading) -> int:
@@ -94,8 +54,12 @@ def _likelihood(found: Evidence) -> int:
     return (found.coverage > _MIGHT_COVER) + (found.coverage > _PROBABLY_COVERS)
 
 
-def doubted(considered: Considered) -> Considered:
+def doubted(considered: Considered, chance: float = 0.5) -> Considered:
+    """`chance` is that the answer holds in spite of the doubt."""
     decision = considered.decision
-    if decision.status != "answered":
+    if decision.status == "not_found" or decision.confidence is None:
         return considered
-    return replace(considered, decision=Decision("needs_review", round((decision.confidence or 0.0) / 2, 3)))
+    confidence = round(decision.confidence * chance, 3)
+    return replace(
+        considered, decision=Decision(decision.status if confidence >= SURE_ENOUGH else "needs_review", confidence)
+    )

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from pincite.answer.amended.cautions import bearing_of, changed_twins, doubted
+from pincite.answer.amended.cautions import bearing_of, doubted
 from pincite.answer.amended.quotes import MOST_SENTENCES, SELF_SUFFICIENT, Quotes, in_turn, span_of, words_of
 from pincite.answer.calculation import Operand, compute, stated_operands
 from pincite.answer.parts import Considered
@@ -34,20 +34,12 @@ class Follower:
             return self._recomputed(considered)
         if reading.list_is_whole is not None or reading.function is None:
             return replace(considered, reading=self._listed(reading, whole))
-        current = self._followed(self._at_changed_twin(reading, whole.reading), query)
+        current = self.followed(reading, query)
         elsewhere = tuple(own for own in reading.elsewhere if not self._amendments.amends(own.document))
         current = replace(current, elsewhere=() if current.replaced else elsewhere)
         return replace(considered, reading=current)
 
-    def _at_changed_twin(self, reading: Reading, whole: Reading) -> Reading:
-        """A tender says things twice in other words. Of two that answer equally well, take the one that was changed."""
-        stated = reading.stated
-        if not stated or self._amendments.current(stated.evidence.document, stated.span):
-            return reading
-        twin = next((own for own, is_equal in changed_twins(self._amendments, stated, whole) if is_equal), None)
-        return replace(reading, stated=twin, trail=Trail("found", (twin.evidence,))) if twin else reading
-
-    def _followed(self, reading: Reading, query: Query) -> Reading:
+    def followed(self, reading: Reading, query: Query) -> Reading:
         """Step from change to change, reading the value anew wherever whole words were replaced."""
         amendments = self._amendments
         lead, *others = reading.trail.evidence

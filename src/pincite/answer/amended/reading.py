@@ -3,19 +3,21 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from pincite.answer.amended.cautions import cautioned
+from pincite.answer.amended.bearing import Bearing
+from pincite.answer.amended.candidates import Candidate
+from pincite.answer.amended.cautions import bearing_of, cautioned, doubted
 from pincite.answer.amended.following import Follower
-from pincite.answer.amended.later_words import LaterWords
-from pincite.answer.amended.quotes import Quotes, in_turn, span_of
+from pincite.answer.amended.quotes import Quotes, in_turn, span_of, words_of
+from pincite.answer.decision import SURE_ENOUGH, Decision
 from pincite.answer.parts import Considered
-from pincite.answer.readers.reading import BY_LANGUAGE_MODEL
+from pincite.answer.readers.reading import BY_LANGUAGE_MODEL, Reading, Replaced
 from pincite.backends.reader.model import ReaderModel
-from pincite.facts.amendments.changes import WORDS
+from pincite.facts.amendments.changes import WORDS, Change
 from pincite.facts.amendments.current import Amendments
 from pincite.language import lexicon
 from pincite.language.folding import fold
 from pincite.language.terms import word_terms
-from pincite.router.route import Evidence, Query
+from pincite.router.route import Evidence, Query, Trail
 from pincite.shards.document import OpenDocument
 
 
@@ -25,7 +27,7 @@ class AsAmended:
     def __init__(
         self, amendments: Amendments, consider: Callable[[Query], Considered], model: Callable[[], ReaderModel | None]
     ) -> None:
-        self._amendments, self._consider = amendments, consider
+        self._amendments, self._consider, self._model = amendments, consider, model
         self._follower, self._quotes = Follower(amendments, model), Quotes(amendments)
 
     def __call__(self, query: Query) -> Considered:
@@ -39,13 +41,10 @@ class AsAmended:
         whole = self._consider(replace(query, documents=documents))
         if whole.reading.function == BY_LANGUAGE_MODEL:
             return self._as_the_model_read(whole)
-        # Old and new words side by side make a reader unsure, so the base is also read by itself.
-        named = any(target.document not in bases for target in query.within)
-        alone = self._consider(replace(query, documents=bases)) if bases and not named else whole
-        chosen = self._chosen(self._follower.current(whole, whole), self._follower.current(alone, whole))
+        base = self.without_changes(whole)
+        chosen, chances = self._as_changed(base, whole)
         chosen = replace(chosen, route=whole.route, reading=replace(chosen.reading, hits=whole.reading.hits))
-        covered = max((found.coverage for found in alone.reading.trail.evidence[:1]), default=0.0)
-        return cautioned(amendments, LaterWords(amendments, chosen, covered).heeded())
+        return cautioned(amendments, chosen, chances)
 
     def widened(self, query: Query) -> Query:
         """To name a document is to name its amendments too."""
@@ -68,28 +67,64 @@ class AsAmended:
             elif amendments.amends(evidence[0].document) and not reading.said and reading.list_is_whole is None:
                 replaced = in_turn(self._quotes.with_origins([], evidence[0], stated))
                 whole = replace(whole, reading=replace(reading, replaced=tuple(replaced)))
-        return replace(cautioned(amendments, whole), decision=whole.decision)
+        return replace(cautioned(amendments, whole, {}), decision=whole.decision)
 
-    def _chosen(self, whole: Considered, alone: Considered) -> Considered:
-        if alone.decision.status == "not_found":
+    def without_changes(self, whole: Considered) -> Considered:
+        """The base's own answer, since old and new words side by side make a reader unsure.
+
+        An amendment's holds where the base is silent, or where no change answers but its date, say, or its items.
+        """
+        amendments, query = self._amendments, whole.route.query
+        bases = tuple(document for document in query.documents if not amendments.amends(document))
+        if not bases or any(target.document not in bases for target in query.within):
             return whole
-        if whole.decision.status == "not_found":
+        alone = self._consider(replace(query, documents=bases))
+        lead = next(iter(whole.reading.trail.evidence), None)
+        if not lead or not amendments.amends(lead.document) or whole.decision.status == "not_found":
             return alone
-        likelier = max(alone, whole, key=lambda own: (own.decision.status == "answered", own.decision.confidence or 0))
-        lead = whole.reading.trail.evidence[0]
-        if whole.gist == alone.gist or alone.reading.computed:
-            return alone if alone.decision.status == "answered" else likelier
-        if not self._amendments.amends(lead.document) or alone.reading.list_is_whole is not None:
+        is_change = any(own.words.shared(words_of(lead)) for own in (*amendments.changes, *amendments.remarks))
+        is_list = _is_list(whole) and not _is_list(alone)
+        if _leaves_unchanged(lead, query) or _only_asks(lead):
             return alone
-        if _leaves_unchanged(lead, whole.route.query) or (not self._quotes.changes_at(lead) and _only_asks(lead)):
+        if is_change and not is_list and alone.decision.status != "not_found":
             return alone
-        if alone.reading.replaced:
-            return likelier
-        # An amendment speaks of this, and was not found to change the base's answer. The later word holds.
-        if whole.decision.status == "answered":
-            return whole
-        is_elsewhere = any(change.placed and change.kind != "insert" for change in self._quotes.changes_at(lead))
-        return likelier if is_elsewhere else whole
+        return max(alone, whole, key=lambda own: own.decision.confidence or 0.0)
+
+    def _as_changed(self, base: Considered, whole: Considered) -> tuple[Considered, dict[Change, float]]:
+        """With the chance of each change that was weighed. A list, or a clause that was looked up, is only followed."""
+        current = self._follower.current(base, whole)
+        if base.reading.function is None or _is_list(base):
+            unplaced = (own for own in self._amendments.changes if own.kind != "insert" and not own.placed)
+            return doubted(current) if any(bearing_of(own, whole.reading) > 1 for own in unplaced) else current, {}
+        bearing = Bearing(self._amendments, self._model(), base, whole)
+        chances = {own.change: chance for own, chance in zip(bearing.candidates, bearing.chances(), strict=True)}
+        best = max(bearing.candidates, key=lambda own: chances[own.change], default=None)
+        unchanged = 1 - sum(chances.values())
+        if not best or chances[best.change] <= unchanged:
+            followed = (chances[own.change] for own in bearing.candidates if bearing.changes_answer(own))
+            return doubted(current, max(followed, default=unchanged)), chances
+        is_followed = bearing.changes_answer(best) and current.reading.replaced
+        reading = current.reading
+        if not (is_followed and (reading.stated or not best.stated)):
+            reading = self._read_at(best, base, bearing.seems_to_replace(best))
+        chance = round(chances[best.change], 3)
+        decision = Decision("answered" if chance >= SURE_ENOUGH else "needs_review", chance)
+        return Considered(base.route, reading, decision), chances
+
+    def _read_at(self, candidate: Candidate, base: Considered, replaces: bool) -> Reading:
+        """The answer that a change gives. `replaces` says that the base's value is the old one."""
+        stated, before = candidate.stated, base.reading.stated
+        start = stated.evidence if stated else (not candidate.change.new and candidate.old) or candidate.said
+        begun = Reading(Trail("found", (start,)), base.reading.hits, base.reading.function, stated=stated)
+        reading = self._follower.followed(begun, base.route.query)
+        if not (replaces and before):
+            return reading
+        old = Replaced(before.evidence.document, span_of(before.evidence), before.span, start.document.ref.name)
+        return replace(reading, replaced=(old,))
+
+
+def _is_list(considered: Considered) -> bool:
+    return considered.route.query.form == "list" and considered.reading.list_is_whole is not None
 
 
 def _leaves_unchanged(found: Evidence, query: Query) -> bool:

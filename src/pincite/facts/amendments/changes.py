@@ -65,6 +65,7 @@ class Change:
     edits: tuple[Edit, ...]  # of earlier documents, and of its own quotation of them
     places: tuple[Words, ...]  # the clauses that it names
     is_local: bool  # it means those clauses only, and not their item wherever that stands
+    values: tuple[Words, ...]  # the new ones
     implied: bool = False  # it has no verb of change
 
     @property

@@ -67,6 +67,18 @@ class Amendments:
                     found.setdefault(current.words, current)
         return sorted(found.values(), key=lambda current: -self.changes.index(current.change))
 
+    def sources(self, change: Change) -> list[Edit]:
+        """Its edits of earlier documents, and those of the changes that it changes again."""
+        edits = [edit for edit in change.edits if edit.old.parse_id != change.words.parse_id]
+        earlier = (own for own in self.changes if any(edit.old.shared(own.words) for edit in edits))
+        return [*edits, *(edit for own in earlier for edit in self.sources(own))]
+
+    def holds(self, change: Change) -> bool:
+        """False once later amendments have replaced all that it gave."""
+        given = change.values or filter(None, [change.new])
+        later = [self.current(self.document(words), words.span) for words in given]
+        return not later or not all(any(own.change is not change for own in found) for found in later)
+
     def origins(self, document: OpenDocument, span: Span) -> list[Edit]:
         """The edit that put an amendment's new words there, then the one that put the words that they replaced."""
         words = Words.of(document, span)
@@ -128,6 +140,6 @@ def _applied(family: Family) -> Iterator[Change]:
         placings = [Placing(earlier, amendment, text, said) for said in worded]
         changes = [(placing.change(), placing) for placing in placings]
         for change, placing in changes:
-            if change.placed or not change.implied:
+            if change.placed or change.values or not change.implied:
                 earlier.add(amendment, change, placing.subject)
             yield change

@@ -21,7 +21,7 @@ from pincite.shards.sentence import Sentence
 _TOKEN = re.compile(r"\d+(?:\.\d+)?|[a-z]+|[^\W_]|[%‰]")
 _NUMBER = re.compile(r"(?<![\d.])\d{1,2}(?:\.\d{1,2})+(?![\d.]*\d| ?[%‰万亿元倍个天年米])")
 _RUN_IN = r"(?<![\w.])(?<!ection )(?<!lause )(?<!raph ){}\.?\s+(?=[A-Z])"
-_LONGEST_RUN_IN = 3000
+_LONGEST_RUN_IN, _OPENING = 3000, 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,7 +68,8 @@ class Earlier:
         self._stretches = [(Words.of(base, (0, len(base.parse.text))), fold(base.parse.text)) for base in bases]
         self.lines = [line for base in bases for line in lines_of(base, Words.of(base, (0, len(base.parse.text))))]
         self._counts = Counter(term for line in self.lines for term in line.sentence.terms)
-        self._changes: list[tuple[Change, set[str]]] = []
+        self._changes: list[tuple[Change, set[str]]] = []  # each with the addresses of the clauses that it adds
+        self._items: dict[str, Words] = {}  # the new words of amendments' numbered items; the latest of each number
 
     def add(self, document: OpenDocument, change: Change, subject: str) -> None:
         if change.new:
@@ -79,11 +80,16 @@ class Earlier:
                 [subject, *(old.subject or fold(context_of(old.document, old.sentence)) for old in olds)]
             )
             self.lines += lines_of(document, change.new, setting)
+            if item := _item_number(document, change.words.start):
+                self._items[item] = change.new
             is_new_clause = change.kind == "insert" and WORDS["new_clause"].search(subject)
             self._changes.append((change, _addresses(subject) if is_new_clause else set()))
 
     def inside(self, places: Sequence[Words]) -> list[Line]:
         return [line for line in self.lines if any(place.shared(line.words) for place in places)]
+
+    def states(self, figure: Figure) -> bool:
+        return any(own.equals(figure) for line in self.lines for own in line.figures)
 
     def coverage(self, sought: frozenset[str], held: frozenset[str]) -> float:
         """The share of the terms that is held, rare ones counting for more. Terms that stand nowhere count little."""
@@ -107,6 +113,10 @@ class Earlier:
 
     def places(self, folded: str) -> tuple[list[Words], bool]:
         """The narrowest that some words name, with what amendments have put there; and is that a numbered clause?"""
+        items = (own["item"] or own["question"] for own in WORDS["amendment_name"].finditer(folded))
+        amended = [words for item in items if item and (words := self._items.get(label_number(item)))]
+        if amended and not WORDS["deletes"].search(folded):  # to withdraw a change is not to delete its clause
+            return amended, True
         folded = WORDS["amendment_name"].sub(",", WORDS["misread_digit"].sub("1", folded))
         mentioned = find_places(folded, self._bases)
         named = [place for place in mentioned if place.targets]
@@ -165,6 +175,13 @@ def _narrowed(place: NamedPlace, following: str) -> tuple[list[Words], bool]:
             return list(map(_words, targets)), False
         targets, numbered, at = inner, True, step.end()
     return list(map(_words, targets)), numbered
+
+
+def _item_number(document: OpenDocument, at: int) -> str:
+    text = document.parse.text
+    start = text.rfind("\n", 0, at) + 1
+    found = WORDS["item_number"].match(fold(text[start : start + _OPENING]))
+    return label_number(found[1]) if found else ""
 
 
 def _words(target: Target) -> Words:

@@ -13,7 +13,7 @@ from pincite.language.terms import word_terms
 # Specifications are given in more units than any list holds: 32GB, 1.6MPa, 120平方米.
 _MEASURED = re.compile(
     r"(?<![\w.,/-])\d+(?:\.\d+)? ?([a-z℃°㎡]{1,5}\b)"
-    r"|(?<![\d.第a-z])\d+(?:\.\d+)? ?([a-z℃°㎡]+|(?![条款项章节页号])[\u4e00-\u9fff])"
+    r"|(?<![\d.第a-z])\d+(?:\.\d+)? ?([a-z℃°㎡]+|(?![条款项章节页号的和及与或中])[\u4e00-\u9fff])"
 )
 _LIMB = re.compile(r"[,;。\n、]|\. ")
 _BEFORE, _AFTER = (24, 70), (4, 30)  # characters of a name, in Chinese and in English
@@ -26,6 +26,10 @@ class Figure:
     value: Quantity | str
     name: frozenset[str]
 
+    @property
+    def unit(self) -> str:
+        return self.value.unit if isinstance(self.value, Quantity) else self.kind
+
     def equals(self, other: "Figure") -> bool:
         if isinstance(self.value, Quantity) and isinstance(other.value, Quantity):
             return self.value.kind == other.value.kind and agreement(self.value, other.value) == "same"
@@ -33,7 +37,9 @@ class Figure:
 
 
 def subject_terms(folded: str) -> frozenset[str]:
-    return frozenset(term for term in word_terms(WORDS["formula"].sub(",", folded)) if not term[0].isdigit())
+    """Without numbers, but for the year that says which year's figure is meant."""
+    terms = word_terms(WORDS["formula"].sub(",", folded))
+    return frozenset(term for term in terms if not term[0].isdigit() or f"{term}年度" in folded)
 
 
 def figures_in(folded: str, at: Words, key: str = "") -> list[Figure]:
@@ -49,13 +55,14 @@ def figures_in(folded: str, at: Words, key: str = "") -> list[Figure]:
             if not (found[1] and found[1] in lexicon.words("stop"))
             if not any(start < found.end() and found.start() < end for start, end in taken)
         ]
-    values.sort(key=lambda value: value[0])
+    values = sorted((own for own in values if not folded.startswith("年度", own[1] - 1)), key=lambda own: own[0])
     figures, english, earlier = [], folded.isascii(), 0
     for start, end, kind, value in values:
         limbs = _LIMB.split(folded[max(earlier, start - _BEFORE[english]) : start])
         before = subject_terms(limbs[-1]) or subject_terms(",".join([key, *limbs[-2:]]))
-        after = subject_terms(_LIMB.split(folded[end : end + _AFTER[english]])[0])
-        name = before | after if english or kind == "count" or not before else before
+        is_deadline = folded.startswith("内", end)  # what is due follows it
+        after = subject_terms(_LIMB.split(folded[end : end + (_BEFORE if is_deadline else _AFTER)[english]])[0])
+        name = before | after if english or is_deadline or kind == "count" or not before else before
         figures.append(Figure(Words(at.parse_id, at.start + start, at.start + end), kind, value, name))
         earlier = end
     return figures

@@ -35,7 +35,7 @@ def _in_lines(text: Text, lines: Sequence[_Line], about: tuple[Span, ...] = ()) 
     opened: dict[str, _Line] = {}  # the latest item of each level of numbering
     waiting: list[_Line] = []  # the lines since the last change, of the same item
     question: Span | None = None
-    at = 0
+    at, counted = 0, _counted(lines)
     while at < len(lines):
         line, at = lines[at], at + 1
         if line.table:
@@ -43,7 +43,7 @@ def _in_lines(text: Text, lines: Sequence[_Line], about: tuple[Span, ...] = ()) 
             continue
         start, end = line.span
         asks, answer = text.search("question", line.span), text.search("answer", line.span)
-        if asks or (line.label and not answer):
+        if asks or (not answer and (line.label or text.search("aside", line.span))):
             question, waiting = line.span if asks else None, []
         if line.label:
             styles = list(opened)
@@ -56,32 +56,61 @@ def _in_lines(text: Text, lines: Sequence[_Line], about: tuple[Span, ...] = ()) 
         elif asks or text.folded[start:end].endswith("?"):
             waiting.append(line)
             continue
-        if text.search("declined", (start, end)) or _only_introduces(text, line):
+        if _declines(text, (start, end)) or _only_introduces(text, line):
             continue
+        asked, statements = (question,) if question else (), text.statements((start, end))
         if not text.verb((start, end)):
             is_old = any(text.search("old_line", own.span) for own in [*waiting, line])
-            if not is_old and not text.search("no_statement", (start, end)):
-                where = (*about, *_lead_ins(opened, line), *([question] if question else []))
-                said = start if answer or not line.label else start + line.label.end, end
-                yield Instruction("replace", ((question or line.span)[0], end), said, None, where, implied=True)
-            waiting = [] if text.search("closing", (start, end)) else [*waiting, line]
+            said = start if answer or not line.label else start + line.label.end, statements[-1][1]
+            if not (is_old or text.search("no_statement", said) or text.search("signs", said)):
+                where = (*about, *_lead_ins(opened, line), *asked)
+                opening = start if answer else start + _numbering(text, line, counted)
+                span = (question or line.span)[0], said[1]
+                yield Instruction("replace", span, said, None, (*where, (opening, said[1])), implied=True)
+            closes = text.search("closing", (start, end)) or text.search("signs", (start, end))
+            waiting = [] if closes else [*waiting, line]
             continue
         # 原内容：… may stand on the lines before 现更正为：…
         marked = next((own for own in waiting if text.search("old_line", own.span)), None)
         own = waiting[0] if waiting and (marked or text.search("new_line", line.span)) else line
-        lead_ins = (*about, *_lead_ins(opened, own), *([question] if question else []))
         block = _block(text, line, lines[at:], opened)
-        statements = text.statements((start, end))
-        for order, span in enumerate(statements):
-            first, last = order == 0, order == len(statements) - 1
-            if last and not block and text.folded[start:end].endswith(":"):
-                continue  # it only introduces the changes below
-            shared = () if first or text.search("own_place", span) else (_place_of(text, statements[0]),)
-            listed = (block[0].span[0], block[-1].span[1]) if block and last else None
-            span = (own.span[0] if first and own is not line else span[0]), span[1]
-            if found := text.instruction(span, (*lead_ins, *shared), listed, _numbering(text, own) * first):
-                yield replace(found, span=(question[0], found.span[1])) if question and first else found
+        if text.folded[start:end].endswith(":") and not block:
+            statements.pop()  # it only introduces the changes below
+        if statements and own is not line:
+            statements[0] = own.span[0], statements[0][1]
+        listed = (block[0].span[0], block[-1].span[1]) if block else None
+        where = (*about, *_lead_ins(opened, own), *asked)
+        for order, found in enumerate(_in_statements(text, statements, where, listed, _numbering(text, own, counted))):
+            yield replace(found, span=(question[0], found.span[1])) if question and not order else found
         at, waiting = at + len(block), []
+
+
+def _in_statements(
+    text: Text, statements: Sequence[Span], about: tuple[Span, ...], block: Span | None, numbering: int
+) -> Iterator[Instruction]:
+    """Those of one line. `block` holds the paragraphs that the last one introduces."""
+    for span in statements:
+        first, last = span == statements[0], span == statements[-1]
+        where = about if first or text.search("own_place", span) else (*about, _place_of(text, statements[0]))
+        if not text.verb(span):
+            yield Instruction("replace", span, span, None, (*where, span), implied=True)
+        elif found := text.instruction(span, where, block if last else None, numbering * first):
+            yield found
+
+
+def _declines(text: Text, span: Span) -> bool:
+    """An answer may refuse what was asked, and go on to change something else."""
+    declined = text.search("declined", span)
+    return bool(declined and not text.search("becomes", (declined[1], span[1])))
+
+
+def _counted(lines: Sequence[_Line]) -> list[_Line]:
+    """The lines that are numbered 1, 2, 3…: their numbers are the amendment's own."""
+    runs: dict[str, list[_Line]] = {}
+    for line in lines:
+        if line.label and line.label.number == str(len(runs.setdefault(line.label.style, [])) + 1):
+            runs[line.label.style].append(line)
+    return [line for run in runs.values() if len(run) > 1 for line in run]
 
 
 def _lead_ins(opened: dict[str, _Line], own: _Line | None) -> Iterator[Span]:
@@ -96,7 +125,7 @@ def _only_introduces(text: Text, line: _Line) -> bool:
     return is_open and bool(text.search("introduces", span)) and not text.search("own_place", span)
 
 
-def _numbering(text: Text, line: _Line) -> int:
+def _numbering(text: Text, line: _Line, counted: Sequence[_Line]) -> int:
     """The length of the amendment's own number for a line. A line may also open with the address of what it changes."""
     if not line.label or line.label.kind in ("chapter", "part", "attachment"):
         return 0
@@ -104,7 +133,7 @@ def _numbering(text: Text, line: _Line) -> int:
     is_plain = line.label.kind == "item" or line.label.style.strip() == "1"
     stands_apart = text.folded[rest[0] - 1 : rest[0] + 1].strip(" .、") != text.folded[rest[0] - 1 : rest[0] + 1]
     names_another = text.search("own_place", rest) or "原合同" in text.masked[slice(*rest)]
-    return line.label.end if is_plain or (stands_apart and names_another) else 0
+    return line.label.end if is_plain or (stands_apart and (names_another or line in counted)) else 0
 
 
 def _place_of(text: Text, statement: Span) -> Span:
@@ -131,7 +160,7 @@ def _block(text: Text, line: _Line, rest: Sequence[_Line], opened: dict[str, _Li
             ends = bool(_columns(text, own.table.rows))
         else:
             changes = text.search("old_line", own.span) or (text.verb(own.span) and text.search("instructs", own.span))
-            ends = bool(follows or changes or text.search("question", own.span) or text.search("closing", own.span))
+            ends = bool(follows or changes or any(text.search(n, own.span) for n in ("question", "closing", "signs")))
         if ends and not is_quoted:
             break
         block.append(own)
@@ -181,7 +210,7 @@ def _in_table(text: Text, table: Section, about: tuple[Span, ...]) -> Iterator[I
             yield Instruction("delete", span, None, old, where)
         elif "old" in columns and (not old or WORDS["nothing_old"].match(text.folded[slice(*old)])):
             yield Instruction("insert", span, new, None, where)
-        elif not text.search("declined", new):
+        elif not _declines(text, new):
             yield Instruction("replace", span, new, old, where)
 
 

@@ -1,11 +1,12 @@
 """Find the words that an instruction changes. What cannot be found with some certainty stays unplaced."""
 
+import re
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 
 from pincite.facts.amendments.changes import WORDS, Change, Edit, Instruction, Words
 from pincite.facts.amendments.earlier import Earlier, Line, lines_of
-from pincite.facts.amendments.figures import Figure, figures_in, likeness, paired, subject_terms
+from pincite.facts.amendments.figures import Figure, likeness, paired, subject_terms
+from pincite.facts.amendments.swaps import Swaps
 from pincite.facts.amendments.wording import Text
 from pincite.facts.key_items import key_statements
 from pincite.language.labels import find_labels, leading_label
@@ -16,6 +17,7 @@ from pincite.shards.document import OpenDocument
 _TELLING_TERMS = 4  # a quotation with as many says by itself where it stands
 _SAME_WORDING, _SAME_WORDING_IN_PLACE, _SAME_SUBJECT, _SAME_NAME = 0.66, 0.35, 0.7, 0.6
 _PLAINLY = 0.9
+_LIMB = re.compile(r"(?:[^,;]|(?<=\d),(?=\d))+")
 _NEARLY = 0.92  # of the best fit
 
 
@@ -27,17 +29,19 @@ class Placing:
         about = [self._outside_quotation(span) for span in instruction.about]
         self.subject = ",".join(about)
         self._own = about[-1] if about else ""
-        self._places, self._numbered = ([], False) if instruction.implied else earlier.places(self.subject)
-        if len(about) > 1 and not instruction.implied and WORDS["own_place"].search(self._own):
+        self._places, self._numbered = earlier.places(self.subject)
+        if len(about) > 1 and WORDS["own_place"].search(self._own):
             own, numbered = earlier.places(self._own)
             inside = [place for place in own if any(map(place.shared, self._places))]
             self._places, self._numbered = (inside or own, True) if numbered else (self._places, self._numbered)
         self._terms = next(filter(None, map(_subject, reversed(about))), frozenset[str]())
+        swaps = Swaps(document, text, instruction, earlier.states)
+        self._news, self._swaps = swaps.news, swaps.pairs
 
     def change(self) -> Change:
         said, edits = self._said, list[Edit]()
         if said.implied:
-            edits = self._by_statement()
+            edits = self._by_old_value() or self._by_statement()
             edits += self._repeated(edits)
         elif said.kind != "insert":
             edits = self._by_quotation() or self._by_old_value() or self._checked(self._by_address())
@@ -48,8 +52,8 @@ class Placing:
             edits += [_swap(old, new) for old, new in self._swaps]
             edits += [Edit(self._quoted, self._new)] if self._quoted else []
         words, places = Words.of(self._document, said.span), tuple(self._places)
-        once = tuple(dict.fromkeys(edits))
-        return Change(said.kind, words, self._new, self._quoted, once, places, self._is_local, said.implied)
+        once, values = tuple(dict.fromkeys(edits)), tuple(new.words for new in self._news)
+        return Change(said.kind, words, self._new, self._quoted, once, places, self._is_local, values, said.implied)
 
     def _outside_quotation(self, span: Span) -> str:
         """An address in the old words is theirs, and not the instruction's."""
@@ -58,35 +62,13 @@ class Placing:
             return f"{folded[span[0] : old[0]]},{folded[old[1] : span[1]]}"
         return folded[slice(*span)]
 
-    def _figures(self, span: Span | None) -> list[Figure]:
-        return figures_in(self._text.folded[slice(*span)], Words.of(self._document, span)) if span else []
-
-    @cached_property
-    def _news(self) -> list[Figure]:
-        return self._figures(self._said.new)
-
-    @cached_property
-    def _swaps(self) -> list[tuple[Figure, Figure]]:
-        """The old values that it recites, each with its new one."""
-        kinds = {new.kind for new in self._news}
-        for span in (self._said.old, *reversed(self._said.about)):
-            olds = [old for old in self._figures(span) if span == self._said.old or old.kind in kinds]
-            if span != self._said.old:  # "dated 1 March", "第一次": a recital is no old value
-                olds = [old for old in olds if not self._is_recital(old)]
-            if pairs := list(paired(olds, self._news)):
-                return pairs
-        return []
-
-    def _is_recital(self, figure: Figure) -> bool:
-        return bool(WORDS["recites"].search(self._text.folded[max(0, figure.words.start - 16) : figure.words.start]))
-
     def _by_statement(self) -> list[Edit]:
         """A value that is merely stated replaces another only where it plainly is the same item's."""
-        if not self._news:
-            return []
-        edits = self._values_in(self._earlier.lines, _PLAINLY) if self._news[0].name else []
-        kept = {new.words for new in self._news if len(new.name) > 1 and new.kind != "phone"}
-        edits = [edit for edit in edits if edit.new in kept]
+        named = [new for new in self._news if len(new.name) > 1 and new.kind != "phone"]
+        if self._numbered:
+            edits = self._values_in(self._earlier.inside(self._places), _SAME_WORDING_IN_PLACE, self._news)
+        else:
+            edits = self._values_in(self._earlier.lines, _PLAINLY, named)
         repeated = {edit.new for edit in edits if not edit.alters}
         return [edit for edit in edits if edit.new not in repeated]
 
@@ -165,18 +147,18 @@ class Placing:
         one = len({place for place in places if place.parse_id == places[0].parse_id}) == 1
         if not new:
             if more or is_part:
-                return [Edit(line.words, None) for line in self._best(lines)]
+                return [Edit(self._limb_of(line), None) for line in self._best(lines)]
             return [Edit(place, None) for place in places] if one or self._is_list_of_places else []
         if (
             self._news
             and len(subject_terms(self._text.folded[slice(*new.span)])) < _TELLING_TERMS
-            and (edits := self._values_in(lines, 0.0))
+            and (edits := self._values_in(lines, 0.0, self._news))
         ):
             return edits
         says_whole = bool(WORDS["whole_clause"].search(self._own))
         if one and not is_part and (says_whole or (not more and 2 * new.size >= places[0].size)):
             return [edit for place in places for edit in self._replacing(place, new)]
-        edits = self._by_wording(new, lines, _SAME_WORDING_IN_PLACE) or self._values_in(lines, 0.0)
+        edits = self._by_wording(new, lines, _SAME_WORDING_IN_PLACE) or self._values_in(lines, 0.0, self._news)
         if not edits and one and not (is_part or more) and len(lines) <= 3:
             return [edit for place in places for edit in self._replacing(place, new)]
         return edits
@@ -198,6 +180,18 @@ class Placing:
         fits = [self._earlier.coverage(self._terms, line.terms) for line in lines]
         return [line for line, fit in zip(lines, fits, strict=True) if fit >= max(_SAME_SUBJECT, _NEARLY * max(fits))]
 
+    def _limb_of(self, line: Line) -> Words:
+        """To drop one of a sentence's requirements is not to drop the others."""
+        limbs = {found.span(): subject_terms(found[0]) for found in _LIMB.finditer(line.folded)}
+        start, end = max(limbs, key=lambda limb: len(limbs[limb] & self._terms), default=(0, 0))
+        others = [own for own in line.figures if not start <= own.words.start - line.words.start < end]
+        is_enough = self._terms & line.terms <= limbs.get((start, end), frozenset())
+        return (
+            Words(line.words.parse_id, line.words.start + start, line.words.start + end)
+            if others and is_enough
+            else line.words
+        )
+
     def _by_subject(self) -> list[Edit]:
         lines = self._earlier.inside(self._places) if self._places else self._earlier.lines
         if self._quoted and self._names_only(quotation := self._text.folded[slice(*self._quoted.span)]):
@@ -206,28 +200,36 @@ class Placing:
             return [] if self._quoted or len(self._terms) < 2 else [Edit(own.words, None) for own in self._best(lines)]
         if self._swaps:
             return []
-        return self._values_in(lines, _SAME_SUBJECT) or self._field_in(lines)
+        return self._values_in(lines, _SAME_SUBJECT, self._news) or self._field_in(lines)
 
-    def _values_in(self, lines: Sequence[Line], least: float) -> list[Edit]:
-        """For each new value, the old one of its kind whose name fits best, if no other value's fits as well."""
+    def _values_in(self, lines: Sequence[Line], least: float, news: Sequence[Figure]) -> list[Edit]:
         edits = []
-        for new in self._news:
+        for new in news:
             named = new.name if len(self._news) > 1 or self._said.implied else frozenset[str]()
             sought = named or self._terms or subject_terms(self._text.folded[slice(*self._said.new or (0, 0))])
-            measures = [
-                (self._earlier.coverage(sought, line.setting), likeness(sought | new.name, own.name), own)
-                for line in lines
-                if not least or not sought.isdisjoint(line.sentence.terms)
-                for own in line.figures
-                if own.kind == new.kind
-            ]
-            fits = [(fit + alike, own) for fit, alike, own in measures if fit >= least and (alike or not least)]
-            best = [own for fit, own in fits if fit >= _NEARLY * max(fit for fit, _ in fits)]
-            # An amendment's value and the one that it replaced are one item.
-            originals = [own for own in best if own.words.parse_id == best[0].words.parse_id]
-            if best and all(own.equals(best[0]) for own in originals):
-                edits += [_swap(own, new) for own in best]
+            olds = self._olds_of(new, sought, lines, least)
+            if not (olds or named):  # 投标截止时间和开标时间均…
+                items = (_subject(own) for own in WORDS["both"].split(self._own))
+                olds = [old for item in items if len(item) > 1 for old in self._olds_of(new, item, lines, least)]
+            edits += [_swap(old, new) for old in olds]
         return edits
+
+    def _olds_of(self, new: Figure, sought: frozenset[str], lines: Sequence[Line], least: float) -> list[Figure]:
+        """The old value of its kind whose name fits best, if no other value's fits as well."""
+        measures = [
+            (self._earlier.coverage(sought, line.setting), likeness(sought | new.name, own.name), own)
+            for line in lines
+            if not least or not sought.isdisjoint(line.sentence.terms)
+            for own in line.figures
+            if own.kind == new.kind
+        ]
+        fits = [(fit + alike, own) for fit, alike, own in measures if fit >= least and (alike or not least)]
+        fits = [(fit, own) for fit, own in fits if own.unit == new.unit] or fits
+        fits = [(fit, own) for fit, own in fits if any(map(str.isdigit, sought & own.name))] or fits  # its year's
+        best = [own for fit, own in fits if fit >= _NEARLY * max(fit for fit, _ in fits)]
+        # An amendment's value and the one that it replaced are one item.
+        originals = [own for own in best if own.words.parse_id == best[0].words.parse_id]
+        return best if all(own.equals(best[0]) for own in originals) else []
 
     def _field_in(self, lines: Sequence[Line]) -> list[Edit]:
         """开标地点改为… replaces what follows 开标地点：."""
@@ -315,6 +317,9 @@ def _same_item(origin: Line, old: Figure, line: Line, other: Figure) -> bool:
     items = [_key_item(*own) for own in ((origin, old), (line, other))]
     if all(items):
         return items[0] == items[1]
+    first, second = origin.sentence, line.sentence
+    if origin.document is line.document and first.section == second.section and first.row != second.row:
+        return False  # a table has one row for each item
     shared = len(old.name & other.name)
     return (
         shared > 0

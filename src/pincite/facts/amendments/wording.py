@@ -14,6 +14,7 @@ _QUOTATION = re.compile(
     re.MULTILINE,
 )
 _BREAKS = (re.compile(r"[;。]|\.\s"), re.compile(r"[,、]|\band\b(?= by| \()"))
+_THEN_A_VALUE = re.compile(r"[,;。][^第]*\d")  # 第六条作废，开标时间定于…
 _EDGES = " \t\n:,;、"
 _BLANK = "\x00"
 
@@ -62,7 +63,11 @@ class Text:
                 if ends := [found.end() for found in pattern.finditer(words, first.end(), second.start())]:
                     cuts.append(ends[0] if pattern is _BREAKS[0] else ends[-1])
                     break
-        return [(start + a, start + b) for a, b in pairwise([*cuts, len(words)])]
+        if not verbs and (struck := WORDS["deletes"].search(words)) and _THEN_A_VALUE.match(words, struck.end()):
+            cuts.append(struck.end() + 1)
+        tail = WORDS["tail"].search(words, verbs[-1].end() if verbs else 0)
+        last = tail.start() if tail and tail.start() > cuts[-1] else len(words)
+        return [(start + a, start + b) for a, b in pairwise([*cuts, last])]
 
     def verb(self, span: Span) -> tuple[Kind, Span] | None:
         becomes, adds = self.search("becomes", span), self.search("adds", span)
