@@ -4,6 +4,9 @@ import sys
 
 import pytest
 
+from pincite.model.progress import ignore_progress
+from pincite.review.check import check as check_documents
+from pincite.review.finders.summaries import restated_terms
 from tests.asking import TENDER, document
 from tests.compare.versions import added
 from tests.review.checking import checked, kinds, notes
@@ -91,3 +94,12 @@ def test_an_exception_in_the_progress_callback_stops_it(desk):
     with pytest.raises(KeyboardInterrupt):
         desk.questions.check([ref], cancel)
     assert seen.count("check") == 3
+
+
+@pytest.mark.parametrize(("heading", "is_read"), [("Summary", False), ("Summary of Key Terms", True)])
+def test_a_summary_before_the_preamble_is_read_only_if_it_is_a_sheet_of_terms(desk, heading, is_read):
+    text = document(f"# {heading}", "The warranty lasts one year.") + agreement("Contoso Inc", 24)
+    asked = []
+    opened = desk.questions.shards.open([desk.add(text)], ignore_progress)
+    check_documents(opened, ignore_progress, [restated_terms], model=lambda: asked.append(True))
+    assert bool(asked) == is_read

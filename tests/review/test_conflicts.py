@@ -90,3 +90,10 @@ def test_each_of_the_goods_under_one_chapter_has_its_own_figures(desk):
 )
 def test_a_clause_must_speak_of_the_rows_item(desk, row, clause, found):
     assert kinds(checked(desk, "# 1. Terms", clause, "# Schedule 1", table("Item|Value", row))) == found
+
+
+@pytest.mark.parametrize(("title", "found"), [("保密协议", []), ("商务条款", ["conflict"])])
+def test_an_attached_agreement_may_settle_its_own_disputes_otherwise(desk, title, found):
+    main = ["# 水泵采购合同", "## 第九条 争议解决", "发生争议协商不成的，向人民法院提起诉讼。"]
+    check = checked(desk, *main, f"## 附件一 {title}", "发生争议协商不成的，提交仲裁委员会仲裁。")
+    assert kinds(check) == found

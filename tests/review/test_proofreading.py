@@ -106,6 +106,11 @@ TERMS = [
         (["Today is hereinafter called the Start Date.", "Work begins on the Start Date."], None, None),
         (["It pays the Support Fees (as defined in Annex 2).", "Tax is added to the Support Fees."], None, None),
         (["“Transfer” means a sale or a gift.", "Nothing may be Transferred."], None, None),
+        (["利率由中国人民银行（简称“人行”）公布。"], None, None),
+        (["“Trial Period” means a week.", "The price is [***]."], None, None),
+        (["Each names one (the “Class B Board Members”).", "Any B Board Member may resign."], None, None),
+        (["“Serious fault” means a leak.", "A serious defect is mended at once."], None, None),
+        (["“Trial Period” means a week.", "Hire is paid as defined in the Price Addendum."], None, None),
         (["Capitalized terms have the meanings given in the Main Agreement.", "Pay on the Closing Date."], None, None),
     ],
 )

@@ -8,7 +8,7 @@ from typing import Literal
 
 from pincite.facts.amendments.families import is_amendment
 from pincite.language.folding import fold
-from pincite.review.body import WORDS
+from pincite.review.body import WORDS, Body
 from pincite.shards.document import OpenDocument
 
 Role = Literal["amendment", "attachment", "tender", "agreement", "other"]
@@ -25,6 +25,11 @@ def role_of(document: OpenDocument) -> Role:
     if role := next((role for role in roles if WORDS[f"{role}_title"].search(title)), None):
         return role
     return "tender" if WORDS["tender_title"].search(re.sub(r"(?<![a-z])\s", "", fold(parse.text[:_COVER]))) else "other"
+
+
+def without_amendments(body: Body) -> list[OpenDocument]:
+    """An amendment is there to differ."""
+    return [document for document in body.each() if role_of(document) != "amendment"]
 
 
 def bodies_of(documents: Sequence[OpenDocument], pulse: Callable[[], None]) -> list[list[OpenDocument]]:

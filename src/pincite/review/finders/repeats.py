@@ -14,7 +14,7 @@ from pincite.language.phrases import tokens_of
 from pincite.language.quantities import Quantity
 from pincite.model.answer import Finding
 from pincite.review.body import WORDS, Body, cite_facts, printed
-from pincite.review.grouping import role_of
+from pincite.review.grouping import without_amendments
 from pincite.shards.document import OpenDocument
 
 _LEAST_CLAUSE = 6  # words or characters
@@ -23,11 +23,11 @@ _ALIKE = 85  # of 100
 
 
 def copied_clauses(body: Body) -> Iterator[Finding]:
-    amending = {document for document in body.each() if role_of(document) == "amendment"}
+    held = set(without_amendments(body))
     copies: dict[tuple[str, ...], dict[tuple[OpenDocument, int], list[Fact]]] = defaultdict(lambda: defaultdict(list))
     for fact in body.facts:
         body.pulse()
-        if isinstance(fact.value, Quantity) and fact.kind != "phone" and fact.document not in amending:
+        if isinstance(fact.value, Quantity) and fact.kind != "phone" and fact.document in held:
             start, end = fact.clause_span
             words = _words(f"{fact.wordless[start : fact.start]} 0 {fact.wordless[fact.end : end]}")
             if len(words) > _LEAST_CLAUSE and not fact.in_table:

@@ -7,19 +7,19 @@ from pincite.answer.verdicts import item_name
 from pincite.facts.judging.places import MOST_STATEMENTS_OF_A_PLACE, held_against, statements_in
 from pincite.facts.judging.shown import pair_of
 from pincite.facts.judging.statements import Judged, wholes
-from pincite.facts.judging.words import WORDS
+from pincite.facts.judging.words import WORDS as VERDICT_WORDS
 from pincite.facts.precedence import find_override
 from pincite.language.folding import fold
 from pincite.model.answer import Finding
 from pincite.model.document import Note
-from pincite.review.body import Body, cite_facts, printed
-from pincite.review.grouping import role_of
+from pincite.review.body import WORDS, Body, cite_facts, printed
+from pincite.review.grouping import role_of, without_amendments
 from pincite.router.retrieval.sides import without
 from pincite.router.route import Evidence, Target
 from pincite.shards.document import OpenDocument
 
 _MOST_STATEMENTS = 40  # each takes the reader about half a second
-_LONGEST_TITLE = 80
+_LONGEST_TITLE, _FRONT_MATTER = 80, 20_000
 
 
 def restated_terms(body: Body) -> Iterator[Finding | Note]:
@@ -30,7 +30,7 @@ def restated_terms(body: Body) -> Iterator[Finding | Note]:
     stated = list(islice(statements_in(summaries), _MOST_STATEMENTS + 1))
     if not (stated and rest):
         return
-    messages = WORDS.tables["messages"]
+    messages = VERDICT_WORDS.tables["messages"]
     for result in _held_against_each(body, stated[:_MOST_STATEMENTS], documents, rest):
         if result.outcome == "conflicts":
             pair = pair_of(result.matches[0], "conflicts")
@@ -61,8 +61,8 @@ def _held_against_each(
 
 
 def _held_together(body: Body) -> list[OpenDocument]:
-    """An amendment is there to differ, unless it is all that the summaries can be of."""
-    others = [document for document in body.each() if role_of(document) != "amendment"]
+    """Amendments count where they are all that the summaries can be of."""
+    others = without_amendments(body)
     return list(body.documents) if others and all(map(_is_summary_file, wholes(others))) else others
 
 
@@ -80,13 +80,19 @@ def _summaries(documents: Sequence[OpenDocument]) -> Iterator[Target]:
         end = 0
         for position, title in tree.titles.items():
             section = tree.sections[position]
-            if section.start >= end and _is_summary(title):
+            if section.start >= end and _is_summary(title) and not _is_covering(document, section.start, title):
                 end = section.subtree_end
                 yield Target(document, section.start, end, position)
 
 
 def _is_summary(title: str) -> bool:
-    return len(title) <= _LONGEST_TITLE and bool(WORDS["summary_title"].search(fold(title)))
+    return len(title) <= _LONGEST_TITLE and bool(VERDICT_WORDS["summary_title"].search(fold(title)))
+
+
+def _is_covering(document: OpenDocument, start: int, title: str) -> bool:
+    """An abstract or a memo before the preamble is about the agreement. A sheet of its terms is part of it."""
+    preamble = WORDS["preamble"].search(fold(document.parse.text[:_FRONT_MATTER]))
+    return bool(preamble and start < preamble.start() and not WORDS["sheet_of_terms"].search(fold(title)))
 
 
 def _is_short_attachment(whole: Target) -> bool:

@@ -17,7 +17,7 @@ _QUOTED = re.compile(r'" ?([^"\n]{1,80}?)[ ,.]*"')
 _CAPITALISED = re.compile(r"\b(?:[Tt]he|any|each|such|an?) ((?:[A-Z][a-z]+(?:-[A-Z][a-z]+)? ){1,2}[A-Z][a-z]+)\b")
 _TWO_NAMES = re.compile(r"[(/]| or ")  # "Loss or Losses" is never used as it is written
 _LEAST_TERMS = 8  # a document with fewer does not keep to defined terms
-_MOST_UNUSED = 12
+_MOST_UNUSED, _LONGEST_NAME = 12, 30
 
 
 @dataclass(frozen=True)
@@ -38,12 +38,12 @@ def unused(body: Body) -> Iterator[Finding]:
         parts = (each for each in document.tree.sections if each.section_type != "furniture")
         uses.update(phrases.found_in(" ".join(body.folded(document)[each.start : each.end] for each in parts)))
     idle: dict[OpenDocument, dict[str, _Definition]] = defaultdict(dict)
-    for each in definitions:
+    for each in (own for own in definitions if not _is_abbreviation(body, own)):
         if all(0 < uses[name] <= defined[tokens_of(name)] for name in each.names) and not _is_inflected(body, each):
             idle[each.document].setdefault(each.names[0], each)
     for document, terms in idle.items():
-        if role_of(document) in ("amendment", "attachment") and len(body.documents) == 1:
-            continue  # the agreement that it belongs to may use them
+        if _may_be_used_elsewhere(body, document):
+            continue
         spans = [each.span for each in terms.values()]
         for group in [spans] if len(spans) > _MOST_UNUSED else [[span] for span in spans]:
             names = ", ".join(f"“{printed(document, span)}”" for span in group)
@@ -116,13 +116,35 @@ def _definitions(body: Body, document: OpenDocument) -> list[_Definition]:
         names = list(_QUOTED.finditer(folded, *match.span("names")))
         start, end = names[0].span(1)
         if (
-            not text[start].islower()
+            not _is_plain(text[start:end])
             and not _TWO_NAMES.search(names[0][1])
             and all(tokens_of(name[1]) for name in names)
         ):
             meaning = match.groupdict().get("meaning") or ""
             found.append(_Definition(document, tuple(name[1] for name in names), (start, end), meaning))
     return sorted(found, key=lambda each: each.span)
+
+
+def _may_be_used_elsewhere(body: Body, document: OpenDocument) -> bool:
+    """In the agreement that it belongs to, in an addendum that was not supplied, or in words that were blacked out."""
+    if role_of(document) in ("amendment", "attachment") and len(body.documents) == 1:
+        return True
+    folded = body.folded(document)
+    is_whole = all(map(body.directory.has_title, WORDS["shares_terms"].findall(folded)))
+    return not is_whole or bool(WORDS["redacted"].search(folded))
+
+
+def _is_plain(name: str) -> bool:
+    """Everyday words that a sentence explains, and that the text is free to vary: “Minor repairs” means…"""
+    first, *others = name.split()
+    return first[0].islower() or (first.istitle() and bool(others) and all(map(str.islower, others)))
+
+
+def _is_abbreviation(body: Body, definition: _Definition) -> bool:
+    """中国人民银行（简称“人行”） only tells the reader what else that is called."""
+    name, start = definition.names[0], definition.span[0]
+    before = body.folded(definition.document)[max(0, start - _LONGEST_NAME) : start]
+    return not (definition.meaning or name.isascii()) and bool(re.search(".*".join(map(re.escape, name)), before))
 
 
 def _is_local(body: Body, definition: _Definition) -> bool:
@@ -134,10 +156,12 @@ def _is_local(body: Body, definition: _Definition) -> bool:
 
 
 def _is_inflected(body: Body, definition: _Definition) -> bool:
-    """A term may be used only as Transferred or Processing, and 腐败行为 only in 腐败和欺诈行为."""
+    """A term may be used only as Transferred, a long one without its first word, and 腐败行为 in 腐败和欺诈行为."""
     name, folded = definition.names[0], body.folded(definition.document)
     if not name.isascii():
         head, tail = re.escape(name[:-2]), re.escape(name[-2:])
         return bool(head and re.search(f"{head}[、和或及与][^。]{{1,40}}{tail}", folded))
+    if name.count(" ") > 2 and folded.count(name.partition(" ")[2].removesuffix("s")) > 1:
+        return True
     forms = (f"{name.removesuffix('e')}{ending}" for ending in ("ed", "ing", f"{name[-1]}ed", f"{name[-1]}ing"))
     return any(form in folded for form in forms)
