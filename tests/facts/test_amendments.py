@@ -123,6 +123,15 @@ def test_a_change_for_one_year_leaves_the_others(desk: Desk) -> None:
     assert [_now(amendments, "维保费为", old) for old in ("6万元", "8万元")] == ["6万元", "7万元"]
 
 
+def test_a_value_in_a_filled_blank_is_changed_in_the_form_that_repeats_it(desk: Desk) -> None:
+    tender = TENDER.replace(
+        "运输费用由采购人承担。", "投标有效期：截标后（60）天。\n\n3.3 本投标自截标日起有效期为60个日历天。"
+    )
+    amendments = _applied(desk, tender, notice("将“投标有效期：截标后（60）天”改为“投标有效期：截标后（75）天”。"))
+    assert _now(amendments, "有效期为", "60个日历天") == "（75）天"
+    assert _now(amendments, "合同签订后", "60日") == "60日"
+
+
 def test_numbers_give_the_order_where_dates_do_not(desk: Desk) -> None:
     second = amendment("The period in Section 3.2 is changed to 60 days.", "Second Amendment")
     first = amendment("The period in Section 3.2 is changed to 45 days.", "Amendment No. 1")

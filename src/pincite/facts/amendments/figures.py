@@ -15,6 +15,7 @@ _MEASURED = re.compile(
     r"(?<![\w.,/-])\d+(?:\.\d+)? ?([a-z℃°㎡]{1,5}\b)"
     r"|(?<![\d.第a-z])\d+(?:\.\d+)? ?([a-z℃°㎡]+|(?![条款项章节页号的和及与或中])[\u4e00-\u9fff])"
 )
+_FILLED = re.compile(r"(?<=[\u4e00-\u9fff])\((\d+(?:\.\d+)?)\)(?=[天日年个%元万])")
 _LIMB = re.compile(r"[,;。\n、]|\. ")
 _BEFORE, _AFTER = (24, 70), (4, 30)  # characters of a name, in Chinese and in English
 
@@ -44,7 +45,8 @@ def subject_terms(folded: str) -> frozenset[str]:
 
 def figures_in(folded: str, at: Words, key: str = "") -> list[Figure]:
     """`folded` is the text of `at`. `key` names a value that has no words before it, as a row's key does."""
-    folded = folded.replace("_", " ")  # a filled blank: _90_日
+    bracketed = {found.start(1) for found in _FILLED.finditer(folded)}
+    folded = _FILLED.sub(r" \1 ", folded.replace("_", " "))  # a filled blank: _90_日, or 开标后(90)天
     values: list[tuple[int, int, str, Quantity | str]] = [(q.start, q.end, q.kind, q) for q in find_quantities(folded)]
     if measured := list(_MEASURED.finditer(folded)):
         labels = [*find_labels(folded), *filter(None, [leading_label(folded)])]
@@ -63,7 +65,8 @@ def figures_in(folded: str, at: Words, key: str = "") -> list[Figure]:
         is_deadline = folded.startswith("内", end)  # what is due follows it
         after = subject_terms(_LIMB.split(folded[end : end + (_BEFORE if is_deadline else _AFTER)[english]])[0])
         name = before | after if english or is_deadline or kind == "count" or not before else before
-        figures.append(Figure(Words(at.parse_id, at.start + start, at.start + end), kind, value, name))
+        words = Words(at.parse_id, at.start + start - (start in bracketed), at.start + end)
+        figures.append(Figure(words, kind, value, name))
         earlier = end
     return figures
 

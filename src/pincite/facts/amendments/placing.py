@@ -17,6 +17,7 @@ from pincite.shards.document import OpenDocument
 _TELLING_TERMS = 4  # a quotation with as many says by itself where it stands
 _SAME_WORDING, _SAME_WORDING_IN_PLACE, _SAME_SUBJECT, _SAME_NAME = 0.66, 0.35, 0.7, 0.6
 _PLAINLY = 0.9
+_TWO_WORDS = 3  # terms
 _LIMB = re.compile(r"(?:[^,;]|(?<=\d),(?=\d))+")
 _NEARLY = 0.92  # of the best fit
 
@@ -323,7 +324,7 @@ def _same_item(origin: Line, old: Figure, line: Line, other: Figure) -> bool:
     shared = len(old.name & other.name)
     return (
         shared > 0
-        and shared >= _SAME_NAME * min(len(old.name), len(other.name))
+        and shared >= min(_TWO_WORDS, _SAME_NAME * min(len(old.name), len(other.name)))
         and likeness(old.name, other.name) > 0.3
     )
 
