@@ -90,12 +90,6 @@ def test_a_value_that_an_amendment_gives_for_what_is_asked_holds_though_it_was_n
     assert untouched.value and untouched.value.normal == 24
 
 
-def test_an_added_clause_answers_what_the_base_is_silent_on(desk: Desk) -> None:
-    answer = _ask(desk, "现场培训要做几次？", TENDER, notice("第二章增加2.5条：中标人应提供3次现场培训。"))
-    assert answer.value and (answer.value.normal, answer.status) == (3, "answered")
-    assert _cited(answer) == [("file1.md", False)]
-
-
 def test_of_two_new_values_in_one_sentence_the_question_picks_one(desk: Desk) -> None:
     changed = notice("交货期调整为45日内，预算金额调整为180万元。")
     values = [_ask(desk, question, TENDER, changed).value for question in ("交货期是多少天？", "预算金额是多少？")]

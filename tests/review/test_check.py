@@ -98,7 +98,8 @@ def test_an_exception_in_the_progress_callback_stops_it(desk):
 
 @pytest.mark.parametrize(("heading", "is_read"), [("Summary", False), ("Summary of Key Terms", True)])
 def test_a_summary_before_the_preamble_is_read_only_if_it_is_a_sheet_of_terms(desk, heading, is_read):
-    text = document(f"# {heading}", "The warranty lasts one year.") + agreement("Contoso Inc", 24)
+    body = agreement("Contoso Inc", 24).replace("# ", "## ")
+    text = document("Contract library", f"## {heading}", "The warranty lasts one year.", body)
     asked = []
     opened = desk.questions.shards.open([desk.add(text)], ignore_progress)
     check_documents(opened, ignore_progress, [restated_terms], model=lambda: asked.append(True))
