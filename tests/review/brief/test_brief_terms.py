@@ -81,6 +81,35 @@ def test_an_answer_is_trusted_only_if_it_fits_the_term(desk, quote, kind, status
     assert (item.status, item.value is not None, asked) == (status, has_value, ["履约保证金是多少？"])
 
 
+def test_an_answer_that_is_another_terms_value_is_refused(desk):
+    [opened] = desk.questions.shards.open([ref := desk.add(tender("投标有效期：90天。"))])
+    start = opened.parse.text.index("投标有效期")
+
+    def ask(question):
+        value, cited = Value(kind="duration", text="90天", normal=90), (opened.cite(start, start + 10),)
+        return replace(desk.questions.ask(question, [ref]), status="answered", value=value, citations=cited)
+
+    assert keyed(brief_of([opened], ask, ignore_progress), "period").status == "not_found"
+
+
+def test_a_general_term_gives_way_to_the_data_sheet_that_it_names(desk):
+    general = ("## 第一章 总则", "除投标人须知前附表另有规定外，履约保证金为合同金额的8%。")
+    sheet = ("## 第二章 投标人须知前附表", table("条款号|名称|内容", "1|履约保证金|合同金额的3%"))
+    assert values(briefed(desk, tender(*general, *sheet)))["performance_security"] == 3
+
+
+def test_a_paragraph_in_which_the_buyer_pays_is_offered_whole_for_review(desk):
+    clause = "签约后10日内甲方向乙方支付30%。其余款项在验收后结清。"
+    item = keyed(briefed(desk, tender("乙方延误的，应在5日内向甲方支付违约金。", clause)), "payment")
+    assert (item.status, item.citations[0].cited_text) == ("needs_review", clause)
+
+
+def test_a_choice_that_is_left_open_is_no_value(desk):
+    sheet = table("条款号|名称|内容", "1|分包|□不允许 □允许", "2|评标方法|综合评分法或最低评标价法")
+    brief = briefed(desk, tender("本次招标（接受或不接受）联合体投标。", sheet))
+    assert not values(brief).keys() & {"consortium", "subcontracting", "method"}
+
+
 def test_the_latest_amendment_counts_and_its_words_are_cited_first(desk):
     first = notice("一、投标截止时间由“2026年3月20日9:30”更正为“2026年3月27日9:30”。")
     second = notice("一、投标截止时间由“2026年3月27日9:30”更正为“2026年4月3日9:30”。", "2026年3月12日")

@@ -214,7 +214,8 @@ def _gather_lists(parent: Line) -> None:
 def _members(lead: Line, following: Sequence[Line]) -> list[Line]:
     first = following[0]
     if first.role == "table":
-        return [first] if lead.leads_in or size(lead.words) <= SHORT else []
+        is_sentence = lead.words.endswith("。") and not pattern("names_table").search(lead.words)
+        return [first] if lead.leads_in or (size(lead.words) <= SHORT and not is_sentence) else []
     is_marked = pattern("mark").search(lead.live, lead.start, lead.words_start)
     if not lead.leads_in or not (is_marked or pattern("announces").search(lead.words)):
         return []

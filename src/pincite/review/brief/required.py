@@ -1,7 +1,7 @@
 """What a bid must answer. No model is needed to list it."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pincite.model.answer import Citation, Value
 from pincite.model.brief import BriefItem
@@ -10,7 +10,7 @@ from pincite.review.brief.dossier import Dossier
 from pincite.review.brief.kinds.lists import Lists
 from pincite.review.brief.kinds.marks import Legend
 from pincite.review.brief.kinds.terms import statements_of, terms_of
-from pincite.review.brief.lines import Line
+from pincite.review.brief.lines import SHORT, Line
 from pincite.review.brief.values import settled
 from pincite.review.brief.words import bare, pattern
 from pincite.shards.document import OpenDocument
@@ -29,6 +29,7 @@ class Requirement:
     subject: str | None = None  # the name of its row, or the title over it
     key: str | None = None  # of a key term, such as "ceiling_price"
     value: Value | None = None  # of a key term, as amended
+    binds_unanswered: bool = False  # a rule of procedure, a term of the draft contract or a duty of the buyer
 
 
 def requirements(documents: Sequence[OpenDocument], pulse: Callable[[], None] = lambda: None) -> list[Requirement]:
@@ -36,23 +37,18 @@ def requirements(documents: Sequence[OpenDocument], pulse: Callable[[], None] = 
     dossier = Dossier(documents, pulse)
     lists = Lists(dossier.lines())
     legend, found = Legend(dossier, lists), dict[tuple[Line, Span], bool]()
-    for own in legend.marked(line for line in dossier.lines() if line.zone != "forms"):
-        found[own.line, own.span] = own.meaning != "scored"
+    for each in legend.marked(line for line in dossier.lines() if line.zone != "forms"):
+        found[each.line, each.span] = each.meaning != "scored"
     marked = {line for line, _ in found}
     for line in dossier.lines():
         if line not in marked and _is_asked(line) and not lists.kind_of(line):
             found[line, line.statement_span] = False
-    listed = list(_of_terms(dossier))
-    for (line, span), mandatory in sorted(
-        found.items(), key=lambda own: (documents.index(own[0][0].document), own[0][1])
-    ):
+    found |= {(own.line, own.span): own.meaning != "scored" for own in legend.added(dossier)}
+    listed, in_turn = list(_of_terms(dossier)), [*dossier.bases, *documents]
+    for line, span in sorted(found, key=lambda own: (in_turn.index(own[0].document), own[1])):
         if not (wording := dossier.wording(line.document, span)).deleted:
-            listed.append(Requirement(line.document, span, wording.text, wording.citations, mandatory, line.group))
-    for own in legend.added(dossier):
-        wording = dossier.wording(own.line.document, own.span)
-        listed.append(
-            Requirement(own.line.document, own.span, wording.text, wording.citations, own.meaning != "scored")
-        )
+            own = Requirement(line.document, span, wording.text, wording.citations, found[line, span], line.group)
+            listed.append(replace(own, binds_unanswered=_binds_unanswered(line)))
     return listed
 
 
@@ -65,6 +61,13 @@ def _of_terms(dossier: Dossier) -> Iterator[Requirement]:
             document, span = stated[0].document, stated[0].span
             text = dossier.wording(document, span).text
             yield Requirement(document, span, text, item.citations, _TERMS[term.key], item.label, term.key, item.value)
+
+
+def _binds_unanswered(line: Line) -> bool:
+    in_instructions = not line.zone and any(pattern("instructions").search(own.words[:SHORT]) for own in line.above())
+    return (
+        in_instructions or line.zone in ("contract", "evaluation") or bool(pattern("of_the_buyer").search(line.words))
+    )
 
 
 def _is_asked(line: Line) -> bool:

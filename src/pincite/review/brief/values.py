@@ -3,8 +3,11 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from pincite.answer.values import typed
+from pincite.facts.extraction import Fact, facts_of
+from pincite.facts.precedence import find_override
 from pincite.language.folding import fold
 from pincite.language.quantities import Quantity, agreement, find_quantities
 from pincite.model.answer import Value
@@ -37,6 +40,17 @@ class Stated:
             other.value.normal == "no"
         )
 
+    def gives_way_to(self, other: "Stated") -> bool:
+        """By the document's own rule, as the general text does to a data sheet."""
+        ours, theirs = self._fact, other._fact
+        override = find_override(ours, theirs) if ours and theirs and self.contradicts(other) else None
+        return override is not None and override.winner is theirs
+
+    @cached_property
+    def _fact(self) -> Fact | None:
+        facts = facts_of(self.document, self.document.sentences(*self.value_span))
+        return next((own for own in facts if overlap(own.span, self.value_span)), None)
+
 
 def as_text(text: str) -> Value:
     return Value(kind="text", text=text, normal=text)
@@ -47,11 +61,11 @@ def settled(dossier: Dossier, item: BriefItem, statements: Sequence[Stated]) -> 
     for stated in statements:
         if dossier.changes_to(stated.document, stated.value_span):
             return _amended(dossier, item, stated)
-    first, *others = statements
+    first, *others = [own for own in statements if not any(map(own.gives_way_to, statements))] or statements
     rivals = list({own.value.normal: own for own in reversed(others) if own.contradicts(first)}.values())
     cited = [first, *rivals]
     for own in others:
-        is_new = not any(own.document is each.document and _overlap(own.span, each.span) for each in cited)
+        is_new = not any(own.document is each.document and overlap(own.span, each.span) for each in cited)
         if is_new and len(cited) < _MOST_CITED and own.value.normal == first.value.normal:
             cited.append(own)
     citations = tuple(each for own in cited for each in cite(own.document, own.span, own.value_span))
@@ -62,7 +76,7 @@ def settled(dossier: Dossier, item: BriefItem, statements: Sequence[Stated]) -> 
     return item
 
 
-def _overlap(one: Span, other: Span) -> bool:
+def overlap(one: Span, other: Span) -> bool:
     return one[0] < other[1] and other[0] < one[1]
 
 

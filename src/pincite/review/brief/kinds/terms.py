@@ -2,21 +2,21 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from pincite.answer.values import yes_or_no
 from pincite.answer.verdicts import quote_span
 from pincite.facts.key_items import key_statements
 from pincite.language.folding import fold, has_han
-from pincite.language.quantities import Quantity
+from pincite.language.quantities import Quantity, find_quantities
 from pincite.model.answer import Answer, Value
 from pincite.model.brief import BriefItem
 from pincite.model.document import Span
 from pincite.review.brief.dossier import Dossier, cite
 from pincite.review.brief.fields import Field, fields_of, quantities_in, says_nothing
 from pincite.review.brief.lines import SHORT, Line, shown, size, trimmed
-from pincite.review.brief.values import Stated, as_text, settled
+from pincite.review.brief.values import Stated, as_text, overlap, settled
 from pincite.review.brief.words import TABLES, compiled, pattern, squeezed
 
 Ask = Callable[[str], Answer]
@@ -41,6 +41,7 @@ class Term:
     allowed: str = _NEVER
     unless: str = _NEVER
     not_under: str = _NEVER
+    likely: str = ""
     choices: str = ""
     item: str = ""
     question: list[str] | None = None
@@ -77,15 +78,35 @@ def key_terms(dossier: Dossier, ask: Ask) -> Iterator[BriefItem]:
             yield _cautioned(dossier, term, settled(dossier, item, stated))
         elif term.key == "parties" and (named := _parties(dossier, item)):
             yield named
+        elif likely := _likely(dossier, term):
+            yield replace(settled(dossier, item, [likely]), status="needs_review")
         elif not term.optional:
-            yield asked(dossier, term, item, ask)
+            yield asked(dossier, term, item, ask, [own for stated in statements.values() for own in stated])
 
 
-def asked(dossier: Dossier, term: Term, item: BriefItem, ask: Ask) -> BriefItem:
-    """A question takes time, so none is asked about what the documents never mention."""
+def _likely(dossier: Dossier, term: Term) -> Stated | None:
+    """The first paragraph that reads as if it stated the term. Others may state more of it."""
+    for line in dossier.lines() if term.likely else ():
+        is_likely = line.role == "text" and line.zone != "forms" and compiled(term.likely).search(line.words)
+        if is_likely and (stated := _text(line, line.span, (line.words_start, line.end))):
+            return stated
+    return None
+
+
+def asked(dossier: Dossier, term: Term, item: BriefItem, ask: Ask, taken: Sequence[Stated] = ()) -> BriefItem:
+    """A question takes time, so none is asked about what the documents never mention. `taken` state other terms."""
     if term.question and any(compiled(term.cue).search(fold(own.parse.text)) for own in dossier.documents):
-        return _answered(term, item, ask(term.question[dossier.chinese]))
+        answer = ask(term.question[dossier.chinese])
+        if answer.status != "not_found" and answer.citations and not _is_of_another(answer, taken):
+            return _answered(term, item, answer)
     return replace(item, status="not_found")
+
+
+def _is_of_another(answer: Answer, taken: Sequence[Stated]) -> bool:
+    """Asked for the term of the contract, a reader may offer the only period that there is: the validity of bids."""
+    first, normal = answer.citations[0], answer.value and answer.value.normal
+    alike = (own for own in taken if own.document.ref.parse_id == first.parse_id and own.value.normal == normal)
+    return any(own.quantity and overlap(own.value_span, (first.start, first.end)) for own in alike)
 
 
 def _stated_in(line: Line, terms: list[Term]) -> Iterator[tuple[Term, Stated]]:
@@ -115,8 +136,9 @@ def _of_field(term: Term, field: Field) -> Stated | None:
     if "waived" in kinds and pattern("waived").match(words):
         return _choice(term, line, field.span, field.value, False)
     if term.choices:
-        chosen = compiled(term.choices).search(line.live, *field.value)
-        return _text(line, _near(line, field.span, chosen.span()), chosen.span()) if chosen else None
+        named = list(compiled(term.choices).finditer(line.live, *field.value))
+        is_chosen = len({own[0] for own in named}) == 1
+        return _text(line, _near(line, field.span, named[0].span()), named[0].span()) if is_chosen else None
     for at, quantity in quantities_in(line, field.value):
         before = line.words_of((field.value[0], at[0]))
         if _fits(quantity, kinds) and pattern("before_value").fullmatch(before):
@@ -201,13 +223,13 @@ def _parties(dossier: Dossier, item: BriefItem) -> BriefItem | None:
 
 def _answered(term: Term, item: BriefItem, answer: Answer) -> BriefItem:
     """An answer of another kind than the term's, or from words that do not speak of it, is only a place to look."""
-    if answer.status == "not_found" or not answer.citations:
-        return replace(item, status="not_found")
     first, value = answer.citations[0], answer.value
     is_about = compiled(term.cue).search(squeezed(fold(" ".join([*first.section_path[-1:], first.cited_text]))))
-    if not is_about and answer.status != "answered":
+    kinds = set(term.kinds.replace("name", "text list").split())
+    fits = value is not None and value.kind in kinds
+    may_hold_it = kinds & {"text", "yes_no", *(own.kind for own in find_quantities(fold(first.cited_text)))}
+    if answer.status != "answered" and not (is_about and (fits or may_hold_it)):
         return replace(item, status="not_found")
-    fits = value is not None and value.kind in term.kinds.replace("name", "text list").split()
     # Mere words may be one clause of several, as those on payment often are.
     status = answer.status if is_about and fits and value and value.kind != "text" else "needs_review"
     if not fits and "text" in term.kinds:
