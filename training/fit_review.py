@@ -8,7 +8,7 @@ from zlib import crc32
 
 import numpy as np
 
-from pincite.backends.reader.loading import CHANGES, ReaderLoader
+from pincite.backends.reader.loading import CHANGES, JUDGE_CHANGES, ReaderLoader
 from pincite.backends.reader.model import ReaderModel
 from pincite.review.requirements.offers import LEANINGS, Signals
 from pincite.review.requirements.reviewing import Decided, decide
@@ -23,11 +23,10 @@ _PARTS = 4  # of the documents, for cross-validation
 def fit_review(corpus: Corpus, work: Path) -> None:
     model = remembering(corpus, work)
     # Without a reader, all is judged as a bid is, so its functions must see such cases too.
-    unread = list(review_cases.bids(corpus, work, None))
-    for labelled, also in (
-        (list(review_cases.bids(corpus, work, model)), unread),
-        (list(review_cases.rules(corpus, model)), []),
-    ):
+    bids, unread = (
+        [*review_cases.bids(corpus, work, own), *review_cases.whole_bids(corpus, work, own)] for own in (model, None)
+    )
+    for labelled, also in ((bids, unread), (list(review_cases.rules(corpus, model)), [])):
         report(list(cross_validated(labelled, also)))
         fit(labelled, also)
 
@@ -35,7 +34,11 @@ def fit_review(corpus: Corpus, work: Path) -> None:
 def remembering(corpus: Corpus, work: Path) -> ReaderModel:
     (loader := ReaderLoader(corpus.settings)).fetch()
     model = loader()
-    model.__class__, model.memory = _Remembering, shelve.open(work / f"reads-{crc32(CHANGES.read_bytes()):08x}")  # noqa: SIM115
+    model.__class__ = _Remembering
+    model.memory, model.stances = (
+        shelve.open(work / f"{name}-{crc32(changes.read_bytes()):08x}")  # noqa: SIM115
+        for name, changes in (("reads", CHANGES), ("stances", JUDGE_CHANGES))
+    )
     return model
 
 

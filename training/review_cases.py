@@ -1,6 +1,7 @@
-"""Labelled requirements: playbook rules against contracts, and requirements against bids that are laid out here."""
+"""Labelled requirements: playbook rules against contracts, and tenders against bids."""
 
 import json
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,6 +18,7 @@ from pincite.review.requirements.bids import Bid
 from pincite.review.requirements.offers import Case, Offer
 from pincite.review.requirements.requirement import Requirement
 from pincite.review.requirements.rules import case_of_rule
+from pincite.review.requirements.tenders import requirements_of
 from pincite.shards.document import OpenDocument
 from pincite.shards.manager import ShardManager
 from pincite.store.files.parse_file import encode_parse, parse_key
@@ -25,6 +27,7 @@ from training.corpus import Corpus, _Spans
 LABELS = Path(__file__).parent / "review_labels"
 _COLUMNS = ("No.|Requirement|Our response|Compliance", "序号|招标文件要求|投标响应|偏离情况")
 _CLAIMS, _OTHER = ("Comply", "无偏离"), ("Proposal", "其他说明")
+_TAG = re.compile(r"⟦(\w+) ([\d -]+)(?:: ([^⟧]*))?⟧")
 Label = dict[str, Any]
 
 
@@ -54,21 +57,54 @@ def rules(corpus: Corpus, model: ReaderModel) -> Iterator[Labelled]:
             )
 
 
+def whole_bids(corpus: Corpus, work: Path, model: ReaderModel | None) -> Iterator[Labelled]:
+    """Each names its tender in its first line, and marks its answers as ⟦OUTCOME PLACES: WORDS⟧.
+
+    A place is START-END-CHECKSUM in the tender, and ⟦quote PLACE⟧ stands for the words there.
+    """
+    for path in sorted((LABELS / "bids").glob("*.md")):
+        head, _, tagged = path.read_text(encoding="utf-8").partition("\n")
+        tender = corpus.document(head.split()[1])
+        document = _opened(corpus, work, _untagged(tagged, tender.parse.text))
+        every = list(map(Asked, requirements_of([tender], lambda: None) or ()))
+        bid, position = Bid(document, every), 0
+        for outcome, places, words in (tag for tag in _TAG.findall(tagged) if tag[0] != "quote"):
+            start = document.parse.text.index(words, position)
+            evidence, position = ((start, start + len(words)),) * bool(words), start + len(words)
+            spans = _places(places, tender.parse.text)
+            for asked in every:
+                own = asked.requirement
+                if any(a < own.citation.end and own.citation.start < b for a, b in spans):
+                    yield Labelled(path.stem, "whole", own, outcome, evidence, bid.case_of(asked, model), document)
+
+
+def _untagged(tagged: str, tender: str) -> str:
+    def words(tag: re.Match[str]) -> str:
+        quoted = tender[slice(*_places(tag[2], tender)[0])] if tag[1] == "quote" else ""
+        return tag[3] or " ".join(quoted.split())
+
+    return _TAG.sub(words, tagged)
+
+
+def _places(places: str, tender: str) -> list[Span]:
+    return [_Spans(tender).found(list(map(int, place.split("-")))) for place in places.split()]
+
+
 def bids(corpus: Corpus, work: Path, model: ReaderModel | None) -> Iterator[Labelled]:
     """Each bid twice: with a response table that quotes the requirements, and as prose that does not."""
     for name, labels in _labels("bids"):
         for layout in ("table", "prose"):
             document = _opened(corpus, work, _written(labels, layout))
-            bid, text, position = Bid(document), document.parse.text, 0
-            for label in (label for label in labels if "requirement" in label):
-                asked = Requirement(document.cite(0, 0), label["requirement"], True, False, label["group"])
+            required, nowhere = [label for label in labels if "requirement" in label], document.cite(0, 0)
+            every = [Asked(Requirement(nowhere, own["requirement"], True, False, own["group"])) for own in required]
+            bid, text, position = Bid(document, every), document.parse.text, 0
+            for label, asked in zip(required, every, strict=True):
                 evidence = [(at := text.rindex(own), at + len(own)) for own in filter(None, [label.get("prose")])]
                 if (own := label.get("response")) and label["outcome"] != "missing":
                     position = text.index(own, position)
                     evidence.append((position, position + len(own)))
-                yield Labelled(
-                    name, layout, asked, label["outcome"], tuple(evidence), bid.case_of(Asked(asked), model), document
-                )
+                case = bid.case_of(asked, model)
+                yield Labelled(name, layout, asked.requirement, label["outcome"], tuple(evidence), case, document)
 
 
 def _written(labels: list[Label], layout: str) -> str:

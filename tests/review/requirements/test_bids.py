@@ -60,11 +60,38 @@ ADDENDUM = document(
 )
 
 
+SERVICES = document(
+    "# 示例图书馆物业服务招标文件",
+    "## 第一章 投标人须知",
+    "标注“★”的条款为实质性要求，投标人不满足的，投标无效。",
+    "★1. 投标人应自行承担参加投标的全部费用。",
+    "## 第二章 采购需求",
+    "说明：标注“★”的条款不满足的，投标无效。",
+    table("序号|名称|要求", "1|夜间值守|每晚安排不少于2名保安值守。", "2|绿化|每年修剪绿篱不少于4次。"),
+    "★1. 服务期限：两年。",
+    "2. 投标人须对全部消防器材进行检查，每月不少于2次，并做好检查记录。",
+    "3. 投标人须定期清洗外墙玻璃，每年不少于2次。",
+    "4. 中标人应在收到采购人的考核表后5个工作日内提交付款申请。",
+    "★5. 投标人须购买公众责任险。",
+)
+PROSE = document(
+    "# 服务方案",
+    "消防器材每月查3次，逐次登记。外墙玻璃每年清洗1次，高空作业费另行结算。拿到考核表后3个工作日内提交付款申请。",
+)
+UNNUMBERED = table(
+    "项目|招标文件要求|投标人的承诺|偏离情况",
+    "保险|按要求|我方购买公众责任险|无偏离",
+    "外墙|每年2次|外墙玻璃每年清洗3次|正偏离",
+)
+FILES = {"tender": TENDER, "bid": BID, "addendum": ADDENDUM, "one-row": ONE_ROW, "services": SERVICES}
+FILES |= {"prose": PROSE, "unnumbered": UNNUMBERED}
+
+
 @pytest.fixture(scope="module")
 def review(tmp_path_factory):
     folder = tmp_path_factory.mktemp("bids")
-    for name, text in (("tender.md", TENDER), ("bid.md", BID), ("addendum.md", ADDENDUM), ("one-row.md", ONE_ROW)):
-        (folder / name).write_text(text, encoding="utf-8")
+    for name, text in FILES.items():
+        (folder / f"{name}.md").write_text(text, encoding="utf-8")
     with Library(folder / "home") as library:
         yield lambda requirements, name: library.review([folder / own for own in requirements], folder / name).rows[0]
 
@@ -87,7 +114,7 @@ def one(results, words):
         ("128GB", "met", "4×32GB = 128GB", "内存4×32GB"),
         ("8块", "met", "10块 > 8块", "10块"),
         ("90天", "met", "120天 > 90天", "120天内有效"),
-        ("拆除", "met", "符合", "我方负责旧设备"),
+        ("拆除", "needs_review", "看来符合", "我方负责旧设备"),
         ("重复数据", "deviates", "自述", "由备份软件实现"),
         ("1200W", "missing", "仅声明满足", "完全响应"),
         ("带外管理", "needs_review", "照抄", "带外管理"),
@@ -123,6 +150,44 @@ def test_one_row_may_answer_all_the_parameters_of_a_product(review):
     results = review(["tender.md"], "one-row.md").results
     outcomes = [one(results, words).outcome for words in ("512GB", "8块", "1200W", "带外管理")]
     assert outcomes == ["met", "deviates", "missing", "needs_review"]
+
+
+@pytest.fixture(scope="module")
+def of_prose(review):
+    return review(["services.md"], "prose.md").results
+
+
+def test_one_paragraph_answers_several_requirements_each_by_its_own_sentence(of_prose):
+    checks, windows, payment = (one(of_prose, words) for words in ("消防器材", "外墙", "付款申请"))
+    assert [own.cited_text for own in checks.citations] == ["消防器材每月查3次，逐次登记。"]
+    assert (windows.outcome, windows.reason) == ("deviates", "1次 < 2次")
+    assert {checks.outcome, payment.outcome} <= {"met", "needs_review"}
+
+
+def test_a_row_without_a_digit_is_not_taken_for_a_header(review):
+    result = one(review(["services.md"], "unnumbered.md").results, "公众责任险")
+    assert [own.cited_text for own in result.citations] == ["我方购买公众责任险"]
+
+
+def test_silence_on_a_rule_of_procedure_is_no_omission(of_prose):
+    costs, insurance = one(of_prose, "全部费用"), one(of_prose, "公众责任险")
+    assert (costs.mandatory, costs.outcome, insurance.outcome) == (True, "needs_review", "missing")
+    assert "无需应答" in costs.reason
+
+
+def test_a_table_after_the_legend_is_listed_and_a_term_only_once(of_prose):
+    assert [sum(words in own.label for own in of_prose) for words in ("绿篱", "两年")] == [1, 1]
+
+
+@pytest.mark.model
+def test_the_judge_tells_an_undertaking_from_a_refusal(tmp_path):
+    (tmp_path / "tender.md").write_text(TENDER, encoding="utf-8")
+    (tmp_path / "bid.md").write_text(
+        "我方负责旧设备的拆除和回收。\n\n备份服务器没有重复数据删除功能。", encoding="utf-8"
+    )
+    with Library(embedder="static") as library:
+        results = library.review(tmp_path / "tender.md", tmp_path / "bid.md").rows[0].results
+    assert [one(results, words).outcome for words in ("拆除", "重复数据")] == ["met", "deviates"]
 
 
 def test_an_addendum_among_the_bids_is_pointed_out(review):

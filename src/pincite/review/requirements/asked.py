@@ -9,7 +9,7 @@ from pincite.review.requirements.measures import Measure, measures_in, without
 from pincite.review.requirements.requirement import WORDS, Requirement, blanked
 from pincite.review.requirements.responses import Piece
 
-_KEY_TERMS = {"price": "money", "validity": "time"}  # each with the dimension of its value
+_KEY_TERMS = {"price": "money", "validity": "time", "term": "time"}  # each with the dimension of its value
 _LONGEST_FIELD = 16  # letters
 _COPIES = 0.7  # of a requirement's letters
 

@@ -35,6 +35,8 @@ class Held:
 def required_in(words: str) -> list[Measure]:
     """Without the numbers of names, such as RAID 5. 质保期三年 is a floor, though it names none."""
     found = (own for own in measures_in(words) if own.bound or not _is_incidental(own))
+    # Within 1-2 days is within two.
+    found = (replace(own, lowest=None) if own.bound == "max" and own.unit.dimension == "time" else own for own in found)
     return [replace(own, bound=own.bound or _usual_bound(own)) for own in found]
 
 
@@ -93,7 +95,7 @@ def _are_alike(ours: Measure, theirs: Measure) -> bool:
     if ours.unit.dimension != COUNT or names[0] == names[1]:
         return True
     if "" in names:  # a bare number may be anything
-        return bool(ours.about & theirs.about)
+        return bool(ours.about & (theirs.about | {theirs.unit.name}))
     return any(all(WORDS[group].fullmatch(name) for name in names) for group in ("things", "people"))
 
 

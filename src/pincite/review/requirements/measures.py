@@ -176,7 +176,8 @@ def _bound(before: str, after: str, measure: Measure) -> tuple[Bound, bool]:
             return "min" if name == "above" else "max", True
     if WORDS["or_more"].match(after):
         return "min", False
-    is_deadline = measure.unit.dimension == "date" and (WORDS["by"].search(before) or after.startswith(("前", "之前")))
+    is_day = measure.unit.dimension == "date" or before.endswith("月")  # 每月20日前
+    is_deadline = is_day and (WORDS["by"].search(before) or after.startswith(("前", "之前")))
     return "max" if is_deadline or WORDS["or_less"].match(after) else "", False
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from math import log
+from math import exp, log
 from typing import Literal
 
 import numpy as np
@@ -45,6 +45,10 @@ class Case:
     def paired(self, offer: Offer) -> float:
         return fitted.chance(f"review/{self.kind}_pairs", offer.pairing)
 
+    def paired_with(self, signal: str) -> Offer | None:
+        """The first that has this signal in its stance, and likely speaks of what is required."""
+        return next((own for own in self.offers if own.stance.get(signal) and self.paired(own) > 0.5), None)
+
     def supports(self, offer: Offer, leaning: str) -> float:
         keeps = fitted.chance(f"review/{self.kind}_keeps", offer.stance)
         return self.paired(offer) * {"met": keeps, "deviates": 1 - keeps}.get(leaning, 1.0)
@@ -62,6 +66,18 @@ class Case:
         signals = self.outcome_signals()
         logits = [fitted.logit(f"review/{self.kind}_{name}", signals) for name in LEANINGS]
         return dict(zip(LEANINGS, np.asarray(fitted.chances(logits)).tolist(), strict=True))
+
+
+def judge_signals(bears: float, agrees: float) -> dict[str, float]:
+    """Its two logits, and its chances that the words bear the requirement out and that they deny it."""
+    settles, leans = (1 / (1 + exp(-logit)) for logit in (bears, agrees))
+    return {
+        "judged": 1.0,
+        "bears": bears,
+        "agrees": agrees,
+        "follows": settles * leans,
+        "denied": settles * (1 - leans),
+    }
 
 
 def number_signals(held: Sequence[Held]) -> dict[str, float]:

@@ -20,6 +20,7 @@ class Requirement:
     mandatory: bool
     is_rule: bool  # of a playbook, which the document was not written to answer
     setting: str = ""  # what it stands under, such as the name of a product
+    binds_unanswered: bool = False  # as a rule of procedure does, of which a bid rightly says nothing
 
     @cached_property
     def folded(self) -> str:

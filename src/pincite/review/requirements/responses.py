@@ -106,7 +106,7 @@ def _rows(text: str, table: Section, setting: str) -> Iterator[Response]:
         names = {
             cell.column + n: words.replace("\n", "") for cell, words in cells.items() for n in range(cell.column_span)
         }
-        has_values = any(len(name) > 2 * _LONGEST_NAME or any(map(str.isdigit, name)) for name in names.values())
+        has_values = any(len(name) > 2 * _LONGEST_NAME or WORDS["no_column"].search(name) for name in names.values())
         is_head = row.header or (not has_values and len({_role(name) for name in names.values()}) > 2)
         if is_head or (at == 0 and len(cells) > 2 and not has_values):
             columns = _columns({column: own.name for column, own in columns.items()} | names)

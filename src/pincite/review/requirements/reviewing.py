@@ -18,7 +18,7 @@ from pincite.shards.document import OpenDocument
 
 # Calling a deviation met is the worst error, so that needs more.
 _SURE_ENOUGH = {
-    "bid": {"met": 0.88, "deviates": 0.55, "missing": 0.6},
+    "bid": {"met": 0.94, "deviates": 0.65, "missing": 0.6},
     "rule": {"met": 0.8, "deviates": 0.5, "missing": 0.45},
 }
 _LONGEST_QUOTE = 60
@@ -38,27 +38,27 @@ def results_of(
     on_progress: OnProgress,
     reconsider: Callable[[list[Decided]], list[Decided]] = list,
 ) -> tuple[ReviewResult, ...]:
-    bid, decisions, results = Bid(document), [], []
-    for done, requirement in enumerate(requirements):
-        (pulse := partial(on_progress, Progress("review", done, len(requirements))))()
-        asked = Asked(requirement)
-        if requirement.is_rule and model and not bid.quotes(asked):
-            decided = decide(requirement, case_of_rule(asked, document, model, pulse))
+    every = list(map(Asked, requirements))
+    bid, decisions = Bid(document, every), []
+    for done, asked in enumerate(every):
+        (pulse := partial(on_progress, Progress("review", done, len(every))))()
+        if asked.requirement.is_rule and model and not bid.index.quotes(asked):
+            case = case_of_rule(asked, document, model, pulse)
         else:
-            decided = decide(requirement, bid.case_of(asked, model))
-        decisions.append(decided)
-    for done, (requirement, decided) in enumerate(zip(requirements, reconsider(decisions), strict=True)):
-        results.append(
-            ReviewResult(
-                requirement=requirement.citation,
-                mandatory=requirement.mandatory,
-                outcome=decided.outcome,
-                reason=decided.reason,
-                citations=tuple(document.cite(*span) for span in decided.spans),
-                label=requirement.words,
-                number=done + 1,
-            )
+            case = bid.case_of(asked, model)
+        decisions.append(decide(asked.requirement, case))
+    results = (
+        ReviewResult(
+            requirement=requirement.citation,
+            mandatory=requirement.mandatory,
+            outcome=decided.outcome,
+            reason=decided.reason,
+            citations=tuple(document.cite(*span) for span in decided.spans),
+            label=requirement.words,
+            number=number,
         )
+        for number, (requirement, decided) in enumerate(zip(requirements, reconsider(decisions), strict=True), 1)
+    )
     return tuple(sorted(results, key=_gravity))
 
 
@@ -69,29 +69,39 @@ def _gravity(result: ReviewResult) -> tuple[bool, bool, int]:
 
 def decide(requirement: Requirement, case: Case) -> Decided:
     chances, say, sure_enough = case.chances(), requirement.say, _SURE_ENOUGH[case.kind]
-    if admitted := next((own for own in case.offers if own.stance.get("admits") and case.paired(own) > 0.5), None):
+    if admitted := case.paired_with("admits"):
         return Decided("deviates", _shortfall(requirement, admitted), admitted.spans)
     if case.kind == "rule" and forbids_clause(requirement):
         if chances["missing"] > chances["met"] and chances["missing"] + chances["met"] >= sure_enough["met"]:
             return Decided("met", say("no_such_clause"))
         chances = {**chances, "met": chances["met"] + chances["missing"], "missing": 0.0}
     leaning = max(chances, key=chances.__getitem__)
-    offer, is_sure = case.best(leaning), chances[leaning] >= sure_enough[leaning]
-    if offer and is_sure and leaning == "deviates":
+    is_sure, belying = chances[leaning] >= sure_enough[leaning], case.paired_with("broken")
+    offer = belying if belying and leaning == "met" else case.best(leaning)
+    if not offer or (leaning == "missing" and (is_sure or case.echo)):
+        return _without_offer(requirement, case)
+    if is_sure and leaning == "deviates":
         return Decided("deviates", _shortfall(requirement, offer), offer.spans)
-    belying = (own for own in case.offers if own.stance["broken"] and case.paired(own) > 0.5)
-    offer = next(belying, offer) if leaning == "met" else offer
-    if offer and is_sure and leaning == "met" and not offer.is_unproven:
+    if is_sure and leaning == "met" and not offer.is_unproven:
         kept = "; ".join(dict.fromkeys(str(own) for own in offer.held if own.standing == "kept"))
         return Decided("met", kept or say("agrees"), offer.spans)
-    if case.echo and (leaning == "missing" or not offer):
+    return Decided("needs_review", _doubt(requirement, offer, leaning), offer.spans)
+
+
+def _without_offer(requirement: Requirement, case: Case) -> Decided:
+    if case.echo:
         kind, span = case.echo
         lacks_value = kind == "claim" and any(own.bound for own in required_in(requirement.words))
-        return Decided("missing" if lacks_value else "needs_review", say(f"only_{kind}"), (span,))
-    if not offer or (is_sure and leaning == "missing"):
-        is_unread = requirement.is_rule and forbids_clause(requirement)  # words alone cannot show that it is kept
-        return Decided("needs_review", say("no_such_clause")) if is_unread else Decided("missing", say("silent"))
-    return Decided("needs_review", _doubt(requirement, offer, leaning), offer.spans)
+        return Decided("missing" if lacks_value else "needs_review", requirement.say(f"only_{kind}"), (span,))
+    if requirement.is_rule and forbids_clause(requirement):  # words alone cannot show that it is kept
+        return Decided("needs_review", requirement.say("no_such_clause"))
+    return unanswered(requirement)
+
+
+def unanswered(requirement: Requirement) -> Decided:
+    if requirement.binds_unanswered:
+        return Decided("needs_review", requirement.say("binds_unanswered"))
+    return Decided("missing", requirement.say("silent"))
 
 
 def _shortfall(requirement: Requirement, offer: Offer) -> str:

@@ -19,8 +19,9 @@ from pincite.router.retrieval.sentences import context_of
 from pincite.router.route import Evidence
 from pincite.shards.document import OpenDocument
 
-_FOUND_BY = ("relevance", "back_relevance", "cited", "coverage", "behind", "other_item", "heading")
+_FOUND_BY = ("relevance", "back_relevance", "cited", "coverage", "behind", "other_item", "heading", "judge_bears")
 _IN_WORDS = ("sign", "topic_heading", "under_heading", "explained", "explained_anywhere", "meant")
+_READ = ("yes", "judge_agrees", "judge_bears")
 _SEEN = (
     "consent_differs",
     "both_with_consent",
@@ -52,11 +53,12 @@ def _offer(asked: Asked, match: Match) -> Offer:
         "same_term": _log_odds(match.same_term),
         "kept": wording.kept,
         "kept_around": wording_of(asked, around).kept,
+        "only_excepts": float(bool(WORDS["only_excepts"].search(found.sentence.folded))),
         **{name: match.pairing.get(name, 0.0) for name in _FOUND_BY},
         **{name: found.signals.get(name, 0.0) for name in _IN_WORDS},
         **number_pairing(held),
     }
-    read = {"agrees": _log_odds(match.agrees), "yes": match.stance.get("yes", 0.0)}
+    read = {"agrees": _log_odds(match.agrees), **{name: match.stance.get(name, 0.0) for name in _READ}}
     if any(own.offered for own in held):
         seen = {f"{name}_in_numbers": value for name, value in read.items()}
     elif forbids_clause(rule):

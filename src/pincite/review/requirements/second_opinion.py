@@ -7,7 +7,7 @@ from pincite.answer.readers.language_model.weighing import Claim, Opinion, Refer
 from pincite.review.requirements.bounds import held_against, required_in
 from pincite.review.requirements.measures import measures_in
 from pincite.review.requirements.requirement import Requirement
-from pincite.review.requirements.reviewing import Decided
+from pincite.review.requirements.reviewing import Decided, unanswered
 from pincite.review.requirements.rules import forbids_clause
 from pincite.router.route import Evidence
 from pincite.shards.document import OpenDocument
@@ -36,7 +36,7 @@ def _decided(requirement: Requirement, by_code: Decided, opinion: Opinion) -> De
         is_kept = requirement.is_rule and forbids_clause(requirement)
         if is_kept and by_code.outcome == "deviates":
             return Decided("needs_review", say("may_differ", words=by_code.reason), by_code.spans)
-        return Decided("met", say("no_such_clause")) if is_kept else Decided("missing", say("silent"))
+        return Decided("met", say("no_such_clause")) if is_kept else unanswered(requirement)
     if not spans:
         return by_code if by_code.outcome != "met" else Decided("needs_review", say("may_agree"), by_code.spans)
     offered = measures_in(opinion.evidence[0].document.parse.text[slice(*opinion.deciding)])

@@ -1,10 +1,12 @@
 """The requirements of a tender, from its brief."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
 from pincite.language.folding import fold
 from pincite.review import brief
 from pincite.review.brief.dossier import Dossier
+from pincite.review.brief.values import overlap
 from pincite.review.requirements.requirement import WORDS, Requirement, unmarked
 from pincite.shards.document import OpenDocument
 
@@ -20,15 +22,21 @@ def requirements_of(documents: Sequence[OpenDocument], pulse: Callable[[], None]
     listed = brief.requirements(documents, pulse)
     if len(text) < _LONGEST_PLAYBOOK and all(own.key for own in listed):
         return None
-    return [requirement for own in listed for requirement in _judged_as(own)]
+    return [requirement for own in listed if not _is_repeated(own, listed) for requirement in _judged_as(own)]
+
+
+def _is_repeated(term: brief.Requirement, listed: Sequence[brief.Requirement]) -> bool:
+    """A period or a warranty is judged by its words, which the chapter of requirements may hold too."""
+    holding = (own for own in listed if not own.key and own.document is term.document and overlap(own.span, term.span))
+    return term.key not in (None, *_BY_VALUE) and any(holding)
 
 
 def _judged_as(listed: brief.Requirement) -> Iterator[Requirement]:
     first, subject = listed.citations[0], listed.subject or ""
+    whole = Requirement(first, unmarked(listed.text), listed.mandatory, False, subject, listed.binds_unanswered)
     if listed.key in _BY_VALUE and listed.value:
-        yield Requirement(first, f"{subject}: {listed.value.text}", listed.mandatory, is_rule=False)
+        yield replace(whole, words=f"{subject}: {listed.value.text}", setting="")
     elif listed.key or any(citation.superseded for citation in listed.citations):
-        yield Requirement(first, unmarked(listed.text), listed.mandatory, is_rule=False, setting=subject)
+        yield whole
     else:  # a long one is cited in pieces, and each is judged
-        for own in listed.citations:
-            yield Requirement(own, unmarked(own.cited_text), listed.mandatory, is_rule=False, setting=subject)
+        yield from (replace(whole, citation=own, words=unmarked(own.cited_text)) for own in listed.citations)

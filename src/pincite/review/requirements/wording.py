@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 
 from pincite.language.folding import HAN, fold
-from pincite.language.terms import stem, word_terms
+from pincite.language.terms import stem
 from pincite.model.document import Span
 from pincite.review.requirements.asked import Asked
 from pincite.review.requirements.measures import measures_in, without
@@ -72,13 +72,6 @@ def swap_in(asked: Asked, words: str) -> tuple[float, str]:
     _, a, a_end, b, b_end = max(swaps)
     both = f"{shown(words, theirs, b, b_end)} ≠ {shown(asked.requirement.words, ours, a, a_end)}"
     return (sum(same) / len(theirs)) ** 2 / len(swaps), both
-
-
-def does_what_is_forbidden(asked: Asked, folded: str) -> bool:
-    """不得分包, and a clause that speaks of 分包 and denies nothing."""
-    plain = [word_terms(own) for own in WORDS["clause"].findall(folded) if not WORDS["negation"].search(own)]
-    forbidden = (word_terms(own[own.lastindex or 0]) for own in WORDS["prohibition"].finditer(asked.requirement.folded))
-    return any(own and 4 * len(own & clause) >= 3 * len(own) for own in forbidden for clause in plain)
 
 
 def _units(folded: str) -> Units:
