@@ -45,9 +45,11 @@ class Case:
     def paired(self, offer: Offer) -> float:
         return fitted.chance(f"review/{self.kind}_pairs", offer.pairing)
 
+    def is_paired(self, offer: Offer) -> bool:
+        return self.paired(offer) > 0.5
+
     def paired_with(self, signal: str) -> Offer | None:
-        """The first that has this signal in its stance, and likely speaks of what is required."""
-        return next((own for own in self.offers if own.stance.get(signal) and self.paired(own) > 0.5), None)
+        return next((own for own in self.offers if own.stance.get(signal) and self.is_paired(own)), None)
 
     def supports(self, offer: Offer, leaning: str) -> float:
         keeps = fitted.chance(f"review/{self.kind}_keeps", offer.stance)

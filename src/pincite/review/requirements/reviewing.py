@@ -19,7 +19,7 @@ from pincite.shards.document import OpenDocument
 # Calling a deviation met is the worst error, so that needs more.
 _SURE_ENOUGH = {
     "bid": {"met": 0.94, "deviates": 0.65, "missing": 0.6},
-    "rule": {"met": 0.8, "deviates": 0.5, "missing": 0.45},
+    "rule": {"met": 0.9, "deviates": 0.6, "missing": 0.5},
 }
 _LONGEST_QUOTE = 60
 
@@ -80,6 +80,7 @@ def decide(requirement: Requirement, case: Case) -> Decided:
     offer = belying if belying and leaning == "met" else case.best(leaning)
     if not offer or (leaning == "missing" and (is_sure or case.echo)):
         return _without_offer(requirement, case)
+    is_sure = is_sure and case.is_paired(offer)
     if is_sure and leaning == "deviates":
         return Decided("deviates", _shortfall(requirement, offer), offer.spans)
     if is_sure and leaning == "met" and not offer.is_unproven:

@@ -19,11 +19,9 @@ from pincite.router.retrieval.sentences import context_of
 from pincite.router.route import Evidence
 from pincite.shards.document import OpenDocument
 
-_FOUND_BY = ("relevance", "back_relevance", "cited", "coverage", "behind", "other_item", "heading", "judge_bears")
+_FOUND_BY = ("relevance", "cited", "coverage", "behind", "other_item", "judge_bears")
 _IN_WORDS = ("sign", "topic_heading", "under_heading", "explained", "explained_anywhere", "meant")
-_READ = ("yes", "judge_agrees", "judge_bears")
 _SEEN = (
-    "consent_differs",
     "both_with_consent",
     "both_negated",
     "negation_differs_surely",
@@ -58,7 +56,7 @@ def _offer(asked: Asked, match: Match) -> Offer:
         **{name: found.signals.get(name, 0.0) for name in _IN_WORDS},
         **number_pairing(held),
     }
-    read = {"agrees": _log_odds(match.agrees), **{name: match.stance.get(name, 0.0) for name in _READ}}
+    read = {"agrees": _log_odds(match.agrees), "judge_agrees": match.stance.get("judge_agrees", 0.0)}
     if any(own.offered for own in held):
         seen = {f"{name}_in_numbers": value for name, value in read.items()}
     elif forbids_clause(rule):
