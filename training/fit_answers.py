@@ -37,6 +37,7 @@ from training.grading import is_result, is_value, outcome
 Signals = Mapping[str, float]
 _WRITTEN, _TOPICS, _CALCULATIONS, _LISTS, _FOR_STAGES, _FOR_PASSAGES = 560, 170, 200, 70, 200, 1000
 _YES_OR_NO, _OVERDRAWN = 500, 4
+_AS_PEOPLE_ASK = 3  # the weight of the practice set in the decision: our own questions keep closer to the text
 
 
 class _Remembering(ReaderModel):
@@ -233,7 +234,8 @@ class Fitting:
                 [{f"{name}:{signal}": value for signal, value in reading.signals.items()} for name in OUTCOMES],
                 [name == result for name in OUTCOMES],
             )
-            for _, reading, result in read
+            for example, reading, result in read
+            for _ in range(_AS_PEOPLE_ASK if example.source == "practice" else 1)
         ]
         weights = _fitted(groups, penalty=12)
         for name in OUTCOMES:

@@ -1,4 +1,4 @@
-"""Fit what tells a question of consistency, and its subject, on model-written wordings filled with labelled subjects."""
+"""Fit what tells a question of consistency, and its subject, on model-written wordings with labelled subjects."""
 
 import json
 import random
@@ -22,13 +22,15 @@ def fit_comparing(corpus: Corpus) -> None:
     labels = (terms for source in ("schedules", "plain_words") for _, terms in labels_of(source))
     subjects = sorted({fold(term["subject"]) for terms in labels for term in terms})
     others = sorted({fold(e.question) for e in corpus.examples() if e.form != "statement"})
-    parts = [wordings["compares"], wordings["looks_up"], subjects, others]
+    real = [fold(label["question"]) for _, labels in labels_of("repeats") for label in labels]
+    parts = [wordings["compares"], wordings["looks_up"], subjects, others, real]
     _fit(*([own for at, own in enumerate(part) if at % _LEFT_OUT] for part in parts))
-    compares, looks_up, left_subjects, left_others = (part[::_LEFT_OUT] for part in parts)
+    compares, looks_up, left_subjects, left_others, left_real = (part[::_LEFT_OUT] for part in parts)
     asked, alike = _filled(compares, left_subjects), _filled(looks_up, left_subjects)
     for name, results in {
         "comparisons told": [asks_to_compare(question) for question, _ in asked],
-        "subjects exact": [subject_compared(question) == subject for question, subject in asked],
+        "those on real documents": list(map(asks_to_compare, left_real)),
+        "subjects whole": [subject in subject_compared(question) for question, subject in asked],
         "look-alikes mistaken": [asks_to_compare(question) for question, _ in alike],
         "other questions mistaken": list(map(asks_to_compare, left_others)),
     }.items():
@@ -36,18 +38,32 @@ def fit_comparing(corpus: Corpus) -> None:
     _fit(*parts)
 
 
-def _fit(compares: Sequence[str], looks_up: Sequence[str], subjects: Sequence[str], others: Sequence[str]) -> None:
+def _fit(
+    compares: Sequence[str],
+    looks_up: Sequence[str],
+    subjects: Sequence[str],
+    others: Sequence[str],
+    real: Sequence[str],
+) -> None:
     asked = _filled(compares, subjects)
-    questions = [(question, True) for question, _ in asked]
+    questions = [(question, True) for question in [*(own for own, _ in asked), *_FILLINGS * real]]
     questions += [(question, False) for question in [*(own for own, _ in _filled(looks_up, subjects)), *others]]
-    rows = [(cues_of_question([word for word, _ in words_of(text)]), truth) for text, truth in questions]
+    rows = [(cues_of_question(text), truth) for text, truth in questions]
     linear.store("comparing/asks", linear.fit_cues(rows))
+    # Only what the wordings have may be a cue, so that an unknown word counts as part of the subject.
+    known = {cue for own in compares for cues in _cues_of_words(fold(own).replace("{}", "…")) for cue in cues}
     rows = []
     for question, subject in asked:
-        found, start = words_of(question), question.index(subject)
-        words = [word for word, _ in found]
-        rows += [(cues_of_word(words, at), 0 <= own[0] - start < len(subject)) for at, (_, own) in enumerate(found)]
-    linear.store("comparing/subject", linear.fit_cues(rows))
+        start = question.index(subject)
+        inside = (0 <= span[0] - start < len(subject) for _, span in words_of(question))
+        rows += [(cues & known, own) for cues, own in zip(_cues_of_words(question), inside, strict=True)]
+    # To lose a word of the subject is worse than to keep one of the asking, so those count twice.
+    linear.store("comparing/subject", linear.fit_cues([*rows, *(row for row in rows if row[1])]))
+
+
+def _cues_of_words(text: str) -> list[set[str]]:
+    words = [word for word, _ in words_of(text)]
+    return [cues_of_word(words, at) for at in range(len(words))]
 
 
 def _filled(wordings: Sequence[str], subjects: Sequence[str]) -> list[Filled]:

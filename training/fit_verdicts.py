@@ -1,4 +1,4 @@
-"""Fit the functions that pair and judge statements. The reader reads only documents that it was not trained on.
+"""Fit the functions that pair and judge statements. Schedules are read only on documents that are held out.
 
 On the others, a statement still shows what the differences that code sees are worth.
 """
@@ -77,7 +77,9 @@ class VerdictFitting:
         (fitting := Fitting(corpus, work)).remember()
         self._model, written = fitting.model, Cases(corpus, work)
         self._cases = [*written.schedules(), *written.repeats()]
-        self._asked = [(case, _route(case)) for case in self._cases if case.is_asked and case.file in self._held_out]
+        # Too few documents that are held out say things twice, and the models were taught no such question.
+        asked = (own for own in self._cases if own.is_asked and (own.file in self._held_out or own.source == "repeats"))
+        self._asked = [(case, _route(case)) for case in asked]
 
     def questions(self) -> Iterator[Read]:
         for case, route in self._asked:

@@ -95,7 +95,7 @@ class Cases:
                     )
 
     def repeats(self) -> Iterator[Case]:
-        """Each as the document has it, and with a few characters of one place changed."""
+        """Each as the document has it, and where it agrees, with a few characters of one place changed."""
         for file, labels in labels_of("repeats"):
             original = self._corpus.document(file)
             spans, text = _Spans(original.parse.text), list(original.parse.text)
@@ -110,7 +110,7 @@ class Cases:
                         tuple(Target(document, *spans.found(span), -1) for span in label[side])
                         for side in ("first", "second")
                     )
-                    own = outcome if second else "not_found"
+                    own = label.get("outcome", outcome) if second else "not_found"
                     is_asked = version == order % (1 + ("changes" in label))
                     yield Case(file, label["question"], (document,), first, second, own, "repeats", is_asked)
 

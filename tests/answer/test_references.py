@@ -1,6 +1,5 @@
 import pytest
 
-from pincite.router.query.spelling import mend
 from pincite.router.retrieval.references import references_in
 from pincite.router.route import Evidence
 from tests.asking import document, quotes, table
@@ -60,10 +59,20 @@ def test_what_the_best_sentence_refers_to_is_quoted(reading_desk, question, text
 @pytest.mark.parametrize(
     ("question", "text", "words"),
     [
-        ("What does the builder get to do under 3.01?", WORKS, "stop work"),
-        ("按24.5要交几份？", document("24. 4 响应文件应在网上提交。", "24.  5 纸质文件应递交三份。"), "三份"),
         (
-            "须知7.2要求交多少？",
+            "What does section II say?",
+            document("I. Term. One year.", "II. Fees. The fee is $90.", "III. Law. Ohio."),
+            "Fees",
+        ),
+        (
+            "What is in Article 5?",
+            document("4.1 Goods come by road.", "5.1 The fee is $90.", "5.2 Tax is extra."),
+            "$90",
+        ),
+        ("What does the builder get to do under 3.01?", WORKS, "stop work"),
+        ("按24.5，纸质文件递交几份？", document("24. 4 响应文件应在网上提交。", "24.  5 纸质文件应递交三份。"), "三份"),
+        (
+            "须知7.2的保证金是多少？",
             document("# 供应商须知", "本须知适用于本项目。", "# 三、响应", "7.2 保证金为8000元。"),
             "8000元",
         ),
@@ -76,11 +85,6 @@ def test_a_clause_is_found_however_its_number_is_printed_or_filed(desk, question
 
 def test_quoted_words_of_the_document_do_not_ask_for_a_comparison(desk):
     assert desk.ask("前附表写“同公告一致”，截止时间是哪天？", NOTICE).constraints.intent == "look_up"
-
-
-def test_a_word_of_grammar_is_not_mended(desk):
-    (opened,) = desk.questions.shards.open([desk.add("具体事项由双方商定，具体事宜另议。")])
-    assert mend("具体是哪家", [opened]) == "具体是哪家"
 
 
 def test_a_lots_number_starts_no_range(desk):

@@ -27,7 +27,7 @@ def write_comparison(route: Route, model: Callable[[], ReaderModel | None], puls
         draft.status = "needs_review"
         quotes = say("separator", chinese).join(_doubtful_quotes(draft, judgement, route))
         draft.text = say("unsure", chinese, reason=_say(judgement.doubt, chinese), quotes=quotes)
-        draft.confidence = draft.confidence if draft.citations else None
+        draft.confidence = 0.0 if draft.citations else None  # there is no verdict that could be right
         return draft
     disputed = {pair.first.span for pair in judgement.pairs if pair.agreement == "different"}
     deciding = [pair for pair in judgement.pairs if pair.first.span in disputed] or judgement.pairs

@@ -33,7 +33,7 @@ class Judgement:
     unmatched: list[Fact] = field(default_factory=list)
     override: Override | None = None
     doubt: str = ""  # names the message that says why there is no verdict
-    confidence: float = 0.0  # without a verdict, that the pairs shown are the ones to compare
+    confidence: float = 0.0  # of the verdict
     by_structure: bool = True
     by_meaning: bool = False
 
@@ -75,9 +75,7 @@ def _by_meaning(route: Route, model: ReaderModel, values: Judgement, pulse: Call
         results = [judge.judge(first, second) for first, second in places]
         # Values that differ on another subject must not stand in for this one.
         if not any(result.matches for result in results):
-            return Judgement(
-                doubt="not_paired", confidence=fitted.chance("verdicts/by_values", value_signals(Judgement()))
-            )
+            return Judgement(doubt="not_paired")
     elif values.verdict or not route.sides:
         return None
     else:
@@ -100,10 +98,8 @@ def _from_reading(route: Route, results: Sequence[Judged], values: Judgement) ->
         judgement.verdict = "overridden" if judgement.override else "conflict"
     elif lead.outcome != "agrees":
         judgement.doubt = _DOUBTS[lead.leaning]
-        judgement.confidence = 1 - lead.confidence if lead.leaning == "not_found" else lead.confidence
     elif beside := [pair for pair in values.pairs if pair.agreement == "different" and _is_beside(pair, pairs[0])]:
         judgement.pairs, judgement.doubt = [*beside, *pairs], "may_conflict"
-        judgement.confidence = 1 - lead.confidence
     elif _has_unread_pages(route):
         judgement.doubt = "unread"
     else:

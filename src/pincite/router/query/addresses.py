@@ -23,7 +23,7 @@ _BEARERS: dict[str, list[tuple[str, ...]]] = {
     "item": [("item", "clause", "row")],
     "attachment": [("attachment",)],
 }
-_ENGLISH_BEARERS: list[tuple[str, ...]] = [("section",), ("clause", "article"), ("row",)]
+_ENGLISH_BEARERS: list[tuple[str, ...]] = [("section",), ("clause", "article"), ("row",), ("item",)]
 _MOST_NEAREST = 3
 _SPACED_DOT = re.compile(r"(?<=^\d)[.．] +(?=\d+ )|(?<=^\d\d)[.．] +(?=\d+ )")  # 24. 5
 _LINE = re.compile(r"[^\n]+")

@@ -1,9 +1,11 @@
 """Whether a question asks if two places agree, and on what, however it is worded. Both are fitted on its words."""
 
 from collections.abc import Sequence
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from pincite.backends import fitted
+from pincite.language import lexicon
+from pincite.language.folding import has_han
 from pincite.language.patterns import deferred
 from pincite.language.terms import word_terms
 from pincite.model.document import Span
@@ -13,12 +15,14 @@ _MOST_WORDS = 80
 
 
 def asks_to_compare(text: str) -> bool:
-    return _logit("comparing/asks", cues_of_question([word for word, _ in words_of(text)])) > 0
+    return _logit("comparing/asks", cues_of_question(text)) > 0
 
 
 def narrowed_to_subject(left: str, question: str) -> str:
     """`left` is the question without its places, and may still hold words of the asking. Both are folded."""
     subject = subject_compared(question)
+    if has_han(subject):  # it may have cut a word in two, so it only picks among the parts that are left
+        return ",".join(part for part in left.split(",") if word_terms(part) & word_terms(subject)).strip() or left
     return subject if frozenset() < word_terms(subject) <= word_terms(left) else left
 
 
@@ -38,9 +42,10 @@ def words_of(folded: str) -> list[tuple[str, Span]]:
     return [("#" if word[0][0].isdigit() else word[0], word.span()) for word in found]
 
 
-def cues_of_question(words: Sequence[str]) -> set[str]:
-    padded = ["^", *words, "$"]
-    return {"bias", *words, *(" ".join(padded[at : at + 2]) for at in range(len(padded) - 1))}
+def cues_of_question(text: str) -> set[str]:
+    words = [word for word, _ in words_of(text)]
+    known = ["known words"] * bool(lexicon.pattern("compare").search(text))
+    return {"bias", *known, *words, *map(" ".join, pairwise(["^", *words, "$"]))}
 
 
 def cues_of_word(words: Sequence[str], at: int) -> set[str]:

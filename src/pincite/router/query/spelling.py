@@ -19,7 +19,10 @@ from pincite.shards.document import OpenDocument
 from pincite.shards.keywords import term_keys
 
 _MOST_DOCUMENTS = 8  # in a larger set nearly every slip is some document's word
-_GRAMMAR = "是否在有的了和与要能会不没"  # these stand beside any word, so an unseen pair shows no slip
+_RECURS = 3
+_GRAMMAR = (
+    "是否在有的了和与于由要须能会不没何几个们里时"  # these stand beside any word, so an unseen pair shows no slip
+)
 
 
 def mend(text: str, documents: Sequence[OpenDocument]) -> str:
@@ -49,10 +52,12 @@ def _mend_word(word: str, documents: Sequence[OpenDocument]) -> str:
 
     if glossary.synonyms(word) or meanings(word) or any(word.startswith(known) for known in steering):
         return word
-    if close := near(sorted(steering)):
-        return close[0]
     embedder = documents[0].embedder if documents else None
-    if len(word) < 5 or (embedder and any(map(embedder.knows, {word, stem(word), stem(word) + "e"}))):
+    # The vocabulary has other languages' words too, so a known word may still have lost a letter, or swapped two.
+    is_known = bool(embedder and embedder.knows(word))
+    if close := [other for other in near(sorted(steering)) if not is_known or Counter(word) <= Counter(other)]:
+        return close[0]
+    if len(word) < 5 or is_known or (embedder and any(map(embedder.knows, {stem(word), stem(word) + "e"}))):
         return word
     close = [other for document in documents for other in near(document.index.spellings()) if stem(other)]
     counts = _held([stem(other) for other in close], documents)
@@ -66,11 +71,22 @@ def _mend_run(run: str, documents: Sequence[OpenDocument]) -> str:
         if any(held[max(0, at - 1) : at + 1]) or at in _listed(run) or run[at] in _GRAMMAR:
             continue
         for start in range(max(0, at - 2), min(at, len(run) - 3) + 1):
-            if better := _homophone_in(run[start : start + 3], at - start, documents):
-                run = run[:at] + better + run[at + 1 :]
+            better = _homophone_in(run[start : start + 3], at - start, documents)
+            if better and _is_wording(mended := run[:at] + better + run[at + 1 :], start, documents):
+                run = mended
                 held[max(0, at - 1) : at + 1] = [1] * len(held[max(0, at - 1) : at + 1])
                 break
     return run
+
+
+def _is_wording(run: str, start: int, documents: Sequence[OpenDocument]) -> bool:
+    """Three characters meet by chance. Those of a term recur, or go on as the question does."""
+
+    def count(words: str) -> int:
+        return sum(document.parse.text.count(words) for document in documents)
+
+    longer = (run[at : at + 4] for at in (start - 1, start) if 0 <= at <= len(run) - 4)
+    return len(run) == 3 or count(run[start : start + 3]) >= _RECURS or any(map(count, longer))
 
 
 @lru_cache(maxsize=64)
