@@ -136,6 +136,17 @@ def test_the_index_is_built_for_a_released_home_and_again_when_it_is_lost(tmp_pa
             assert len({passage.document for passage in result.passages}) == 1 and "1 of 2" in result.notes[0].message
 
 
+def test_a_collections_outdated_entry_is_made_again(tmp_path):
+    (file := tmp_path / "lease.txt").write_text("The deposit is USD 4,800.")
+    with Library(tmp_path / "own") as library, closing(sqlite3.connect(tmp_path / "own/pincite.db")) as database:
+        library.add_all(file, collection="room")
+        with database:
+            database.execute("UPDATE search_entries SET version = '0'")
+        found = library.search("deposit", collection="room")
+        assert found.passages and not found.notes
+        assert database.execute("SELECT version != '0' FROM search_entries").fetchall() == [(1,)]
+
+
 def test_the_commands_search_and_ask_a_collection(command):
     Path("3.md").write_text(FILES["3.md"])
     lines = [{"question": "Which law governs?", "collection": name} for name in ("room", "none")]

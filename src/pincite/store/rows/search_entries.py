@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import Connection, Text, and_, cast, delete, exists, func, insert, select, text
+from sqlalchemy import Connection, Text, cast, delete, exists, func, insert, select, text
 
 from pincite.model.document import DocumentRef
 from pincite.store.tables import collection_documents as members
@@ -25,6 +25,7 @@ _HOLDERS_ON_POSTGRES = text(
 )
 # The planner sees a narrow table, since long arrays are stored apart, and would read them all for each term.
 _USE_THE_INDEX = select(func.set_config("enable_seqscan", "off", True), func.set_config("jit", "off", True))
+_LISTED = func.aggregate_strings(cast(entries.c.number, Text), ",")
 _REF = (documents.c.id, documents.c.name, documents.c.parse_id, documents.c.tenant)
 
 
@@ -47,11 +48,12 @@ class Coverage:
 
 def coverage(connection: Connection, scope: Scope) -> Coverage:
     if scope.collection_id:
-        indexed = and_(entries.c.document_id == members.c.document_id, entries.c.version == scope.version)
-        query = select(func.count(), func.aggregate_strings(cast(entries.c.number, Text), ","))
-        query = query.select_from(members.outerjoin(entries, indexed))
-        total, listed = connection.execute(query.where(members.c.collection_id == scope.collection_id)).one()
-        numbers = _numbers(listed)
+        # Two queries that indexes alone answer: reading each entry's version from its long row costs far more.
+        joined = members.outerjoin(entries, entries.c.document_id == members.c.document_id)
+        query = select(func.count(), _LISTED).select_from(joined).where(members.c.collection_id == scope.collection_id)
+        total, listed = connection.execute(query).one()
+        outdated = select(_LISTED).where(entries.c.tenant == scope.tenant, entries.c.version != scope.version)
+        numbers = np.setdiff1d(_numbers(listed), _numbers(connection.scalar(outdated)), assume_unique=True)
         return Coverage(total, len(numbers), len(numbers) < total, numbers)
     stored = select(func.count(), func.count(documents.c.parse_id)).where(documents.c.tenant == scope.tenant)
     total, parsed = connection.execute(stored).one()
