@@ -14,8 +14,8 @@ Signals = dict[str, float]
 _NEARBY_SENTENCES, _NEARBY_ITEMS, _LIST_CHARACTERS = 2, 24, 6000
 _MAYBE = 0.1
 _MOST_CITED, _MOST_ITEMS = 4, 40
-# Logits. A sentence that is needed two times in ten costs less to read than to miss; a false item costs more.
-_WORTH_CITING, _WORTH_LISTING = -1.35, -0.85
+# Logits. A sentence that is needed two times in ten costs less to read than to miss; for an item, one time in ten.
+_WORTH_CITING, _WORTH_LISTING = -1.35, -2.0
 
 
 def may_be_list(query: Query, lead: Evidence) -> bool:
@@ -69,15 +69,19 @@ def _completed(items: list[Evidence], near: Sequence[Evidence]) -> list[Evidence
     document = items[0].document
     cited = {item.sentence.number: item.sentence for item in items if item.document is document}
     lists = Counter(key for sentence in cited.values() if (key := _list_of(document, sentence)))
-    added = []
-    for found in sorted(near, key=lambda found: found.sentence.number):
-        sentence, before = found.sentence, cited.get(found.sentence.number - 1)
-        goes_on = before and (before.section, before.row) == (sentence.section, sentence.row) and sentence.row < 0
-        is_limb = goes_on and before and not before.folded.endswith((".", "。"))
+    added, in_order = [], sorted(near, key=lambda found: found.sentence.number)
+    for found in [*in_order, *reversed(in_order)]:
+        sentence = found.sentence
+        before, after = cited.get(sentence.number - 1), cited.get(sentence.number + 1)
+        is_limb = (before and _goes_on(before, sentence)) or (after and _goes_on(sentence, after))
         if sentence.number not in cited and (is_limb or lists[_list_of(document, sentence) or ((0, 0), "")] > 1):
             cited[sentence.number] = sentence
             added.append(found)
     return [*items, *added]
+
+
+def _goes_on(first: Sentence, second: Sentence) -> bool:
+    return first.section == second.section and first.row == second.row < 0 and not first.folded.endswith((".", "。"))
 
 
 def _list_of(document: OpenDocument, sentence: Sentence) -> tuple[tuple[int, int], str] | None:

@@ -28,8 +28,8 @@ _ON_SUBJECT = ("relevance", "cited", "coverage", "said", "other_item", "no_value
 
 def subject_asked(query: Query) -> str:
     """What is left of the question without its places and its frame; nothing if it asks about whole places."""
-    parts = []
-    for part in fold(query.asked).translate(str.maketrans('?!。、:;《》"', ",,,,,,,,,")).split(","):
+    parts, left = [], narrowed_to_subject(fold(query.asked), fold(query.question))
+    for part in left.translate(str.maketrans('?!。、:;《》"', ",,,,,,,,,")).split(","):
         while (shorter := _unframed(part)) != part:
             part = shorter
         parts.append(part)
@@ -37,7 +37,7 @@ def subject_asked(query: Query) -> str:
     # What is left of "the reseller agreement" names a document.
     titles = word_terms(",".join(name for document in query.documents for name in own_names(document)))
     subject = ", ".join([part for part in parts if not word_terms(part) <= titles] or parts)
-    return narrowed_to_subject(subject, fold(query.question)) if query.search.own else ""
+    return subject if query.search.own else ""
 
 
 def _unframed(words: str) -> str:
