@@ -42,6 +42,7 @@ class AnswerGenerator:
     def consider(self, context: Context, on_text: OnText) -> Considered:
         route = context.route
         reading = Reading(route.settled, route.hits) if route.settled else self.reader.read(context, on_text)
+        reading = replace(reading, hits=interleaved([reading.hits[:1] + route.named + reading.hits]))
         return Considered(route, reading, decide(reading))
 
     def answer(self, considered: Considered) -> Answer:

@@ -146,6 +146,7 @@ class Route:
     candidates: list[Hit] = field(default_factory=list)  # those that may answer: inside a named place, if there is one
     settled: Trail | None = None  # what a look-up has decided, so that there is nothing to read
     sides: list[Side] = field(default_factory=list)
+    named: list[Hit] = field(default_factory=list)  # rows of the statements that it needs, shown after the best hit
 
 
 def interleaved(lists: Sequence[Sequence[Hit]]) -> list[Hit]:

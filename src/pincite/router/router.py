@@ -17,6 +17,7 @@ from pincite.router.retrieval.pointers import follow, with_pointed_to
 from pincite.router.retrieval.ranking import CLOSELY_READ, rank
 from pincite.router.retrieval.reranking import rerank
 from pincite.router.retrieval.sides import sides_of
+from pincite.router.retrieval.statements import statement_rows
 from pincite.router.route import Evidence, Hit, Query, Route, Side, Target, Trail, interleaved
 from pincite.shards.document import OpenDocument
 
@@ -74,7 +75,9 @@ class QueryRouter:
         # A part that is named without a number, such as 商务要求, may be only a way of speaking.
         preferred = [target for place in query.places for target in place.targets]
         inside = ranking.best(preferred, count=_PREFERRED_PASSAGES) if preferred else []
-        return Route(query, hits, with_pointed_to([hit for hit in hits + inside if hit.evidence], query))
+        rows = statement_rows(query.question, ranking, hits)
+        candidates = with_pointed_to([hit for hit in hits + inside + rows if hit.evidence], query)
+        return Route(query, interleaved([hits[:1] + rows + hits]), candidates, named=rows)
 
     def _reranked(self, query: Query, hits: list[Hit]) -> list[Hit]:
         return rerank(self._reranker, query.question, hits, self._rerank_passages) if self._reranker else hits

@@ -15,7 +15,8 @@ from pincite.router.query.descriptions import without_description
 from pincite.router.query.search import build_search
 from pincite.router.retrieval.documents import MOST_READ
 from pincite.router.retrieval.ranking import CLOSELY_READ, rank
-from pincite.router.route import Hit
+from pincite.router.retrieval.statements import statement_rows
+from pincite.router.route import Hit, interleaved
 
 
 def search(
@@ -48,7 +49,9 @@ def search(
     passages = rank(build_search(" ".join(fold(asked).split()), learned=learned), list(fits))
     # Both are logits: that this is the document meant, and that a passage of it answers.
     scores = {document: passages.scores[document] + fit for document, fit in fits.items()}
-    hits = replace(passages, scores=scores).best(count=max(limit, CLOSELY_READ))
+    passages = replace(passages, scores=scores)
+    hits = passages.best(count=max(limit, CLOSELY_READ))
+    hits = interleaved([hits[:1] + statement_rows(query, passages, hits) + hits])
     notes += (*questions.shards.notes(), *questions.model.notes)
     return SearchResult(passages=tuple(map(_passage, hits[:limit])), notes=notes)
 
