@@ -7,6 +7,7 @@ from pincite.backends.reader.loading import CHANGES, JUDGE_CHANGES
 from training.corpus import Corpus
 from training.fit_amendments import fit_amendments
 from training.fit_answers import fit_answers
+from training.fit_asking import fit_asking
 from training.fit_comparing import fit_comparing
 from training.fit_documents import fit_documents
 from training.fit_matching import fit_matching
@@ -24,6 +25,7 @@ steps = [
     "reader",
     "judge",
     "answers",
+    "asking",
     "matching",
     "verdicts",
     "comparing",
@@ -49,6 +51,8 @@ elif options.step == "comparing":
     fit_comparing(corpus)
 elif options.step == "documents":
     fit_documents(corpus)
+elif options.step == "asking":
+    fit_asking()
 elif options.step == "matching":
     fit_matching(corpus, options.work)
 elif options.step == "verdicts":

@@ -6,13 +6,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from pincite.answer.decision import decide
 from pincite.answer.matching.bounds import Bound
-from pincite.answer.matching.clauses import Clause, closest_clause
-from pincite.answer.matching.conditions import Condition, Filter
+from pincite.answer.matching.clauses import Clause, closest_clause, judged
+from pincite.answer.matching.conditions import SAYS, Condition, Filter
 from pincite.answer.matching.figures import compared, figures_of
 from pincite.answer.matching.matcher import match_of, understood
 from pincite.answer.parts import Considered
@@ -28,27 +29,33 @@ from training.fit_answers import Fitting
 from training.fit_retrieval import sample
 
 _WORDINGS = Path(__file__).with_name("matching.json")
-_SAYS = ("yes", "no", "silent")
 _WRITTEN, _VALUES, _VALUES_UNSTATED = 30, 45, 15  # `_WRITTEN` of each: yes, no and unanswered
-_YES_LIMITS, _MOST_UNSURE = (0.5, 0.45, 0.4), 0.17
+_YES_LIMITS, _MOST_UNSURE = (0.55, 0.5, 0.45), 0.17
 _PENALTY, _FOLDS = 2.0, 5
 
 Case = tuple[Example, Condition, bool]  # and whether the document meets the condition
-Row = tuple[Case, Clause]
+
+
+class Row(NamedTuple):
+    case: Case
+    scorer: Scorer
+    clause: Clause
 
 
 def fit_matching(corpus: Corpus, work: Path) -> None:
     fitting = Fitting(corpus, work)
     fitting.remember()
     cases = sorted([*_kinds_of_clause(fitting.examples, corpus), *_written(fitting.examples)], key=lambda c: c[0].file)
-    _store(_rows(fitting, cases, with_model=False), "without_model")
+    _store(_rows(fitting, cases, with_model=False))
     rows = _rows(fitting, cases, with_model=True)
-    chances, truths = _on_other_documents(rows), np.array([case[2] for case, _ in rows])
-    of_kinds = np.array([case[0].source == "topic" for case, _ in rows])
-    _store_limits(chances[of_kinds], truths[of_kinds])
-    _report("kinds of clause", chances[of_kinds], truths[of_kinds])
-    _report("other questions", chances[~of_kinds], truths[~of_kinds])
-    _store(rows, "with_model")
+    truths, of_kinds = np.array([(row.case[2], row.case[0].source == "topic") for row in rows]).T
+    before, chances = _on_other_documents(rows)
+    for name, own in (("without the judge", before), ("with it", chances)):
+        _store_limits(own[of_kinds], truths[of_kinds])
+        _report(f"kinds of clause, {name}", own[of_kinds], truths[of_kinds])
+        _report(f"other questions, {name}", own[~of_kinds], truths[~of_kinds])
+    print(f"the judge was asked in {np.mean(before != chances):.2f} of the cases")
+    _store_both(rows)
     _fit_bounds(fitting)
 
 
@@ -90,8 +97,8 @@ def _rows(fitting: Fitting, cases: Sequence[Case], with_model: bool) -> list[Row
     router = QueryRouter(lambda: model)
     for case in cases:
         query = understood(router, case[1].asked, [fitting.corpus.document(case[0].file)], None)
-        if clause := closest_clause(Scorer(model, query), router.retrieve(query).candidates):
-            rows.append((case, clause))
+        if clause := closest_clause(scorer := Scorer(model, query), router.retrieve(query).candidates):
+            rows.append(Row(case, scorer, clause))
     return rows
 
 
@@ -99,35 +106,33 @@ def _may_say(case: Case) -> list[bool]:
     """A contract that lacks a kind of clause may be silent on it, or rule it out."""
     example, condition, holds = case
     if holds or example.source == "topic":
-        return [(says in condition.wants) == holds for says in _SAYS]
-    return [says == ("no" if example.evidence else "silent") for says in _SAYS]
+        return [(says in condition.wants) == holds for says in SAYS]
+    return [says == ("no" if example.evidence else "silent") for says in SAYS]
 
 
-def _weights(rows: Sequence[Row]) -> tuple[dict[str, float], list[linear.Group]]:
-    names = [f"{says}:{name}" for says in _SAYS[:2] for name in rows[0][1].signals]
-    options = ([{f"{says}:{name}": value for name, value in own.signals.items()} for says in _SAYS] for _, own in rows)
-    groups = [
-        (linear.table(own, names), np.array(_may_say(case))) for own, (case, _) in zip(options, rows, strict=True)
-    ]
-    return linear.fit_choice(groups, names, _PENALTY), groups
+def _store(rows: Sequence[Row]) -> None:
+    signals, right = [row.clause.signals for row in rows], np.array([_may_say(row.case) for row in rows])
+    for says, weights in zip(SAYS, linear.fit_classes(signals, right, list(signals[0]), _PENALTY), strict=False):
+        linear.store(f"matching/{says}_{rows[0].clause.function}", weights)
 
 
-def _store(rows: Sequence[Row], suffix: str) -> None:
-    weights, _ = _weights(rows)
-    for says in _SAYS[:2]:
-        own = {name.partition(":")[2]: weight for name, weight in weights.items() if name.startswith(f"{says}:")}
-        linear.store(f"matching/{says}_{suffix}", own)
+def _judged(row: Row) -> Row:
+    return row._replace(clause=judged(row.scorer, row.clause, row.case[1].wants))
+
+
+def _store_both(rows: Sequence[Row]) -> None:
+    _store(rows)
+    _store([row for row in map(_judged, rows) if row.clause.function == "with_judge"])
 
 
 def _on_other_documents(rows: Sequence[Row]) -> np.ndarray:
-    """Each case's chance, by weights that were fitted without its document."""
-    files, (_, groups) = sorted({case[0].file for case, _ in rows}), _weights(rows)
-    folds, chances = [files.index(case[0].file) % _FOLDS for case, _ in rows], np.zeros(len(rows))
+    """Each case's chance before the judge and after it, by weights that were fitted without its document."""
+    files = sorted({row.case[0].file for row in rows})
+    folds, chances = np.array([files.index(row.case[0].file) % _FOLDS for row in rows]), np.zeros((2, len(rows)))
     for left_out in range(_FOLDS):
-        weights, _ = _weights([row for row, own in zip(rows, folds, strict=True) if own != left_out])
-        for at in (at for at, own in enumerate(folds) if own == left_out):
-            odds = np.exp(groups[at][0] @ np.array(list(weights.values())))
-            chances[at] = odds[[says in rows[at][0][1].wants for says in _SAYS]].sum() / odds.sum()
+        _store_both([rows[at] for at in np.flatnonzero(folds != left_out)])
+        for at in np.flatnonzero(folds == left_out):
+            chances[:, at] = [own.clause.chance(own.case[1].wants) for own in (rows[at], _judged(rows[at]))]
     return chances
 
 

@@ -69,6 +69,16 @@ def _fit_sparse(rows: Sequence[tuple[Set[str], bool]], names: Sequence[str]) -> 
     return {name: round(weight, 2) for name, weight in zip(names, weights.tolist(), strict=True)}
 
 
+def fit_classes(
+    rows: Sequence[Mapping[str, float]], right: NDArray[np.bool_], names: Sequence[str], penalty: float
+) -> list[dict[str, float]]:
+    """Weights for each column of `right` but the last, whose logit is 0. A row may allow several classes."""
+    classes = np.eye(right.shape[1], right.shape[1] - 1, dtype=np.float32)
+    groups = [(np.kron(classes, signals), own) for signals, own in zip(table(rows, names), right, strict=True)]
+    weights = list(fit_choice(groups, list(map(str, range(classes.shape[1] * len(names)))), penalty).values())
+    return [dict(zip(names, own, strict=True)) for own in np.reshape(weights, (-1, len(names))).tolist()]
+
+
 def recall(groups: Sequence[Group], weights: Mapping[str, float], depth: int) -> float:
     """The share of groups with a right option among the first `depth`."""
     vector = np.array(list(weights.values()))

@@ -45,6 +45,17 @@ def test_a_collection_is_filled_renamed_thinned_and_deleted_and_its_documents_st
             assert code_of(neighbour.rename, first, "mine") == "document_not_found"
 
 
+def test_yes_or_no_is_put_to_each_of_many_documents_unless_one_is_described(room):
+    for at in range(11):
+        (room / f"lease{at}.txt").write_text(f"Flat {at} is let. The tenant may keep pets.")
+    (room / "Zebulon Mills.txt").write_text("Zebulon Mills lets a shop. The tenant may keep pets.")
+    with Library() as library:
+        library.add_all(room, collection="room")
+        assert len(library.ask("Can the tenant keep pets?", collection="room").matches) == 14
+        one = library.ask("can the tenant of zebulon mills keep pets", collection="room")
+        assert not one.matches and one.passages[0].document == "Zebulon Mills.txt"
+
+
 def test_the_commands_add_past_a_bad_file_and_rename(command, room):
     Path(room, "broken.pdf").write_bytes(b"%PDF-1.7 and no more")
     status, out, err = command("add", str(room), "--collection", "room", "--json")

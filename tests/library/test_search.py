@@ -11,7 +11,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pincite import Library, PinciteError
-from pincite.router.query.descriptions import clues_of, without_description
+from pincite.model.document import Profile
+from pincite.router.query.descriptions import as_put_to, clues_of, without_description
 
 SUPPLY = """# Supply Agreement
 
@@ -159,3 +160,10 @@ def test_the_commands_search_and_ask_a_collection(command):
     assert command("search", "Scotland")[1].startswith("[1] 3.md")
     command("delete", "3.md")
     assert json.loads(command("search", "Scotland", "--json")[1]) == {"passages": [], "notes": []}
+
+
+def test_a_reports_company_is_not_searched_for_inside_it_and_a_contracts_party_is():
+    question, describing = "Did Zebulon Mills raise prices in FY22?", frozenset(["zebulon", "mill", "2022"])
+    report, contract = (Profile(title, "2022", ("Zebulon Mills Inc",)) for title in ("FORM 10-K", "Supply Agreement"))
+    assert as_put_to(report, question, describing) == "Did the company raise prices in 2022?"
+    assert as_put_to(contract, question, describing) == question

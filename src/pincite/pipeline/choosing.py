@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from pincite.answer.matching.conditions import filter_of
 from pincite.facts.amendments.current import Amendments
-from pincite.language import lexicon
 from pincite.language.folding import fold, is_chinese
 from pincite.model.answer import Turn
 from pincite.model.document import DocumentRef, Note
@@ -14,7 +13,7 @@ from pincite.pipeline.core import Pipeline
 from pincite.pipeline.operations.collections import empty_collection, members
 from pincite.pipeline.search_index import SearchIndex
 from pincite.pipeline.unreadable import Skipped
-from pincite.router.query.descriptions import WORDS, without_description
+from pincite.router.query.descriptions import WORDS, as_put_to, follows_on
 from pincite.router.retrieval.documents import LEAST_FIT, MOST_READ, DocumentRanking, Numbers
 from pincite.shards.search_terms import name_of
 from pincite.store.rows import collections
@@ -31,23 +30,29 @@ class Choice(NamedTuple):
 def choose(
     pipeline: Pipeline, tenant: str, collection: str, question: str, history: Sequence[Turn], on_progress: OnProgress
 ) -> Choice:
-    """Those that it describes, or that it follows on about, or else those that hold most of its words."""
+    """Those that it describes, or that it follows on about, or that hold most of its words; or all, for `matches`."""
     if filter_of(question, _SEVERAL, history):
         return _all_of(pipeline, tenant, collection, question)
     index = SearchIndex.of(pipeline, tenant, collection, on_progress)
     ranking, held = index.rank(question), index.coverage.numbers
     assert held is not None
+    if not ranking.descriptions and filter_of(question, index.coverage.documents, history):
+        return _all_of(pipeline, tenant, collection, question)
     # Fingerprints and the reader may find what shares no word with the question.
     numbers = dict.fromkeys([*(own.number for own in ranking.documents), *held[-MOST_READ:].tolist()])
     likely = list(index.refs(list(numbers)[:MOST_READ]).values())
     amendments = index.amendments()
     described = list(index.refs(_described(ranking, amendments)).values())
-    chosen = described or _followed(index, question, history) or likely
+    followed = index.members(history[-1].document_ids) if history and follows_on(fold(question.strip())) else []
+    chosen = described or followed or likely
     if not chosen:
         raise empty_collection(collection)
     if len(amendments) and len(chosen) < index.coverage.indexed:
         chosen = _with_amendments(pipeline, index, chosen, likely, amendments, on_progress)
-    asked = without_description(question, ranking.descriptions[0]) if len(ranking.descriptions) == 1 else question
+    asked = question
+    if len(ranking.descriptions) == 1:
+        (first,) = pipeline.questions.shards.open(chosen[:1], on_progress)
+        asked = as_put_to(first.parse.profile, question, ranking.descriptions[0])
     notes = not_searched(index, question)
     if len(chosen) < index.coverage.indexed:
         names = ", ".join(ref.name for ref in chosen[:_NAMES_IN_A_NOTE]) + ", …" * (len(chosen) > _NAMES_IN_A_NOTE)
@@ -77,12 +82,6 @@ def _described(ranking: DocumentRanking, amendments: Numbers) -> list[int]:
     described = [own.number for own in ranking.documents if own.described][:MOST_READ]
     bases = [own.number for own in ranking.documents if own.fit >= LEAST_FIT and own.number not in amendments]
     return described if set(described) & set(bases) else [*bases[:1], *described]
-
-
-def _followed(index: SearchIndex, question: str, history: Sequence[Turn]) -> list[DocumentRef]:
-    text = fold(question.strip())
-    follows = history and (lexicon.pattern("follow_up").search(text) or WORDS["refers_back"].search(text))
-    return index.members(history[-1].document_ids) if follows else []
 
 
 def _with_amendments(

@@ -35,7 +35,7 @@ def read(question):
         ("If we move, which leases can be sublet?", "Can the lease be sublet if we move?"),
         ("We are moving. Which leases allow pets?", "Does the lease allow pets?"),
         ("Any contracts with a parking clause?", "Does the contract have a parking clause?"),
-        ("Which of our landlords allow pets?", "Does the contract allow pets?"),
+        ("Which of our landlords allow pets?", "Does a party allow pets?"),
         ("Which allow pets?", "Does the contract allow pets?"),
         ("Which contract allows pets?", "Does the contract allow pets?"),
         ("Which contracts have no cap?", "not Does the contract have any cap?"),
@@ -58,6 +58,20 @@ def read(question):
             "Which contracts have a term over 3 years or a royalty above 5%?",
             "How long is the term? over 3 years OR What percentage is the royalty? above 5%",
         ),
+        ("Dig out the leases that let us keep bees", "Does the lease let us keep bees?"),
+        ("Where are we allowed to keep bees?", "Are we allowed to keep bees?"),
+        ("Who has a parking space?", "Does a party have a parking space?"),
+        ("Is parking free under any of the leases?", "Is parking free?"),
+        ("Can we end any leases without cause?", "Can we end the lease without cause?"),
+        ("leases where there is no lift", "not Is there any lift?"),
+        ("Contracts under which the tenant can't sublet", "opposed Can the tenant sublet?"),
+        ("A parking clause: which contracts don't have one?", "not Does the contract have a parking clause?"),
+        ("Parking rights across all leases", "Does the lease have parking rights?"),
+        ("We get bought. Which leases end?", "Does the lease end if we get bought?"),
+        ("wihch agreemnts allow pets", "Does the contract allow pets?"),
+        ("Which contracts list our contacts?", "Does the contract list our contacts?"),
+        ("车位条款，哪几份合同没有？", "not 有车位条款吗？"),
+        ("帮我把允许养宠物的合同挑出来", "允许养宠物吗？"),
         ("哪些合同质保期少于两年？", "质保期是多久？ 少于两年"),
         ("哪些项目的预算超过500万", "预算是多少钱？ 超过500万"),
         ("质保期不少于2年且没有保密条款的合同有几份？", "质保期是多久？ 不少于2年 AND not 有保密条款吗？"),
@@ -67,13 +81,14 @@ def read(question):
     ],
 )
 def test_each_document_is_asked_the_positive_question(question, conditions):
-    assert read(question) == conditions
+    assert filter_of(question, 5) and read(question) == conditions
 
 
 @pytest.mark.parametrize(
     "question",
     [
         "Which contract has the highest fee?",
+        "Which lease has the largest deposit?",
         "Which contracts differ from the template?",
         "Which documents must the bidder submit?",
         "Which party files the tax return?",
@@ -89,6 +104,18 @@ def test_each_document_is_asked_the_positive_question(question, conditions):
 )
 def test_other_questions_are_left_to_the_reader(question):
     assert filter_of(question, 5) is None
+
+
+@pytest.mark.parametrize("question", ["Can we keep bees?", "parking rights", "可以养宠物吗？"])
+def test_yes_or_no_and_a_bare_subject_are_put_to_each_of_many_documents(question):
+    assert filter_of(question, 40) and not filter_of(question, 5)
+
+
+@pytest.mark.parametrize(
+    "question", ["Does the Elm Street lease allow bees?", "榆林项目可以分包吗？", "What is the rent?"]
+)
+def test_a_look_up_stays_one_among_many_documents(question):
+    assert filter_of(question, 40) is None
 
 
 def test_one_document_is_filtered_only_where_the_question_plainly_means_it():

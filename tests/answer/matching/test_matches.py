@@ -85,6 +85,21 @@ def test_a_value_is_cited_and_compared_by_code(reading_desk):
 
 
 @pytest.mark.model
+@pytest.mark.parametrize(
+    ("term", "match", "reason"),
+    [
+        ("The term of this Agreement is two years.", "yes", "March 1, 2026 < 2027"),
+        ("This Agreement expires on the fifth anniversary of the Effective Date.", "no", "March 1, 2029 ≥ 2027"),
+        ("This Agreement expires two years after the Launch Date.", "unsure", "No value here"),
+    ],
+)
+def test_a_term_is_counted_from_the_contracts_date_and_from_no_other_event(reading_desk, term, match, reason):
+    dated = document("# Supply Agreement", "This Agreement is dated 1 March 2024.", f"1. Term. {term}")
+    found, _ = sift(reading_desk, "Which contracts expire before 2027?", {"a.md": dated, "c.md": ROOM["c.md"]}).matches
+    assert found.match == match and reason in found.reason
+
+
+@pytest.mark.model
 def test_of_those_narrows_the_matches_before(reading_desk):
     first = sift(reading_desk, "Which contracts have no audit rights?")
     then = sift(reading_desk, "Which of those have a warranty period over 6 months?", history=[Turn.of(first, ())])

@@ -1,12 +1,12 @@
 """Whether a document says yes, says no or is silent, from the few passages that are likeliest to tell."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
-from pincite.answer.matching.conditions import Says
+from pincite.answer.matching.conditions import SAYS, Says
 from pincite.answer.matching.words import WORDS
 from pincite.answer.readers.extractive import best_first
-from pincite.answer.readers.polarity import polarity_signals
+from pincite.answer.readers.polarity import cue_signals
 from pincite.backends import fitted
 from pincite.context.passages import shown
 from pincite.context.scoring import Scorer
@@ -17,6 +17,7 @@ _MOST_READ = (6, 3, 2)  # passages in each of the reader's stages
 _LEAD_SIGNALS = (
     "relevance", "earlier_relevance", "cited", "sign", "other_item", "meant", "explained", "explained_anywhere",
 )  # fmt: skip
+_DOUBT = (0.1, 0.85)
 _NAME_LETTERS = 3  # "English law" is the law of England
 
 
@@ -25,13 +26,32 @@ class Clause:
     """The sentence that comes closest, with what speaks for and against it."""
 
     evidence: Evidence
+    function: str  # the fitted function that weighs the signals
     signals: Mapping[str, float]
+    rival: Evidence | None = None
 
-    def chances(self) -> dict[Says, float]:
-        suffix = "with_model" if "polarity" in self.signals else "without_model"
-        logits = [fitted.logit(f"matching/{says}_{suffix}", self.signals) for says in ("yes", "no")]
-        yes, no, silent = fitted.chances([*logits, 0.0]).tolist()
-        return {"yes": yes, "no": no, "silent": silent}
+    def logits(self) -> list[float]:
+        return [*(fitted.logit(f"matching/{says}_{self.function}", self.signals) for says in SAYS[:-1]), 0.0]
+
+    def chance(self, wants: Collection[Says]) -> float:
+        return float(fitted.chances(self.logits())[[says in wants for says in SAYS]].sum())
+
+
+def judged(scorer: Scorer, clause: Clause, wants: Collection[Says]) -> Clause:
+    """The judge is slow, so it is asked only in doubt, and of the rival only if the lead is beside the point."""
+    if not _DOUBT[0] < clause.chance(wants) < _DOUBT[1]:
+        return clause
+    heard = []
+    for found in filter(None, (clause.evidence, clause.rival)):
+        if not (stance := scorer.stances([found])[0]):
+            return clause
+        heard.append((stance, found))
+        if stance.bears > 0:
+            break
+    (bears, agrees), found = max(heard, key=lambda own: own[0].bears)
+    yes, no, _ = clause.logits()
+    signals = {"bias": 1.0, "yes": yes, "no": no, "bears": bears, "agrees": agrees}
+    return Clause(found, "with_judge", signals)
 
 
 def closest_clause(scorer: Scorer, candidates: list[Hit]) -> Clause | None:
@@ -54,10 +74,10 @@ def closest_clause(scorer: Scorer, candidates: list[Hit]) -> Clause | None:
         "lacks_name": float(_lacks_name(query.asked, lead)),
         "across_languages": float(query.chinese != is_chinese(lead.sentence.folded)),
     }
-    if scorer.model:
-        yes = scorer.yes(lead)
-        signals |= {"polarity": fitted.logit("yes", polarity_signals(query, lead, yes)), "read_yes": yes}
-    return Clause(lead, signals)
+    if not scorer.model:
+        return Clause(lead, "without_model", signals)
+    signals |= {"cues": fitted.logit("yes_by_cues", cue_signals(query, lead)), "read_yes": scorer.yes(lead)}
+    return Clause(lead, "with_model", signals, next(iter(ranked[1:]), None))
 
 
 def _lacks_name(asked: str, found: Evidence) -> bool:

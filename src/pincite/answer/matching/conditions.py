@@ -7,19 +7,22 @@ from datetime import date
 from itertools import pairwise
 from typing import Literal
 
+from pincite.answer.matching.asking import asks
 from pincite.answer.matching.bounds import Bound, bounds_in
-from pincite.answer.matching.words import WORDS, alternatives
-from pincite.language import lexicon
+from pincite.answer.matching.frames import unframed
+from pincite.answer.matching.words import ASKING, WORDS
 from pincite.language.folding import fold, is_chinese, plain
 from pincite.language.terms import word_terms
 from pincite.model.answer import Turn
 from pincite.model.constraints import Constraints
 from pincite.model.errors import InputError
+from pincite.router.query.descriptions import follows_on
 from pincite.router.query.search import subject_of
+from pincite.router.retrieval.documents import MOST_READ
 
 Says = Literal["yes", "no", "silent"]
+SAYS: tuple[Says, ...] = ("yes", "no", "silent")
 _MOST_CONDITIONS = 6
-_ANY_CONTRACT = ("", "one", "agreement", "deal")
 _SINGULAR = {"are": "is", "were": "was", "do": "does", "have": "has"}
 _BOUND = "§"  # holds a bound's place while the words around it are read
 
@@ -63,7 +66,7 @@ class Filter:
         bounds = [condition.bound for condition in conditions if condition.bound]
         return Constraints(
             intent="which_documents",
-            understood_as="\n".join(map(_one_line, self.questions)),
+            understood_as="\n".join(" ".join(plain(question).split()) for question in self.questions),
             topic="; ".join(subject_of(fold(condition.asked)) for condition in conditions),
             quantities=tuple(bound.constraint for bound in bounds),
             wanted=bounds[0].value.kind if bounds else None,
@@ -72,51 +75,38 @@ class Filter:
 
 def filter_of(question: str, documents: int, history: Sequence[Turn] = ()) -> Filter | None:
     """None unless the question asks which of that many documents."""
-    text = fold(question)
-    if documents < 2 and not WORDS["these_documents"].search(text):
+    text = fold(question.strip())
+    if documents < 2 and not ASKING["these_documents"].search(text):
+        return None
+    last = history[-1].constraints if history else None
+    after_matches = last and last.intent == "which_documents"
+    follows_look_up = last and not after_matches and follows_on(text)
+    chances = asks(question)
+    if chances["which"] + chances["any"] * (documents > MOST_READ and not follows_look_up) < 0.5:
         return None
     if not (own := Filter.of([question])).sieves:
         return None
-    if history and history[-1].constraints.intent == "which_documents" and WORDS["narrows"].search(text):
-        return Filter.of([*history[-1].constraints.understood_as.split("\n"), question])
+    if last and after_matches and ASKING["narrows"].search(text):
+        return Filter.of([*last.understood_as.split("\n"), question])
     return own
 
 
-def _one_line(question: str) -> str:
-    return " ".join(plain(question).split())
-
-
 def _sieve(question: str, today: date) -> Sieve | None:
-    written = _one_line(question)
-    text = fold(written)
-    opening = next(filter(None, (pattern.match(text) for pattern in alternatives("opening"))), None)
-    if not opening and (preamble := WORDS["preamble"].match(text)):
-        return _sieve(f"{written[preamble.end() :].rstrip(' .?。')} {preamble['premise'] or ''}", today)
-    if not opening or WORDS["ranks"].search(opening["condition"]) or lexicon.pattern("compare_anywhere").search(text):
-        return None
-    parts = {name: words or "" for name, words in opening.groupdict().items()}
-    noun = parts.get("noun", "")
-    is_plain = WORDS["these_documents"].search(text) or parts.get("within")
-    if WORDS["papers"].fullmatch(noun) and WORDS["to_hand_in"].search(parts["condition"]) and not is_plain:
-        return None
-    words = parts.get("auxiliary", "") + written[slice(*opening.span("condition"))]
-    limbs, either = _limbs(words.strip(" ,.?!。"), today)
+    own = unframed(question)
+    limbs, either = _limbs(own.words, today)
     if len(limbs) > _MOST_CONDITIONS:
         message = f"The question sets {len(limbs)} conditions, and the limit is {_MOST_CONDITIONS}."
         raise InputError("question_too_long", message, "Ask about fewer at a time.")
-    noun = re.sub("ies$", "y", noun).removesuffix("s")
-    subject = "" if parts.get("within") else f"the {'contract' if noun in _ANY_CONTRACT else noun}"
-    conditions = tuple(_condition(limb, subject, is_chinese(question), today) for limb in limbs)
     if not all(word_terms(subject_of(fold(limb))) for limb in limbs):  # "How many contracts are there?"
         return None
-    return Sieve(conditions, either, parts.get("kind", "").strip())
+    return Sieve(tuple(_condition(limb, own.subject, is_chinese(question), today) for limb in limbs), either, own.kind)
 
 
 def _limbs(words: str, today: date) -> tuple[list[str], bool]:
     """The conditions that "and" or "or" joins: each has a verb, or a bound, of its own."""
     text = fold(words)
     inner = WORDS["subordinate"].search(text)
-    joints = list(alternatives("joint")[0].finditer(text, 0, inner.start() if inner else len(text)))
+    joints = list(WORDS["joint"].finditer(text, 0, inner.start() if inner else len(text)))
     # In "limit or bar assignment" and "does a sale need consent or allow termination", two verbs share their words.
     shares = WORDS["auxiliary"].match(text) and WORDS["has_subject"].match(text.partition(" ")[2])
     joints = [
@@ -139,7 +129,6 @@ def _limbs(words: str, today: date) -> tuple[list[str], bool]:
 
 
 def _condition(words: str, subject: str, chinese: bool, today: date) -> Condition:
-    words = WORDS["relative"].sub("", words)
     bound = max(bounds_in(words, today), key=lambda own: own.relation != "=", default=None)
     if bound and word_terms(subject_of(fold(rest := _without(words, bound)))):  # else the number itself is sought
         words = rest
@@ -167,17 +156,16 @@ def _without(words: str, bound: Bound) -> str:
 
 def _in_chinese(words: str, bound: Bound | None) -> str:
     if not bound:
-        return f"{words}吗？"
-    asks = WORDS.tables["asks_for"][bound.value.kind][1]
-    return words.replace(_BOUND, "是" * words.endswith(_BOUND) + asks) + "？"
+        return words + "吗" * (not WORDS["asks_already"].search(words)) + "？"
+    asks_for = WORDS.tables["asks_for"][bound.value.kind][1]
+    return words.replace(_BOUND, "是" * words.endswith(_BOUND) + asks_for) + "？"
 
 
 def _in_english(words: str, subject: str, bound: Bound | None) -> str:
     words = " ".join(words.replace(_BOUND, " ").split()) if bound else words
-    statement, thing = WORDS["statement"].match(words), WORDS["possesses"].match(words)
-    if statement:
-        words = "the " * bool(statement["whose"]) + words[statement.end() :]
-        asked = f"is {words}" if bound else f"does {subject or 'it'} say that {words}"
+    thing = WORDS["possesses"].match(words)
+    if bound and words.startswith("say that "):
+        asked = f"is {words.removeprefix('say that ')}"
     elif bound and ((thing and not WORDS["auxiliary"].match(words)) or words.startswith(("a ", "an "))):
         item = words[thing.end() :] if thing else words.partition(" ")[2]
         asked = f"is there {item}" if item.startswith("to ") else f"is the {item}"
@@ -194,7 +182,7 @@ def _inverted(words: str, subject: str) -> str:
         keeps = not subject or (WORDS["has_subject"].match(rest) and not words.startswith(("is a", "are a")))
         return words if keeps else f"{_SINGULAR.get(verb, verb)} {subject} {rest}"
     subject = subject or "it"
-    if re.fullmatch(r"\w{2,}(?:[^e]ed|ing)|subject", verb):
+    if WORDS["adjective"].fullmatch(verb):
         return f"is {subject} {words}"
     verb = {"has": "have", "with": "have"}.get(verb) or re.sub(r"(?<=ss|sh|ch)es$|(?<!s)s$", "", verb)
     return f"does {subject} {verb} {rest}".rstrip()

@@ -1,6 +1,6 @@
 """Whether the value that a reader found meets a bound. The comparison is code's."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 
 from pincite.answer.calculation import Operand, compute
@@ -10,11 +10,15 @@ from pincite.answer.parts import Considered
 from pincite.answer.values import quantities_in, typed
 from pincite.answer.wording import one_line
 from pincite.backends import fitted
+from pincite.language import lexicon
 from pincite.language.folding import fold
 from pincite.language.quantities import Quantity, find_quantities
 from pincite.model.answer import Value
 from pincite.model.document import Span
 from pincite.router.route import Evidence
+from pincite.shards.document import OpenDocument
+
+_OPENING = 3000
 
 
 @dataclass(frozen=True)
@@ -52,8 +56,7 @@ def figures_of(considered: Considered, kind: str, start: Callable[[], list[Figur
         quantities = find_quantities(fold(computed.value.text))
         return [Figure(quantity, computed.value.text, sources, computed.expression) for quantity in quantities]
     lead = reading.stated.evidence if reading.stated else reading.trail.evidence[0]
-    text = lead.document.parse.text
-    every = [Figure(q, one_line(text[slice(*span)]), ((lead, span),)) for span, q in quantities_in(lead)]
+    every = [*_figures(lead), *_anniversaries(lead)]
     first_days = [own for own in _of_kind(every, "date") if _begins(lead, own)]
     if WORDS["asks_end"].search(fold(considered.route.query.question)):
         every = [own for own in every if own not in first_days]
@@ -63,10 +66,34 @@ def figures_of(considered: Considered, kind: str, start: Callable[[], list[Figur
         if own := _of_kind(figures, kind):
             return own
         if kind == "date" and (periods := _of_kind(figures, "duration")):
-            counts_from_start = WORDS["from_start"].search(lead.sentence.folded)
-            days = first_days or _of_kind(every, "date") or (start() if counts_from_start else [])
+            days = first_days or _of_kind(every, "date") or ([] if _from_event(lead, periods[0]) else start())
             return _counted(days[0], periods[0], considered.route.query.chinese) if len(days) == 1 else []
     return []
+
+
+def own_date(document: OpenDocument) -> list[Figure]:
+    """The day that a contract gives as its own, where it stands in its opening."""
+    opening = (Evidence(document, sentence) for sentence in document.sentences(0, _OPENING))
+    return [own for found in opening for own in _figures(found) if own.value.normal == document.parse.profile.date][:1]
+
+
+def _figures(found: Evidence) -> list[Figure]:
+    text = found.document.parse.text
+    return [Figure(own, one_line(text[slice(*span)]), ((found, span),)) for span, own in quantities_in(found)]
+
+
+def _anniversaries(found: Evidence) -> Iterator[Figure]:
+    """The third anniversary is three years on."""
+    sentence = found.sentence
+    for words in WORDS["anniversary"].finditer(sentence.folded):
+        span = sentence.start + words.start(), sentence.start + words.end()
+        for years in find_quantities(f"{words[1] or lexicon.table('ordinals').get(words[2])} years"):
+            yield Figure(years, words[0], ((found, span),))
+
+
+def _from_event(found: Evidence, period: Figure) -> bool:
+    folded, end = found.sentence.folded, period.sources[0][1][1] - found.sentence.start
+    return bool(WORDS["from_event"].match(folded, end) or WORDS["zh_from_event"].search(folded))
 
 
 def _begins(found: Evidence, day: Figure) -> bool:
@@ -95,6 +122,13 @@ def compared(considered: Considered, figures: list[Figure], bound: Bound) -> Com
         return Compared(None, None, {"silent": 1.0})
     outcomes = {bound.is_met_by(figure.quantity) for figure in figures}
     met = outcomes.pop() if len(outcomes) == 1 else None
+    if not figures and bound.value.kind == "date" and bound.relation[0] != ">" and _is_endless(considered):
+        met = False
     name = "meets" if met else "fails" if met is False else "open" if figures else "no_figure"
     signals = {name: 1.0, f"{name} sure": considered.decision.confidence or 0.0}
-    return Compared(figures[0] if met is not None or len(figures) == 1 else None, met, signals)
+    return Compared(figures[0] if figures and (met is not None or len(figures) == 1) else None, met, signals)
+
+
+def _is_endless(considered: Considered) -> bool:
+    lead = considered.reading.trail.evidence[0].sentence.folded
+    return bool(WORDS["asks_end"].search(fold(considered.route.query.question)) and WORDS["endless"].search(lead))

@@ -7,9 +7,9 @@ from pincite.answer.amended.reading import AsAmended
 from pincite.answer.composing import quoted_span
 from pincite.answer.draft import Draft
 from pincite.answer.matching.bounds import Bound
-from pincite.answer.matching.clauses import closest_clause
+from pincite.answer.matching.clauses import closest_clause, judged
 from pincite.answer.matching.conditions import Condition, Filter, Says, Sieve
-from pincite.answer.matching.figures import Figure, compared, figures_of
+from pincite.answer.matching.figures import Figure, compared, figures_of, own_date
 from pincite.answer.matching.words import say
 from pincite.answer.parts import Considered
 from pincite.backends import fitted
@@ -112,11 +112,12 @@ class Matcher:
         route = None if self.by_language_model else self.router.retrieve(query)
         if not route or route.settled:
             return self._as_answered(condition.wants, self._consider(query))
-        if not (clause := closest_clause(Scorer(self.model(), query, self.pulse), route.candidates)):
+        scorer = Scorer(self.model(), query, self.pulse)
+        if not (clause := closest_clause(scorer, route.candidates)):
             return _Found("no", 0.0)
-        chances = clause.chances()
-        chance = sum(chances[says] for says in condition.wants)
-        is_silent = match_of(chance) == "no" and match_of(1 - chances["silent"]) != "yes"
+        clause = judged(scorer, clause, condition.wants)
+        chance = clause.chance(condition.wants)
+        is_silent = match_of(chance) == "no" and match_of(clause.chance(("yes", "no"))) != "yes"
         found = _Found(match_of(chance), chance, () if is_silent else (_cited(clause.evidence),))
         return found if is_silent else self._unless_changed(found, clause.evidence)
 
@@ -145,7 +146,8 @@ class Matcher:
 
     def _by_value(self, asked: str, bound: Bound, documents: list[OpenDocument]) -> _Found:
         def start() -> list[Figure]:
-            return figures_of(self._consider(understood(self.router, self._say("start"), documents, "date")), "date")
+            days = figures_of(self._consider(understood(self.router, self._say("start"), documents, "date")), "date")
+            return days if len(days) == 1 else own_date(min(documents, key=self.amendments.amends))
 
         considered = self._consider(understood(self.router, asked, documents, bound.value.kind))
         figures = figures_of(considered, bound.value.kind, start)
@@ -157,17 +159,13 @@ class Matcher:
             draft.cite(evidence.document, quoted_span(evidence), [span])
         cited = tuple(draft.citations) or (_cited(considered.reading.trail.evidence[0]),)
         match, value = match_of(own.chance), own.figure.value if own.figure else None
-        if own.met is None or not own.figure:
-            is_beside_the_point = match == "no" and considered.decision.status != "answered"
-            reason = self._say("not_comparable", bound=bound.text)
-            return (
-                _Found("no", own.chance)
-                if is_beside_the_point
-                else _Found("unsure", own.chance, cited, (reason,), value)
-            )
+        if own.met is None:
+            if match == "no" and considered.decision.status != "answered":  # the quote is beside the point
+                return _Found("no", own.chance)
+            return _Found("unsure", own.chance, cited, (self._say("not_comparable", bound=bound.text),), value)
+        reason = _comparison(own.figure, own.met, bound) if own.figure else self._say("endless")
         # What code has computed may be doubted, and is never reversed.
-        match = match if match == ("yes" if own.met else "no") else "unsure"
-        return _Found(match, own.chance, cited, (_comparison(own.figure, own.met, bound),), value)
+        return _Found(match if match == ("yes" if own.met else "no") else "unsure", own.chance, cited, (reason,), value)
 
     def _consider(self, query: Query) -> Considered:
         return AsAmended(self.amendments, self.read, self.model)(query)

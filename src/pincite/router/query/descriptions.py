@@ -5,10 +5,11 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
+from pincite.language import lexicon
 from pincite.language.folding import HAN, fold, has_han
 from pincite.language.terms import is_character, is_pair, stem, terms, word_terms
 from pincite.language.word_file import WordFile
-from pincite.model.document import Span
+from pincite.model.document import Profile, Span
 from pincite.router.query.search import build_search, subject_of
 
 WORDS = WordFile("collections.toml")
@@ -49,6 +50,11 @@ def clues_of(question: str) -> list[Clue]:
     return clues[:_MOST_CLUES] + synonyms[:_MOST_SYNONYMS]
 
 
+def follows_on(text: str) -> bool:
+    """Does a folded question lean on the turn before it?"""
+    return bool(lexicon.pattern("follow_up").search(text) or WORDS["refers_back"].search(text))
+
+
 def without_description(question: str, describing: Collection[str]) -> str:
     """Shortens "the Acme supply contract" to "the contract", or its passages would be ranked by the name."""
     question = " ".join(question.split())
@@ -64,6 +70,21 @@ def without_description(question: str, describing: Collection[str]) -> str:
                 question = question[: pieces[length - 1].start()] + question[noun.start() :]
                 text = text[: pieces[length - 1].start()]
     return question
+
+
+def as_put_to(profile: Profile, question: str, describing: frozenset[str]) -> str:
+    """A company's report calls it "we" and writes no "FY". Those words of a question would lead to its exhibits."""
+    question = without_description(question, describing)
+    if not WORDS["report"].search(fold(profile.title or "")):
+        return question
+    company = describing & word_terms(fold(",".join(profile.parties)))
+
+    def unnamed(capitalised: re.Match[str]) -> str:
+        words = capitalised[0].split()
+        own = [at for at, word in enumerate(words) if word_terms(fold(word)) & company]
+        return " ".join([*words[: own[0]], "the company", *words[own[-1] + 1 :]]) if own else capitalised[0]
+
+    return _CAPITALISED.sub(unnamed, re.sub(r"\bFY ?'?(?:20)?(\d\d)(?!\d)", r"20\1", question))
 
 
 def _beside_nouns(text: str) -> Iterator[Span]:
