@@ -79,7 +79,9 @@ def started_ahead(*modules: str, each_time: bool = False) -> Iterator[None]:
 
 
 def _next_child() -> _Child:
-    child, modules = _waiting.pop(threading.get_ident(), None) or (_Child(), None)
+    if threading.get_ident() not in _waiting:
+        return _Child()
+    child, modules = _waiting.pop(threading.get_ident())
     if modules is not None:
         with contextlib.suppress(OSError):
             _waiting[threading.get_ident()] = _Child(*modules), modules
