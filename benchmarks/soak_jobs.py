@@ -28,8 +28,10 @@ class Tenant:
             api.result(job)
 
     def reparse(self, number: int) -> Json:
-        document_id = self.api.add("again.txt", contract(30))
-        return checked(self.api.post(f"/v1/documents/{document_id}/reparse"), 202)
+        upload = self.api.upload("again.txt", contract(30))
+        while self.api.job(upload, 60)["status"] in ("queued", "running"):  # the queue may be minutes long
+            pass
+        return checked(self.api.post(f"/v1/documents/{upload['document_id']}/reparse"), 202)
 
     def archive(self, number: int) -> Json:
         with ZipFile(file := io.BytesIO(), "w") as archive:

@@ -76,7 +76,7 @@ def _opened(source: Path) -> Iterator[_Get]:
 
 def _layers(get: _Get, family: str, suffix: str, ends: dict[str, str]) -> Weights:
     """Under our names. `ends` are the parts before and after the layers."""
-    weights = {}
+    weights: Weights = {}
     for part in ("weight", "bias"):
         weights |= {f"{ours}.{part}": get(f"{name}.{part}") for ours, name in ends.items()}
         for layer in range(12):
