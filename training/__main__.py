@@ -1,6 +1,7 @@
 """python -m training STEP SETS WORK. README.md gives the steps in their order."""
 
 import argparse
+from collections.abc import Callable
 from pathlib import Path
 
 from pincite.backends.reader.loading import CHANGES, JUDGE_CHANGES
@@ -19,44 +20,27 @@ from training.pack import pack
 from training.train import Trainer
 from training.train_judge import train_judge
 
+_FITTED: dict[str, Callable[[Corpus, Path], None]] = {
+    "retrieval": lambda corpus, work: fit_retrieval(corpus),
+    "answers": fit_answers,
+    "asking": lambda corpus, work: fit_asking(),
+    "matching": fit_matching,
+    "amendments": fit_amendments,
+    "verdicts": fit_verdicts,
+    "comparing": lambda corpus, work: fit_comparing(corpus),
+    "review": fit_review,
+    "documents": lambda corpus, work: fit_documents(corpus),
+}
+
 parser = argparse.ArgumentParser(description=__doc__)
-steps = [
-    "retrieval",
-    "reader",
-    "judge",
-    "answers",
-    "asking",
-    "matching",
-    "verdicts",
-    "comparing",
-    "documents",
-    "review",
-    "amendments",
-]
-parser.add_argument("step", choices=steps)
+parser.add_argument("step", choices=["reader", "judge", *_FITTED])
 parser.add_argument("sets", type=Path, help="the folder that holds practice/ and room/")
 parser.add_argument("work", type=Path, help="a folder for parses, checkpoints and remembered readings")
-parser.add_argument("--steps", type=int, default=1000, help="of training on passages, eight questions each")
+parser.add_argument("--steps", type=int, default=1000, help="of the reader's training, eight questions each")
 options = parser.parse_args()
 corpus = Corpus(options.sets, options.work)
-if options.step == "retrieval":
-    fit_retrieval(corpus)
-elif options.step == "answers":
-    fit_answers(corpus, options.work)
-elif options.step == "amendments":
-    fit_amendments(corpus, options.work)
-elif options.step == "review":
-    fit_review(corpus, options.work)
-elif options.step == "comparing":
-    fit_comparing(corpus)
-elif options.step == "documents":
-    fit_documents(corpus)
-elif options.step == "asking":
-    fit_asking()
-elif options.step == "matching":
-    fit_matching(corpus, options.work)
-elif options.step == "verdicts":
-    fit_verdicts(corpus, options.work)
+if options.step in _FITTED:
+    _FITTED[options.step](corpus, options.work)
 elif not (source := getattr(corpus.settings, f"{options.step}_folder")):
     parser.error(f"Set PINCITE_{options.step.upper()}_FOLDER to a folder that holds the public model.")
 elif options.step == "judge":

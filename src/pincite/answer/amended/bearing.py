@@ -14,14 +14,13 @@ from pincite.answer.readers.extractive import best_first
 from pincite.answer.values import Stated, quantities_in
 from pincite.backends import fitted
 from pincite.backends.reader.model import ReaderModel
-from pincite.context.scoring import Scorer
 from pincite.facts.amendments.changes import Words
 from pincite.facts.amendments.current import Amendments
 from pincite.facts.judging.differences import is_comparable
 from pincite.language.folding import fold
 from pincite.language.quantities import Quantity, agreement, find_quantities
 
-_FAR, _WORTH_JUDGING = 6.0, -3.0  # logits
+_FAR = 6.0  # logits
 _UNLIKELY = 0.05
 
 
@@ -33,7 +32,6 @@ class Bearing:
         self._function = function_for(model)
         leads = [*base.reading.trail.evidence[:1], *whole.reading.trail.evidence[:1]]
         self.candidates = candidates_for(amendments, model, self._query, leads)
-        self._scorer = Scorer(model, self._query)
 
     def chances(self) -> list[float]:
         """Of each candidate. What is left is the chance that no change answers."""
@@ -46,7 +44,6 @@ class Bearing:
             **self._of_its_words(candidate),
             **self._of_the_readings(candidate),
             **self._of_its_value(candidate),
-            **self._of_the_judge(candidate),
             "bias": 1.0,
             "placed": float(bool(candidate.olds)),
             "remark": float(change.implied and not change.placed),
@@ -83,15 +80,6 @@ class Bearing:
             "covers_more": coverage - theirs.get("coverage", 0.0),
             "explains_more": explained - theirs.get("explained", 0.0),
         }
-
-    def _of_the_judge(self, candidate: Candidate) -> dict[str, float]:
-        """It hears only the changes that the reader finds at all near."""
-        read = max(filter(None, [candidate.said, candidate.old]), key=lambda own: own.signals.get("relevance", -_FAR))
-        is_near = read.signals.get("relevance", -_FAR) > _WORTH_JUDGING
-        if not (is_near and (stance := self._scorer.stances([read])[0])):
-            return {}
-        rival = self._base.reading.signals.get("bears", -_FAR)
-        return {"judged": 1.0, "bears": _bounded(stance.bears), "bears_more": _bounded(stance.bears - rival)}
 
     def _of_the_readings(self, candidate: Candidate) -> dict[str, float]:
         is_answer, sure = self.changes_answer(candidate), self._base.decision.confidence or 0.0
