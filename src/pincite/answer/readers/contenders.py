@@ -9,14 +9,19 @@ from pincite.backends import fitted
 from pincite.context.scoring import Scorer
 from pincite.router.route import Evidence
 
-_MOST_CONTENDERS, _FARTHEST_BEHIND = 4, 4.0  # wordings, and logits
+_FARTHEST_BEHIND, _SURE_OF_LEAD = 4.0, 1.5  # logits: the reader's, and the judge's
+# By the reader's logit that the best passage answers, the most wordings that are worth the judge's time.
+_MOST_CONTENDERS = {1.0: 3, -2.0: 2, -np.inf: 1}
 
 
 def contender_rows(scorer: Scorer, ranked: Sequence[Evidence]) -> list[tuple[Evidence, dict[str, float]]]:
-    """The best sentence of each wording. There are none without the judge."""
+    """The best sentence of each wording; the lead alone, if the judge is sure of it. None without the judge."""
+    if not (ranked and (lead := scorer.stances(ranked[:1])[0])):
+        return []
+    most = next(count for least, count in _MOST_CONTENDERS.items() if ranked[0].signals["relevance"] >= least)
     close = [found for found in ranked if found.score >= ranked[0].score - _FARTHEST_BEHIND]
     firsts = {found.sentence.folded: found for found in reversed(close)}.values()
-    contenders = sorted(firsts, key=lambda found: -found.score)[:_MOST_CONTENDERS]
+    contenders = sorted(firsts, key=lambda found: -found.score)[: 1 if lead.bears >= _SURE_OF_LEAD else most]
     wants_list = scorer.query.forms.get("list", 0.0)  # it was not taught those
     return [
         (found, {"before": found.score, "bears": stance.bears, "bears_on_list": stance.bears * wants_list})

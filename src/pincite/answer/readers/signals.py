@@ -52,7 +52,6 @@ def _judges_signals(query: Query, lead: Evidence, ranked: Sequence[Evidence]) ->
     return {
         "bears": bears,
         "best_bears": max(judged),
-        "rival_bears": max((own for own in judged if own != bears), default=min(judged) - 2),
         "bears_on_list": bears * query.forms.get("list", 0.0),
     }
 
