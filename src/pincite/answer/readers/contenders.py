@@ -11,7 +11,7 @@ from pincite.router.route import Evidence
 
 _FARTHEST_BEHIND, _SURE_OF_LEAD = 4.0, 1.5  # logits: the reader's, and the judge's
 # By the reader's logit that the best passage answers, the most wordings that are worth the judge's time.
-_MOST_CONTENDERS = {1.0: 3, -2.0: 2, -np.inf: 1}
+_MOST_CONTENDERS = {1.0: 3, -1.0: 2, -np.inf: 1}
 
 
 def contender_rows(scorer: Scorer, ranked: Sequence[Evidence]) -> list[tuple[Evidence, dict[str, float]]]:

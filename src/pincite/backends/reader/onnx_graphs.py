@@ -30,6 +30,8 @@ def judge_graph(layers: range, weights: Weights) -> bytes:
         attended = graph.node(
             "MultiHeadAttention", query, key, value, "", "", by_distance, num_heads=judge.HEADS, scale=judge.SCALE
         )
+        if layer + 1 == judge.LAYERS:  # only the first token is used from here on
+            attended, states = graph.first_token(attended), graph.first_token(states)
         states = graph.rest_of_layer(layer, attended, states)
     square = ["tokens", "tokens"]
     return graph.written(states, judge.WIDTH, {"distances": ["distances"], "key_at": square, "query_at": square})
@@ -53,9 +55,8 @@ class _Graph:
         return self._added(f"{layer}.narrow", self.node("Gelu", self._linear(f"{layer}.widen", states)), states)
 
     def written(self, last: str, width: int, indexes: Mapping[str, Sequence[str]]) -> bytes:
-        first, result = (
-            helper.make_tensor_value_info(name, TensorProto.FLOAT, [1, "tokens", width]) for name in ("states", last)
-        )
+        first = helper.make_tensor_value_info("states", TensorProto.FLOAT, [1, "tokens", width])
+        result = helper.make_tensor_value_info(last, TensorProto.FLOAT, [1, "kept", width])
         others = [helper.make_tensor_value_info(name, TensorProto.INT64, size) for name, size in indexes.items()]
         graph = helper.make_graph(self._nodes, "reader", [first, *others], [result], self._constants)
         versions = [helper.make_opsetid("", 17), helper.make_opsetid(_RUNTIME, 1)]
@@ -88,6 +89,9 @@ class _Graph:
 
 
 class _JudgeGraph(_Graph):
+    def first_token(self, states: str) -> str:
+        return self.node("Gather", states, self._constant(np.zeros(1, np.int64)), axis=1)
+
     def by_distance(self, layer: int, projected: str, other: str) -> str:
         """Heads × tokens × tokens. Each token is held against every distance, and those that occur are picked."""
         table = self._weights[f"{layer}.{other}_distances"].reshape(-1, judge.HEADS, judge.WIDTH // judge.HEADS)
