@@ -17,7 +17,7 @@ from pincite.shards.document import OpenDocument
 from pincite.shards.sentence import Sentence
 
 # How many passages may enter each stage, and the chance of holding the answer at which fewer will do.
-_MOST_READ, _MOST_READ_FOR_SEVERAL, _LEAST_READ = (28, 12, 8), (32, 16, 10), (6, 4, 3)
+_MOST_READ, _MOST_READ_FOR_SEVERAL, _LEAST_READ = (28, 14, 8), (32, 16, 10), (6, 4, 3)
 _ENOUGH = (0.985, 0.985, 0.99)
 _LONGEST_VALUE = 32  # tokens
 

@@ -12,22 +12,30 @@ from pincite.router.route import Evidence
 _FARTHEST_BEHIND, _SURE_OF_LEAD = 4.0, 1.5  # logits: the reader's, and the judge's
 # By the reader's logit that the best passage answers, the most wordings that are worth the judge's time.
 _MOST_CONTENDERS = {1.0: 3, -1.0: 2, -np.inf: 1}
+_MOST_FOR_YES_OR_NO = 4
 
 
 def contender_rows(scorer: Scorer, ranked: Sequence[Evidence]) -> list[tuple[Evidence, dict[str, float]]]:
-    """The best sentence of each wording; the lead alone, if the judge is sure of it. None without the judge."""
+    """The best sentence of each wording. There are none without the judge."""
     if not (ranked and (lead := scorer.stances(ranked[:1])[0])):
         return []
-    most = next(count for least, count in _MOST_CONTENDERS.items() if ranked[0].signals["relevance"] >= least)
     close = [found for found in ranked if found.score >= ranked[0].score - _FARTHEST_BEHIND]
     firsts = {found.sentence.folded: found for found in reversed(close)}.values()
-    contenders = sorted(firsts, key=lambda found: -found.score)[: 1 if lead.bears >= _SURE_OF_LEAD else most]
+    contenders = sorted(firsts, key=lambda found: -found.score)[: _worth_judging(scorer, ranked[0], lead.bears)]
     wants_list = scorer.query.forms.get("list", 0.0)  # it was not taught those
     return [
         (found, {"before": found.score, "bears": stance.bears, "bears_on_list": stance.bears * wants_list})
         for found, stance in zip(contenders, scorer.stances(contenders), strict=True)
         if stance
     ]
+
+
+def _worth_judging(scorer: Scorer, lead: Evidence, bears: float) -> int:
+    """A claim that is answered by yes or no is what the judge reads best."""
+    if scorer.query.form == "yes_no":
+        return _MOST_FOR_YES_OR_NO
+    most = next(count for least, count in _MOST_CONTENDERS.items() if lead.signals["relevance"] >= least)
+    return 1 if bears >= _SURE_OF_LEAD else most
 
 
 def rejudged(scorer: Scorer, ranked: Sequence[Evidence]) -> list[Evidence]:
