@@ -11,14 +11,14 @@ _FOLDER = Path(__file__).parents[1] / "review" / "requirements" / "data"
 
 
 def shipped_names() -> list[str]:
-    return sorted(path.stem.removeprefix("buyer-") for path in _FOLDER.glob("*.txt"))
+    return sorted(path.stem.replace("buyer-", "playbook-") for path in _FOLDER.glob("*.txt"))
 
 
 def shipped_playbook(name: str) -> Path:
     if name not in shipped_names():
         remedy = f"Name one of: {', '.join(shipped_names())}."
         raise NotFoundError("playbook_not_found", f"There is no playbook named {name[:200]!r}.", remedy)
-    return _FOLDER / f"buyer-{name}.txt"
+    return _FOLDER / f"{name.replace('playbook-', 'buyer-')}.txt"
 
 
 def or_shipped(requirements: Named) -> Named | Path:
