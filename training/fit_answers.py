@@ -17,7 +17,7 @@ from pincite.answer.readers.companions import may_be_list
 from pincite.answer.readers.contenders import contender_rows
 from pincite.answer.readers.extractive import best_first, companion_rows, read_with, readings
 from pincite.answer.readers.onward import onward_rows
-from pincite.answer.readers.polarity import cue_signals, judged_polarity_signals
+from pincite.answer.readers.polarity import cue_signals, polarity_signals
 from pincite.answer.readers.reading import Reading
 from pincite.answer.readers.stating import marked_value
 from pincite.backends.reader.judge import Stance
@@ -221,7 +221,7 @@ class Fitting:
         polar = [example for example in self.examples if example.yes is not None and example.source != "topic"]
         for example, query, found in self._on_evidence(sample(polar, _YES_OR_NO)):
             (scorer := Scorer(self.model, query)).read([found])
-            groups.append(([judged_polarity_signals(scorer, found), {}], [example.yes, not example.yes]))
+            groups.append(([polarity_signals(scorer, found), {}], [example.yes, not example.yes]))
         _choice(function, groups)
 
     def graded(self, case: Case, reading: Reading) -> tuple[Example, Reading, str]:

@@ -71,7 +71,7 @@ def _as_stated(scorer: Scorer, ranked: Sequence[Evidence], hits: list[Hit]) -> R
     query, chances = scorer.query, fitted.chances([found.score for found in ranked]).tolist()
     trail, stated, sure = _pursued(scorer, _prevailing(scorer, ranked))
     lead = trail.evidence[0] if trail.evidence else ranked[0]
-    signals = lead_signals(query, lead, ranked) | {"onward": float(goes_on), "referred": sure_of_target}
+    signals = lead_signals(query, lead, ranked, chances) | {"onward": float(goes_on), "referred": sure_of_target}
     reading = Reading(trail, hits, "with_judge" if "bears" in signals else _by_model(scorer), signals)
     if trail.outcome != "found":
         return reading

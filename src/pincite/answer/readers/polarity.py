@@ -37,18 +37,14 @@ def _cues(part: str) -> dict[str, re.Pattern[str]]:
 
 def polarity(scorer: Scorer, found: Evidence) -> float:
     """The logit of yes."""
-    signals = judged_polarity_signals(scorer, found)
+    signals = polarity_signals(scorer, found)
     return fitted.logit("yes_with_judge" if "agrees" in signals else "yes", signals)
 
 
-def judged_polarity_signals(scorer: Scorer, found: Evidence) -> dict[str, float]:
-    (stance,) = scorer.stances([found])
-    return polarity_signals(scorer.query, found, scorer.yes(found)) | ({"agrees": stance.agrees} if stance else {})
-
-
-def polarity_signals(query: Query, found: Evidence, read: float) -> dict[str, float]:
-    """`read` is the reader's logit of yes. The cues need no model, and so are weighed on many more questions."""
-    return {"bias": 1.0, "read": read, "cues": fitted.logit("yes_by_cues", cue_signals(query, found))}
+def polarity_signals(scorer: Scorer, found: Evidence) -> dict[str, float]:
+    """The cues need no model, and so are weighed on many more questions."""
+    cues, (stance,) = fitted.logit("yes_by_cues", cue_signals(scorer.query, found)), scorer.stances([found])
+    return {"bias": 1.0, "read": scorer.yes(found), "cues": cues} | ({"agrees": stance.agrees} if stance else {})
 
 
 def cue_signals(query: Query, found: Evidence) -> dict[str, float]:

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from math import log
 
-from pincite.backends import fitted
 from pincite.language.folding import is_chinese
 from pincite.router.route import Evidence, Query
 
@@ -16,10 +15,11 @@ _LEAD_SIGNALS = (
 _OF_A_TOPIC = ("relevance", "explained")  # a kind of clause is asked for in many words that it does not use
 
 
-def lead_signals(query: Query, lead: Evidence, ranked: Sequence[Evidence]) -> dict[str, float]:
+def lead_signals(
+    query: Query, lead: Evidence, ranked: Sequence[Evidence], chances: Sequence[float]
+) -> dict[str, float]:
     """A sentence that a pointer led to by its words alone has no signals, and is weighed by the best one's."""
     lead = lead if lead.signals.keys() >= ranked[0].signals.keys() - {"bears"} else ranked[0]
-    chances = fitted.chances([found.score for found in ranked]).tolist()
     rivals = [found.score for found in ranked if found.sentence.folded != ranked[0].sentence.folded]
     return {
         **{name: lead.signals.get(name, 0.0) for name in _LEAD_SIGNALS},

@@ -187,14 +187,13 @@ def _resolve(
             if not (found := list(step.targets)):
                 return [], []
         elif step.label:
-            found = find_label(step.label, scopes)
-            if not found and position and chain[position - 1].heading and _DEPTH[step.label.kind] <= _DEPTH["chapter"]:
-                # 前附表附录5 stands beside the 前附表, not in it.
+            found, after_part = find_label(step.label, scopes), position and chain[position - 1].heading
+            # 前附表附录5 stands beside the 前附表, not in it. The outline may file the clauses of 须知 so too.
+            is_beside = not found and after_part and _DEPTH[step.label.kind] <= _DEPTH["chapter"]
+            found = found or (find_unlisted(step.label, scopes) if is_question and not is_beside else [])
+            if is_beside or (not found and after_part and "." in step.label.number):
                 return _resolve([*chain[: position - 1], *chain[position:]], documents, is_question)
-            if not (found := found or (find_unlisted(step.label, scopes) if is_question else [])):
-                if position and chain[position - 1].heading and "." in step.label.number:
-                    # The outline may have filed the clauses of 须知 beside its heading, and not under it.
-                    return _resolve([*chain[: position - 1], *chain[position:]], documents, is_question)
+            if not found:
                 return [], nearest(step.label, scopes)
         else:
             own = [s for s in scopes if narrowed and re.search(step.heading, s.document.tree.titles.get(s.section, ""))]

@@ -20,9 +20,8 @@ from pincite.shards.keywords import term_keys
 
 _MOST_DOCUMENTS = 8  # in a larger set nearly every slip is some document's word
 _RECURS = 3
-_GRAMMAR = (
-    "是否在有的了和与于由要须能会不没何几个们里时"  # these stand beside any word, so an unseen pair shows no slip
-)
+# These stand beside any word, so an unseen pair shows no slip.
+_GRAMMAR = "是否在有的了和与于由要须能会不没何几个们里时"
 
 
 def mend(text: str, documents: Sequence[OpenDocument]) -> str:
