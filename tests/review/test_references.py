@@ -29,7 +29,7 @@ TENDER = [
     [
         ("Fees are set out in Section 9.4.", ["Section 9.4"]),
         ("The duties in Sections 1.2 and 2.7 survive.", ["2.7"]),
-        ("Costs under Section 1.1(d) are due at once.", ["Section 1.1(d)"]),
+        ("Costs under Section 1.4(d) are due at once.", ["Section 1.4(d)"]),
         ("See Error! Reference source not found. for more.", ["Error! Reference source not found."]),
         ("Costs under Section 1.1(b) and Article II are due at once.", []),
         ("The shares are exempt under Section 4(a)(2) of the Securities Act.", []),
@@ -97,3 +97,8 @@ def test_an_attachment_among_its_fellows(desk, reference, found):
 def test_an_attachment_may_be_a_file(desk):
     check = checked(desk, *CONTRACT, "3.1 Prices are in Schedule 2.", Schedule_2=document("Each sensor costs little."))
     assert (kinds(check), notes(check, "attachments_not_supplied")) == ([], [])
+
+
+def test_a_long_sentence_is_cut_between_words(desk):
+    (finding,) = checked(desk, *CONTRACT, f"3.1 Fees {'notwithstanding ' * 30}under Section 9.4 are due.").findings
+    assert finding.citations[0].cited_text.startswith("notwithstanding ")

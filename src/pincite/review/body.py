@@ -1,5 +1,6 @@
 """The documents that are checked as one, with what several finders need of them."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -26,6 +27,7 @@ WORDS = WordFile("check.toml")
 MOST_CITED = 6
 _PULSE_SENTENCES = 50
 _QUOTED_AROUND = 200
+_IN_A_WORD = re.compile("[A-Za-z]{2}")
 
 
 @dataclass(frozen=True)
@@ -128,6 +130,11 @@ def cite_words(document: OpenDocument, span: Span, side: int | None = None) -> C
     around = list(document.sentences(*span))
     start = min(span[0], max(span[0] - _QUOTED_AROUND, around[0].start if around else span[0]))
     end = max(span[1], min(span[1] + _QUOTED_AROUND, around[-1].end if around else span[1]))
+    text = document.parse.text
+    while start > 0 and _IN_A_WORD.match(text, start - 1):
+        start -= 1
+    while _IN_A_WORD.match(text, end - 1):
+        end += 1
     return document.cite(start, end, (span,), side)
 
 
