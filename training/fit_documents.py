@@ -15,7 +15,7 @@ import numpy as np
 
 from pincite.language.folding import is_chinese
 from pincite.router.query.descriptions import Clue, clues_of
-from pincite.router.retrieval.documents import FUNCTION, MOST_READ, Holders, evidence, fields_for, rank_documents
+from pincite.router.retrieval.documents import FUNCTION, MOST_READ, Holders, counted, evidence, keys_of, rank_documents
 from pincite.shards.keywords import term_keys
 from pincite.shards.search_terms import Field, fields_of
 from training import linear
@@ -60,11 +60,10 @@ class Case:
 
     def look_up(self) -> tuple[list[Clue], Holders, int]:
         clues = clues_of(self.question)
-        keys = term_keys(clue.term for clue in clues).tolist()
+        keys = keys_of(clues)
         holders = {
-            (field, clue.term): np.flatnonzero([key in entry[field] for entry in self.entries])
-            for clue, key in zip(clues, keys, strict=True)
-            for field in fields_for(clue)
+            (field, term): np.flatnonzero([hashed in entry[field] for entry in self.entries])
+            for (field, term), hashed in zip(keys, term_keys(term for _, term in keys).tolist(), strict=True)
         }
         return clues, holders, len(self.entries)
 
@@ -126,14 +125,14 @@ def _of_another_year(entry: Entry, year: int, chance: random.Random) -> Entry:
 
 def _signals(clues: Sequence[Clue], holders: Holders, total: int) -> list[Counter[str]]:
     rows = [Counter[str]() for _ in range(total)]
-    for clue, field, signals in evidence(clues, holders, total):
+    for clue, field, signals in evidence(clues, counted(holders), total):
         for number in holders[field, clue.term].tolist():
             rows[number].update(signals)
     return rows
 
 
 def _marks(case: Case, clues: Sequence[Clue], holders: Holders, total: int) -> dict[str, float]:
-    ranked = rank_documents(clues, holders, total).documents
+    ranked = rank_documents(clues, holders, counted(holders), total, np.arange(total)).documents
     described = [own.number for own in ranked if own.described]
     read = (described or [own.number for own in ranked])[:MOST_READ]
     return {

@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from pincite import Library, PinciteError
 from pincite.model.document import Profile
 from pincite.router.query.descriptions import as_put_to, clues_of, without_description
+from pincite.router.retrieval import many_documents
 
 SUPPLY = """# Supply Agreement
 
@@ -89,6 +90,14 @@ def test_a_question_may_describe_two_documents_or_follow_on_or_reach_an_amendmen
     assert read("And the governing law?", conversation="a") == {"3.md"}
     assert read("Which law governs the Quillon agreement?") == {"4.md", "5.md"}
     assert "20 days" in library.ask("When must invoices be paid to Quillon?", collection="room").answer
+
+
+@pytest.mark.parametrize("collection", [None, "room"])
+def test_a_store_too_large_for_whole_lists_finds_the_same_document(library, monkeypatch, collection):
+    for name, value in (("_FEW", 0), ("_SAMPLED", 4), ("_CANDIDATES", 4), ("_MOST_LISTED", 8)):
+        monkeypatch.setattr(many_documents, name, value)
+    assert found(library, "the 2019 Zephyr contract: governing law", collection=collection)[0] == "1.md"
+    assert found(library, "xylophone", collection=collection) == []
 
 
 def test_a_search_gives_exact_spans_or_nothing(library):

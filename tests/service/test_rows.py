@@ -4,6 +4,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
+import numpy as np
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
@@ -11,6 +12,7 @@ from alembic.script import ScriptDirectory
 from sqlalchemy import inspect, text, update
 
 from pincite.docparser.source import source_of
+from pincite.model.document import DocumentRef
 from pincite.model.errors import SetupError, UnavailableError
 from pincite.model.job import JobRequest
 from pincite.model.progress import ignore_progress
@@ -18,7 +20,7 @@ from pincite.model.settings import Settings
 from pincite.pipeline.core import Pipeline
 from pincite.store import schema, tables
 from pincite.store.database import Database
-from pincite.store.rows import audit, collections, documents, jobs, leases
+from pincite.store.rows import audit, collections, documents, jobs, leases, search_entries
 from pincite.store.rows.counters import Tally
 from pincite.store.rows.keys import Caller
 from pincite.workers.housekeeping import Housekeeping
@@ -167,3 +169,19 @@ def test_housekeeping_removes_what_is_past_retention_or_was_never_committed(data
         assert [document.id for document in documents.newest_first(connection, "a")] == [new.document_id]
         assert list(jobs.states(connection, [ended, waiting])) == [waiting]
         assert [(e.actor, e.target) for e in audit.latest(connection, "a", 5)] == [("retention", old.document_id)]
+
+
+def test_an_entrys_own_row_and_the_inverted_index_agree(database):
+    source = documents.StoredSource(name="a.txt", sha256="0", files=(), size=1)
+    held, scope = ([2**40 - 1, 0x1F, 0, 0x1F0], [0x1F0, 0xF], []), search_entries.Scope("a", None, "1")
+    with database.write("a") as connection:
+        for terms in held:
+            document_id = documents.add(connection, "a", source)
+            documents.change(connection, document_id, parse_id="p", status="ready")
+            search_entries.save(connection, DocumentRef(document_id, "a.txt", "p", "a"), "1", terms)
+    with database.read() as connection:
+        asked, numbers = [0x1F0, 0, 0x1, 0xF, 2**40 - 1, 2**39], search_entries.coverage(connection, scope).numbers
+        expected = [[own for own, terms in zip(numbers, held, strict=True) if term in terms] for term in asked]
+        assert list(map(sorted, search_entries.holders(connection, asked))) == expected
+        assert list(map(sorted, search_entries.holders_among(connection, scope, asked, numbers))) == expected
+        assert not any(map(len, search_entries.holders_among(connection, scope, asked, np.array([99]))))

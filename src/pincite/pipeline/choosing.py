@@ -35,7 +35,6 @@ def choose(
         return _all_of(pipeline, tenant, collection, question)
     index = SearchIndex.of(pipeline, tenant, collection, on_progress)
     ranking, held = index.rank(question), index.coverage.numbers
-    assert held is not None
     if not ranking.descriptions and filter_of(question, index.coverage.documents, history):
         return _all_of(pipeline, tenant, collection, question)
     # Fingerprints and the reader may find what shares no word with the question.

@@ -12,14 +12,15 @@ from pincite.model.errors import InputError, NotFoundError, UnavailableError
 from pincite.model.progress import OnProgress, Progress, ignore_progress
 from pincite.pipeline.core import Pipeline
 from pincite.router.query.descriptions import clues_of
-from pincite.router.retrieval.documents import DocumentRanking, fields_for, rank_documents
+from pincite.router.retrieval.documents import DocumentRanking, Holders, Key
+from pincite.router.retrieval.many_documents import rank_many
 from pincite.shards.document import OpenDocument
 from pincite.shards.keywords import term_keys
 from pincite.shards.search_terms import FIELDS, VERSION, fields_of, hashed
 from pincite.store.rows import collections, search_entries
 from pincite.store.rows.search_entries import Coverage, Numbers, Scope
 
-_AMENDMENT = term_keys(["<amendment>"])  # no text has this term
+_AMENDMENT: Key = ("name", "<amendment>")  # no text has this term
 _OF_ONE_DOCUMENT = ("damaged_store", "parse_replaced", "parser_crashed")
 
 
@@ -31,7 +32,7 @@ def enter(pipeline: Pipeline, document: OpenDocument) -> None:
             return
     fields = fields_of(document)
     if is_amendment(document):
-        fields["name"] = np.append(fields["name"], _AMENDMENT)
+        fields["name"] = np.append(fields["name"], term_keys([_AMENDMENT[1]]))
     terms = [term for field, keys in fields.items() for term in hashed(ref.tenant, field, keys)]
     with pipeline.database.write() as connection:
         search_entries.save(connection, ref, VERSION, terms)
@@ -73,14 +74,11 @@ class SearchIndex:
         return cls(pipeline, scope, coverage)
 
     def rank(self, question: str, among: Numbers | None = None) -> DocumentRanking:
-        clues = clues_of(question)
-        asked = {field: [clue.term for clue in clues if field in fields_for(clue)] for field in FIELDS}
-        terms = [term for field in FIELDS for term in hashed(self._scope.tenant, field, term_keys(asked[field]))]
-        labels = [(field, term) for field in FIELDS for term in asked[field]]
-        return rank_documents(clues, dict(zip(labels, self._holders(terms), strict=True)), self.coverage.indexed, among)
+        numbers, stored = self.coverage.numbers, self.coverage.of_tenant
+        return rank_many(clues_of(question), self._look_up, numbers, stored, numbers if among is None else among)
 
     def amendments(self) -> Numbers:
-        return self._holders(hashed(self._scope.tenant, "name", _AMENDMENT))[0]
+        return self._look_up([_AMENDMENT], None)[_AMENDMENT]
 
     def refs(self, numbers: Sequence[int]) -> dict[int, DocumentRef]:
         """In the order given."""
@@ -94,13 +92,21 @@ class SearchIndex:
             numbers = search_entries.numbers_of(connection, document_ids)
         return list(self.refs(self._in_scope(numbers).tolist()).values())
 
-    def _holders(self, terms: Sequence[int]) -> list[Numbers]:
+    def _look_up(self, keys: Sequence[Key], among: Numbers | None) -> Holders:
+        asked = {field: [term for own, term in keys if own == field] for field in FIELDS}
+        terms = [term for field in FIELDS for term in hashed(self._scope.tenant, field, term_keys(asked[field]))]
         with self._pipeline.database.read() as connection:
-            return list(map(self._in_scope, search_entries.holders(connection, terms)))
+            if among is None:
+                found = list(map(self._in_scope, search_entries.holders(connection, terms)))
+            else:
+                found = search_entries.holders_among(connection, self._scope, terms, among)
+        return dict(zip(((field, term) for field in FIELDS for term in asked[field]), found, strict=True))
 
     def _in_scope(self, numbers: Numbers) -> Numbers:
-        members = self.coverage.numbers
-        return numbers if members is None or not len(numbers) else numbers[np.isin(numbers, members)]
+        """A tenant's terms are hashed with its name, so only a collection needs the filter."""
+        if self._scope.collection_id is None or not len(numbers):
+            return numbers
+        return numbers[np.isin(numbers, self.coverage.numbers)]
 
 
 @contextmanager

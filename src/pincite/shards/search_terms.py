@@ -22,7 +22,7 @@ Field = Literal["name", "opening", "often", "anywhere"]
 FIELDS: tuple[Field, ...] = get_args(Field)
 Keys = NDArray[np.uint64]
 
-VERSION = f"1-{shard_file.VERSION}"  # raise its first part with any change here; the index is then built again
+VERSION = f"2-{shard_file.VERSION}"  # raise its first part with any change here; the index is then built again
 _OPENING_CHARACTERS = 1500
 _OFTEN_PASSAGES, _OFTEN_SHARE = 3, 0.02
 _HASH_BITS = 40

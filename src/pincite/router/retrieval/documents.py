@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import product
 from math import log
 
 import numpy as np
@@ -12,7 +13,9 @@ from pincite.router.query.descriptions import Clue
 from pincite.shards.search_terms import FIELDS, Field
 
 Numbers = NDArray[np.int64]
-Holders = Mapping[tuple[Field, str], Numbers]  # the documents that hold a term in a field
+Key = tuple[Field, str]  # a term in a field
+Holders = Mapping[Key, Numbers]  # the documents that hold it
+Counts = Mapping[Key, int]  # and how many they are
 Fits = dict[Clue, NDArray[np.float64]]  # how far each clue describes each document
 
 FUNCTION = "collections/documents"
@@ -36,16 +39,24 @@ class DocumentRanking:
     descriptions: list[frozenset[str]]  # the terms of each description that the question gives
 
 
-def fields_for(clue: Clue) -> Sequence[Field]:
+def keys_of(clues: Sequence[Clue]) -> list[Key]:
+    return [(field, clue.term) for field in FIELDS for clue in clues if field in _fields_for(clue)]
+
+
+def counted(holders: Holders) -> dict[Key, int]:
+    return {key: len(numbers) for key, numbers in holders.items()}
+
+
+def _fields_for(clue: Clue) -> Sequence[Field]:
     return FIELDS if clue.own else ("often", "anywhere")
 
 
-def evidence(clues: Sequence[Clue], holders: Holders, total: int) -> Iterator[tuple[Clue, Field, dict[str, float]]]:
+def evidence(clues: Sequence[Clue], counts: Counts, total: int) -> Iterator[tuple[Clue, Field, dict[str, float]]]:
     """The signals that a document gains by holding a clue in a field."""
     for clue in clues:
-        rarity = log((total + 1) / (len(holders["anywhere", clue.term]) + 0.5))
-        for field in fields_for(clue):
-            if not (count := len(holders[field, clue.term])):
+        rarity = log((total + 1) / (counts["anywhere", clue.term] + 0.5))
+        for field in _fields_for(clue):
+            if not (count := counts[field, clue.term]):
                 continue
             narrowing = log((total + 1) / (count + 0.5))
             kind = clue.kind if clue.own else "synonym"
@@ -58,26 +69,32 @@ def evidence(clues: Sequence[Clue], holders: Holders, total: int) -> Iterator[tu
             yield clue, field, signals
 
 
+def weights_of(clues: Sequence[Clue], counts: Counts, total: int) -> dict[Key, float]:
+    return {(field, clue.term): fitted.logit(FUNCTION, own) for clue, field, own in evidence(clues, counts, total)}
+
+
+def best_of(numbers: Numbers, holders: Holders, weights: Mapping[Key, float], count: int) -> Numbers:
+    """Those of these documents whose terms weigh most. They come in order, and of two alike the later one wins."""
+    keys = [key for key in weights if key in holders]
+    held = np.concatenate([numbers, *(holders[key] for key in keys)])
+    gains = np.repeat([0.0, *(weights[key] for key in keys)], [len(numbers), *(len(holders[key]) for key in keys)])
+    scores = np.bincount(held - held.min(), gains)[numbers - held.min()]
+    return numbers[np.argsort(scores, kind="stable")[::-1][:count]]
+
+
 def rank_documents(
-    clues: Sequence[Clue], holders: Holders, total: int, among: Numbers | None = None
+    clues: Sequence[Clue], holders: Holders, counts: Counts, total: int, among: Numbers
 ) -> DocumentRanking:
     """All `total` documents tell how rare a term is, though only those `among` them may be wanted."""
-    weighed = [(clue, field, fitted.logit(FUNCTION, own)) for clue, field, own in evidence(clues, holders, total)]
-    if not weighed:
+    weights = weights_of(clues, counts, total)
+    held = np.concatenate([among[:0], *holders.values()])
+    if not len(candidates := np.sort(among[np.isin(among, held)])):
         return DocumentRanking([], [])
-    lists = [holders[field, clue.term] for clue, field, _ in weighed]
-    held = np.concatenate(lists)
-    first = int(held.min())
-    scores = np.bincount(held - first, np.repeat([weight for *_, weight in weighed], list(map(len, lists))))
-    candidates = np.flatnonzero(np.bincount(held - first))[::-1]  # of two alike, the later one comes first
-    if among is not None:
-        candidates = candidates[np.isin(candidates + first, among)]
-    shortlist = candidates[np.argsort(-scores[candidates], kind="stable")[:_SHORTLIST]] + first
-
+    shortlist = best_of(candidates, holders, weights, _SHORTLIST)
     fits = {clue: np.zeros(len(shortlist)) for clue in clues}
-    for (clue, field, weight), numbers in zip(weighed, lists, strict=True):
-        if field in _DESCRIBING:
-            fits[clue] += weight * np.isin(shortlist, numbers)
+    for clue, field in product(clues, _DESCRIBING):
+        if (key := (field, clue.term)) in weights:
+            fits[clue] += weights[key] * np.isin(shortlist, holders[key])
     whole = _fit(fits)
     described, descriptions = _described(fits)
     ranked = [Ranked(*own) for own in zip(shortlist.tolist(), whole.tolist(), described.tolist(), strict=True)]

@@ -1,11 +1,11 @@
-"""Rows of the search index: one for each document, with its hashed terms. FTS5 or GIN inverts them."""
+"""Rows of the search index: one for each document, with its hashed terms in order. FTS5 or GIN inverts them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import Connection, Text, cast, delete, exists, func, insert, select, text
+from sqlalchemy import Connection, LargeBinary, Text, cast, delete, exists, func, insert, select, text
 
 from pincite.model.document import DocumentRef
 from pincite.store.tables import collection_documents as members
@@ -23,8 +23,15 @@ _HOLDERS_ON_POSTGRES = text(
     "SELECT (SELECT string_agg(CAST(number AS text), ',') FROM search_entries WHERE terms @> ARRAY[term]) "
     "FROM unnest(CAST(:terms AS bigint[])) WITH ORDINALITY AS asked (term, place) ORDER BY place"
 )
+# `width_bucket` is a binary search. Joining the empty array in a query of its own fetches each long array only once.
+_HELD_ON_POSTGRES = text(
+    "SELECT number, (SELECT string_agg(CASE WHEN own[width_bucket(term, own)] = term THEN 't' ELSE 'f' END, '') "
+    "FROM unnest(CAST(:terms AS bigint[])) AS term) "
+    "FROM (SELECT number, terms || '{}' AS own FROM search_entries WHERE number = ANY(:numbers) OFFSET 0) AS chosen"
+)
 # The planner sees a narrow table, since long arrays are stored apart, and would read them all for each term.
 _USE_THE_INDEX = select(func.set_config("enable_seqscan", "off", True), func.set_config("jit", "off", True))
+_WORD = "S11"  # a term on SQLite: ten hexadecimal digits and a space
 _LISTED = func.aggregate_strings(cast(entries.c.number, Text), ",")
 _REF = (documents.c.id, documents.c.name, documents.c.parse_id, documents.c.tenant)
 
@@ -41,25 +48,28 @@ class Scope:
 @dataclass(frozen=True, slots=True)
 class Coverage:
     documents: int
-    indexed: int
+    numbers: Numbers  # of those that are indexed, in order
     may_lag: bool  # a document that has been read may lack its entry
-    numbers: Numbers | None  # of a collection. A tenant's terms are hashed with its name, and so need no filter
+    of_tenant: int  # so many entries share the lists of these
+
+    @property
+    def indexed(self) -> int:
+        return len(self.numbers)
 
 
 def coverage(connection: Connection, scope: Scope) -> Coverage:
+    of_tenant = select(_LISTED).where(entries.c.tenant == scope.tenant, entries.c.version == scope.version)
+    current = np.sort(_numbers(connection.scalar(of_tenant)))
     if scope.collection_id:
-        # Two queries that indexes alone answer: reading each entry's version from its long row costs far more.
+        # Indexes alone answer both queries: reading each member's version from its long row costs far more.
         joined = members.outerjoin(entries, entries.c.document_id == members.c.document_id)
         query = select(func.count(), _LISTED).select_from(joined).where(members.c.collection_id == scope.collection_id)
         total, listed = connection.execute(query).one()
-        outdated = select(_LISTED).where(entries.c.tenant == scope.tenant, entries.c.version != scope.version)
-        numbers = np.setdiff1d(_numbers(listed), _numbers(connection.scalar(outdated)), assume_unique=True)
-        return Coverage(total, len(numbers), len(numbers) < total, numbers)
+        numbers = current[np.isin(current, _numbers(listed))]
+        return Coverage(total, numbers, len(numbers) < total, len(current))
     stored = select(func.count(), func.count(documents.c.parse_id)).where(documents.c.tenant == scope.tenant)
     total, parsed = connection.execute(stored).one()
-    current = select(func.count()).where(entries.c.tenant == scope.tenant, entries.c.version == scope.version)
-    count = connection.execute(current).scalar_one()
-    return Coverage(total, count, count < parsed, None)
+    return Coverage(total, current, len(current) < parsed, len(current))
 
 
 def missing(connection: Connection, scope: Scope) -> list[DocumentRef]:
@@ -83,7 +93,7 @@ def save(connection: Connection, ref: DocumentRef, version: str, terms: Sequence
     if connection.scalar(unchanged.with_for_update()) is None:
         return
     connection.execute(delete(entries).where(entries.c.document_id == ref.document_id))
-    stored = " ".join(_words(terms)) if connection.dialect.name == "sqlite" else terms
+    stored = "".join(_words(sorted(terms))) if connection.dialect.name == "sqlite" else sorted(terms)
     values = {"document_id": ref.document_id, "tenant": ref.tenant, "version": version, "terms": stored}
     connection.execute(insert(entries), values)
 
@@ -96,6 +106,22 @@ def holders(connection: Connection, terms: Sequence[int]) -> list[Numbers]:
         connection.execute(_USE_THE_INDEX)
         found = connection.scalars(_HOLDERS_ON_POSTGRES, {"terms": terms})
     return list(map(_numbers, found))
+
+
+def holders_among(connection: Connection, scope: Scope, terms: Sequence[int], numbers: Numbers) -> list[Numbers]:
+    """The same for a few entries, from their own rows. It costs no more for a term that every document holds."""
+    if not terms:
+        return []
+    if connection.dialect.name == "sqlite":
+        words, own = np.array(_words(terms), _WORD), cast(entries.c.terms, LargeBinary)
+        chosen = entries.c.number.in_(numbers.tolist())
+        rows = connection.execute(select(entries.c.number, own).where(chosen, entries.c.version == scope.version))
+        held = {number: _among(words, np.frombuffer(stored, _WORD)) for number, stored in rows}
+    else:
+        rows = connection.execute(_HELD_ON_POSTGRES, {"terms": terms, "numbers": numbers.tolist()})
+        held = {number: np.frombuffer(marks.encode(), "S1") == b"t" for number, marks in rows}
+    found = np.array(list(held), np.int64)
+    return [found[holds] for holds in np.reshape(list(held.values()), (len(held), len(terms))).astype(bool).T]
 
 
 def numbers_of(connection: Connection, document_ids: Sequence[str]) -> Numbers:
@@ -112,7 +138,11 @@ def refs(connection: Connection, scope: Scope, numbers: Sequence[int]) -> dict[i
 
 
 def _words(terms: Sequence[int]) -> list[str]:
-    return list(map("{:x}".format, terms))
+    return list(map("{:010x} ".format, terms))
+
+
+def _among(words: NDArray[np.bytes_], ordered: NDArray[np.bytes_]) -> NDArray[np.bool_]:
+    return ordered.searchsorted(words) < ordered.searchsorted(words, "right")
 
 
 def _numbers(listed: str | None) -> Numbers:
