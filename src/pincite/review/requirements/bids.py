@@ -1,5 +1,6 @@
 """What a bid offers for a requirement, as code, the reader and the judge see it."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -46,7 +47,22 @@ class Bid:
                 echo = echo or ("copy" if pieces else "claim", response.span)
             if len(offers) == _MOST_OFFERS:
                 break
+        if model and not echo and not any(map(_is_answer, offers)):
+            offers += self._sought(asked, offers, model)
         return Case("bid", offers, echo)
+
+    def _sought(self, asked: Asked, offers: Sequence[Offer], model: ReaderModel) -> list[Offer]:
+        """Before a bid is called silent, the reader looks through the sentences that are at all alike."""
+        nearest = self.index.nearest(asked)
+        reads = model.read(plain(asked.requirement.words), list(map(_passage, nearest)))
+        if (best := max(reads, key=lambda at: reads[at].relevance, default=None)) is None:
+            return []
+        heard = (span for own in offers if "judged" in own.pairing for span in own.spans)
+        if any(start <= nearest[best].pieces[0].start < end for start, end in heard):
+            return []
+        offer = _heard(asked, nearest[best], self._offer(asked, nearest[best]), model)
+        seen = {"relevance": reads[best].relevance, "sought_bears": offer.pairing.get("bears", 0.0)}
+        return [replace(offer, pairing={**offer.pairing, **seen})]
 
     def _offer(self, asked: Asked, found: Found) -> Offer:
         response, pieces, found_by = found.response, found.pieces, found.signals
@@ -54,8 +70,8 @@ class Bid:
         named = list(filter(asked.is_key_term_in, pieces))
         offered = [own for piece in named or pieces for own in measures_in(piece.words, piece.label)]
         held, wording = held_against(asked.measures, offered), wording_of(asked, folded)
-        reserves = WORDS["reservation"].finditer(blanked("no_reservation", folded))
-        reserve = next((own for own in reserves if own[0] not in asked.requirement.folded), None)
+        reserve, limit = (_unasked(name, asked, folded) for name in ("reservation", "limitation"))
+        is_negative = bool(WORDS["negative"].search(asked.telling))
         shared, admits = is_shared(asked, response), response.claim == "deviates"
         # A row that quotes many requirements does not say which of its pieces answers this one.
         quotes = found_by["quotes"] * (wording.kept if shared else 1)
@@ -69,6 +85,7 @@ class Bid:
             "kept": wording.kept,
             "borrowed": wording.borrowed,
             "key_term": float(bool(named)),
+            "heading": float(response.is_heading),
             **number_pairing(held),
         }
         # A word that is lacking means little in a free rewording, and much in what is otherwise a copy.
@@ -84,6 +101,8 @@ class Bid:
             **self._differences(asked, response, folded),
             "admits": float(admits and not shared),
             "reserves": float(bool(reserve)),
+            "limits": float(bool(limit) and not is_negative),
+            "limits_as_asked": float(bool(limit) and is_negative),
             "nothing_lacking": float(not wording.lacking),
             "lacking": telling,
             "item_lacking": telling * wording.is_listed,
@@ -91,6 +110,7 @@ class Bid:
         }
         remark = ("lacks", wording.lacking) if telling > MOSTLY / 2 else None
         remark = ("swaps", swap) if swapped > MOSTLY / 2 else remark
+        reserve = reserve or (None if is_negative else limit)
         remark = ("reserves", _clause_at(words, reserve.start())) if reserve else remark
         is_changed = max(swapped, telling * (wording.is_listed or wording.is_name)) > MOSTLY / 2
         is_doubted = (admits or is_changed or wording.kept < HARDLY) and stance["settled_by_numbers"] < 1
@@ -109,6 +129,10 @@ def _is_paired(offer: Offer) -> bool:
     return max(offer.pairing[name] for name in ("quotes", "coverage", "key_term")) >= MOSTLY
 
 
+def _is_answer(offer: Offer) -> bool:
+    return _is_paired(offer) or min(offer.pairing.get(name, 0.0) for name in ("relevance", "bears")) > 0
+
+
 def _is_far(offer: Offer) -> bool:
     """Reading is slow, so it is left out where the words are much more like another requirement."""
     farthest = _FARTHEST_RIVAL if offer.pairing["behind"] else _FARTHEST_FIRST
@@ -117,17 +141,30 @@ def _is_far(offer: Offer) -> bool:
 
 def _read(asked: Asked, found: Found, offer: Offer, model: ReaderModel) -> Offer:
     """The reader says whether it is on the subject, and the judge whether it agrees, unless code has settled that."""
-    pairing, stance = dict(offer.pairing), dict(offer.stance)
-    words = " ".join(plain(piece.words) for piece in found.pieces)
     if not _is_paired(offer):
-        read = model.read(plain(asked.requirement.words), [(found.response.setting, words)])[0]
-        pairing |= {"read": 1.0, "relevance": read.relevance}
+        read = model.read(plain(asked.requirement.words), [_passage(found)])[0]
+        offer = replace(offer, pairing={**offer.pairing, "read": 1.0, "relevance": read.relevance})
+    return _heard(asked, found, offer, model)
+
+
+def _passage(found: Found) -> tuple[str, str]:
+    return found.response.setting, " ".join(plain(piece.words) for piece in found.pieces)
+
+
+def _heard(asked: Asked, found: Found, offer: Offer, model: ReaderModel) -> Offer:
+    pairing, stance, (_, words) = dict(offer.pairing), dict(offer.stance), _passage(found)
     if not (stance["admits"] or (pairing["key_term"] and stance["settled_by_numbers"] + stance["broken"] >= 1)):
         said, claim = f"{found.pieces[0].label} {fold(words)}".strip(), blanked("formality", asked.requirement.folded)
         if seen := model.judged([(_of_supplier(said), _of_supplier(claim))])[0]:
             pairing |= {"judged": 1.0, "bears": seen.bears}
-            stance |= judge_signals(seen.bears, seen.agrees)
+            is_short = stance["broken"] or stance["lower"]  # and it cannot compare numbers
+            stance |= {} if is_short else judge_signals(seen.bears, seen.agrees)
     return replace(offer, pairing=pairing, stance=stance)
+
+
+def _unasked(pattern: str, asked: Asked, folded: str) -> re.Match[str] | None:
+    found = WORDS[pattern].finditer(blanked("no_reservation", folded))
+    return next((own for own in found if own[0] not in asked.requirement.folded), None)
 
 
 def _of_supplier(folded: str) -> str:

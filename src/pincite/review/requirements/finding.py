@@ -86,6 +86,22 @@ class Index:
             }
             yield Found(each, [each.pieces[at] for at in chosen], signals)
 
+    def nearest(self, asked: Asked) -> list[Found]:
+        """Single pieces, however little alike: an answer in other words may share only a character or two."""
+        likeness, found = self._likeness.to(asked.telling), []
+        for at in np.argsort(-likeness, kind="stable")[:_MOST_FOUND]:
+            (response, piece), alike = self._pieces[at], float(likeness[at])
+            if alike and not asked.is_copied_by(piece.words):
+                signals = {
+                    "quotes": self.share(asked.terms, self._terms(response.quoted)),
+                    "abridges": 0.0,
+                    "sought": 1.0,
+                    "likeness": alike,
+                    "sought_more_like_another": 1 - alike / max(alike, float(self._likeness.greatest[at])),
+                }
+                found.append(Found(response, [piece], signals))
+        return found
+
     def _rarity(self, term: str) -> float:
         return log((len(self._responses) + 2) / (len(self._own.get(term, ())) + 1))
 

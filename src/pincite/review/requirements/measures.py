@@ -21,7 +21,7 @@ _DIGITS = r"(?:\d{1,3}(?:,\d{3})+(?!\d)|\d{1,15})(?:\.\d{1,9})?"
 _IN_WORDS = rf"\b(?:{'|'.join(EN_NUMBER_WORDS)})\b|[一二两三四五六七八九十][一二三四五六七八九十百]{{0,4}}"
 _TIMES, _TO = re.compile(r" ?[×x*] ?"), re.compile(r" ?(?:[~至到-]|to) ?")
 _FILLED_IN = re.compile(r"[(【\[]\d+$")  # the start of a 【30】% that its span leaves out
-_NEAR = 60  # characters, on either side of a number, in which its words are looked for
+_NEAR, _NEAREST = 60, 10  # characters, on either side of a number, in which its words are looked for
 
 
 @dataclass(frozen=True)
@@ -128,6 +128,8 @@ def _technical(text: str) -> Iterator[Measure]:
     for found in _number().finditer(text):
         number, unit = parse_number(found[1]), _units().get(found[3] or "", Unit("", COUNT))
         unit = _units()["克"] if found[3] == "g" and WORDS["weight"].search(text) else unit
+        if found[2] == "万" and not found[3] and WORDS["sum_of_money"].search(text[: found.start()][-_NEAREST:]):
+            unit = Unit("CNY", "money")
         if text.endswith("±", 0, found.start()):
             unit = replace(unit, dimension=f"{unit.dimension} tolerance")
         is_word = not found[1][0].isdigit()

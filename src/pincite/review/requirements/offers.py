@@ -10,6 +10,7 @@ import numpy as np
 from pincite.backends import fitted
 from pincite.model.document import Span
 from pincite.review.requirements.bounds import Held
+from pincite.review.requirements.measures import COUNT
 
 Signals = Mapping[str, float]
 Kind = Literal["bid", "rule"]
@@ -59,10 +60,12 @@ class Case:
         return max(self.offers, key=lambda offer: self.supports(offer, leaning), default=None)
 
     def outcome_signals(self) -> Signals:
-        """The best case for each leaning."""
+        """The best case for each leaning, and how the offer that is likeliest to be the answer leans."""
         best = {name: max((self.supports(own, name) for own in self.offers), default=0.0) for name in LEANINGS}
         odds = {name: log((chance + 0.02) / (1.02 - chance)) for name, chance in best.items()}
-        return {"bias": 1.0, **{f"for_{name}": value for name, value in odds.items()}}
+        likeliest = max(self.offers, key=self.paired, default=None)
+        leans = self.supports(likeliest, "met") - self.supports(likeliest, "deviates") if likeliest else 0.0
+        return {"bias": 1.0, "likeliest_keeps": leans, **{f"for_{name}": value for name, value in odds.items()}}
 
     def chances(self) -> dict[str, float]:
         signals = self.outcome_signals()
@@ -71,24 +74,25 @@ class Case:
 
 
 def judge_signals(bears: float, agrees: float) -> dict[str, float]:
-    """Its two logits, and its chances that the words bear the requirement out and that they deny it."""
+    """Its chances that the words bear the requirement out and that they deny it."""
     settles, leans = (1 / (1 + exp(-logit)) for logit in (bears, agrees))
     return {
         "judged": 1.0,
         "bears": bears,
-        "agrees": agrees,
         "follows": settles * leans,
         "denied": settles * (1 - leans),
     }
 
 
 def number_signals(held: Sequence[Held]) -> dict[str, float]:
-    standings = [own.standing for own in held]
+    standings, broken = [own.standing for own in held], [own for own in held if own.standing in ("broken", "lower")]
     return {
         "all_kept": float(bool(held) and set(standings) == {"kept"}),
-        "bound_absent": float(any(own.standing == "absent" and own.required.bound for own in held)),
-        "broken_closely": max((own.closeness for own in held if own.standing in ("broken", "lower")), default=0.0),
-        **{name: float(name in standings) for name in ("broken", "higher", "lower", "unsure", "absent")},
+        "absent": float("absent" in standings and not broken),
+        "bound_absent": float(any(own.standing == "absent" and own.required.bound for own in held) and not broken),
+        "broken_closely": max((own.closeness for own in broken), default=0.0),
+        "only_counts_broken": float(bool(broken) and all(own.required.unit.dimension == COUNT for own in broken)),
+        **{name: float(name in standings) for name in ("broken", "higher", "lower", "unsure")},
     }
 
 

@@ -44,6 +44,7 @@ class Response:
     setting: str  # folded: its headings, its lead-in and the cells that name its row
     quoted: str = ""  # folded: the requirement that it says it answers
     claim: Claim = ""
+    is_heading: bool = False
 
 
 def responses_in(document: OpenDocument) -> list[Response]:
@@ -55,7 +56,7 @@ def responses_in(document: OpenDocument) -> list[Response]:
         if section.rows:
             found += _rows(text, section, setting)
         elif section.section_type != "furniture" and section.text_content.strip():
-            response = _paragraph(text, section, setting)
+            response = replace(_paragraph(text, section, setting), is_heading=tree.is_heading(at))
             if found and not response.quoted and _is_reply(text, found[-1], section):
                 asked = found.pop()
                 quoted = asked.quoted or fold(text[slice(*asked.span)])

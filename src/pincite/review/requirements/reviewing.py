@@ -18,7 +18,7 @@ from pincite.shards.document import OpenDocument
 
 # Calling a deviation met is the worst error, so that needs more.
 _SURE_ENOUGH = {
-    "bid": {"met": 0.94, "deviates": 0.65, "missing": 0.6},
+    "bid": {"met": 0.93, "deviates": 0.55, "missing": 0.6},
     "rule": {"met": 0.9, "deviates": 0.6, "missing": 0.5},
 }
 _LONGEST_QUOTE = 60
