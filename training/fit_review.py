@@ -26,7 +26,9 @@ def fit_review(corpus: Corpus, work: Path) -> None:
     bids, unread = (
         [*review_cases.bids(corpus, work, own), *review_cases.whole_bids(corpus, work, own)] for own in (model, None)
     )
-    for labelled, also in ((bids, unread), (list(review_cases.rules(corpus, model)), [])):
+    playbooks = list(review_cases.rules(corpus, model))
+    rules, bans = ([own for own in playbooks if own.case.kind == kind] for kind in ("rule", "ban"))
+    for labelled, also in ((bids, unread), (rules, []), (bans, [])):
         report(list(cross_validated(labelled, also)))
         fit(labelled, also)
 
@@ -43,8 +45,13 @@ def remembering(corpus: Corpus, work: Path) -> ReaderModel:
 
 
 def fit(labelled: Sequence[Labelled], unread: Sequence[Labelled]) -> None:
-    kind, every = labelled[0].case.kind, [*labelled, *unread[::3]]
+    # Whole bids are the most like real ones, so they count twice.
+    kind, every = labelled[0].case.kind, [*labelled, *(own for own in labelled if own.source == "whole"), *unread[::3]]
     offers = [(own, offer) for own in every for offer in own.case.offers]
+    if kind == "ban":
+        breaches = [(offer.pairing, own.is_gold(offer) and own.outcome == "deviates") for own, offer in offers]
+        _store_chance("ban_pairs", breaches)
+        return
     _store_chance(f"{kind}_pairs", [(offer.pairing, own.is_gold(offer)) for own, offer in offers])
     _store_chance(
         f"{kind}_keeps", [(offer.stance, own.outcome == "met") for own, offer in offers if _decides(own, offer)]

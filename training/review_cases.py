@@ -52,9 +52,8 @@ def rules(corpus: Corpus, model: ReaderModel) -> Iterator[Labelled]:
         for label in labels:
             rule = Requirement(document.cite(0, 0), label["rule"], mandatory=True, is_rule=True)
             case = case_of_rule(Asked(rule), document, model, lambda: None)
-            yield Labelled(
-                file, "rules", rule, label["outcome"], tuple(map(spans.found, label["evidence"])), case, document
-            )
+            evidence = tuple(map(spans.found, label["evidence"]))
+            yield Labelled(file, f"{case.kind}s", rule, label["outcome"], evidence, case, document)
 
 
 def whole_bids(corpus: Corpus, work: Path, model: ReaderModel | None) -> Iterator[Labelled]:

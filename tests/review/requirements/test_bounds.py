@@ -20,6 +20,8 @@ def standings(required, offered):
         ("内存≥512GB", "实配内存256GB，内存最大可扩展至4TB", "256GB < 512GB"),
         ("最高限价：330万元", "总价叁佰叁拾捌万元", "叁佰叁拾捌万元 > 330万元"),
         ("30分钟内响应，2小时内到达现场", "4小时到达现场，15分钟响应", "4小时 > 2小时"),
+        ("意外险保额最低50万", "每人保额30万元", "30万元 < 50万"),
+        ("交换容量≥432Gbps", "型号S2952：336Gbps", "336Gbps < 432Gbps"),
         ("整机重量≤4kg", "重4500g", "4500g > 4kg"),
         ("分辨率不低于1920×1080", "分辨率2560×1024", "2560×1024 < 1920×1080"),
         ("7×24小时服务", "5×24小时服务", "5×24小时 < 7×24小时"),
@@ -89,3 +91,7 @@ def test_any_text_can_be_held_against_itself(parts):
     text = "".join(parts)
     assert all(0 <= own.start < own.end <= len(text) for own in measures_in(text))
     assert len(standings(text, text)) == len(required_in(text))
+
+
+def test_the_number_of_a_standard_is_no_measure():
+    assert standings("执行HJ 75-2017和GB/T 19001，每周点检2次", "遵循HJ 354，每周点检2次") == ["kept"]

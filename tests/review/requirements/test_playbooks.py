@@ -6,6 +6,8 @@ import pytest
 
 from pincite import InputError, Library
 from pincite.pipeline.playbooks import shipped_names, shipped_playbook
+from pincite.review.requirements.bans import claims_against, is_ban
+from pincite.review.requirements.requirement import Requirement
 from tests.asking import document
 
 RULES = [
@@ -21,7 +23,8 @@ CONTRACT = document(
     "2. Warranty",
     "2.1 The warranty period is two years from delivery.",
     "3. Term",
-    "3.1 This Agreement runs for one year and renews automatically for successive one-year terms.",
+    "3.1 This Agreement runs for one year.",
+    "3.2 It then renews for a year at a time, unless either party gives notice.",
     "4. Governing law",
     "4.1 This Agreement is governed by the laws of Singapore.",
 )
@@ -76,6 +79,21 @@ def test_a_contract_named_in_place_of_a_playbook_is_refused_if_it_is_long(rules_
     (file := tmp_path / "long.txt").write_text("\n".join(f"The price of part P{n} must be fixed." for n in range(501)))
     with pytest.raises(InputError, match="501 rules"):
         rules_of(file)
+
+
+@pytest.mark.parametrize(
+    ("rule", "claim"),
+    [
+        ("The agreement must not renew automatically.", "The agreement will renew automatically."),
+        ("There must be no lien on our goods.", "There is lien on our goods."),
+        ("The contract shall not contain a penalty.", "There is a penalty."),
+        ("The landlord must have no right of entry.", "The landlord has right of entry."),
+        ("不得约定连带责任。", "合同约定连带责任。"),
+    ],
+)
+def test_a_ban_is_looked_for_as_the_claim_that_the_thing_is_so(rule, claim):
+    ban = Requirement(None, rule, mandatory=True, is_rule=True)
+    assert is_ban(ban) and claims_against(ban)[0] == claim
 
 
 @pytest.mark.model

@@ -13,7 +13,7 @@ from pincite.review.requirements.bounds import Held
 from pincite.review.requirements.measures import COUNT
 
 Signals = Mapping[str, float]
-Kind = Literal["bid", "rule"]
+Kind = Literal["bid", "rule", "ban"]  # a ban's offers are paired where they break it
 LEANINGS = ("met", "deviates", "missing")
 
 
@@ -71,6 +71,10 @@ class Case:
         signals = self.outcome_signals()
         logits = [fitted.logit(f"review/{self.kind}_{name}", signals) for name in LEANINGS]
         return dict(zip(LEANINGS, np.asarray(fitted.chances(logits)).tolist(), strict=True))
+
+
+def log_odds(chance: float) -> float:
+    return log((chance + 0.01) / (1.01 - chance))
 
 
 def judge_signals(bears: float, agrees: float) -> dict[str, float]:

@@ -26,6 +26,11 @@ class Requirement:
     def folded(self) -> str:
         return fold(self.words)
 
+    def reworded(self, table: str) -> str:
+        """As a claim about a contract, by the first of a table's rewritings that fits."""
+        tried = (re.subn(old, new, self.words, count=1, flags=re.I) for old, new in WORDS.tables[table].items())
+        return next((claim for claim, count in tried if count), self.words)
+
     def say(self, message: str, **values: object) -> str:
         """In the requirement's language."""
         return str(WORDS.tables["messages"][message][is_chinese(self.words)].format(**values))

@@ -9,17 +9,19 @@ from pincite.model.document import Span
 from pincite.model.progress import OnProgress, Progress
 from pincite.model.review import REVIEW_OUTCOMES, ReviewOutcome, ReviewResult
 from pincite.review.requirements.asked import Asked
+from pincite.review.requirements.bans import is_ban
 from pincite.review.requirements.bids import Bid
 from pincite.review.requirements.bounds import required_in
 from pincite.review.requirements.offers import Case, Offer
 from pincite.review.requirements.requirement import Requirement
-from pincite.review.requirements.rules import case_of_rule, forbids_clause
+from pincite.review.requirements.rules import case_of_rule
 from pincite.shards.document import OpenDocument
 
 # Calling a deviation met is the worst error, so that needs more.
 _SURE_ENOUGH = {
-    "bid": {"met": 0.93, "deviates": 0.55, "missing": 0.6},
-    "rule": {"met": 0.9, "deviates": 0.6, "missing": 0.5},
+    "bid": {"met": 0.94, "deviates": 0.55, "missing": 0.55},
+    "rule": {"met": 0.88, "deviates": 0.6, "missing": 0.5},
+    "ban": {"met": 0.88, "deviates": 0.55},
 }
 _LONGEST_QUOTE = 60
 
@@ -68,13 +70,11 @@ def _gravity(result: ReviewResult) -> tuple[bool, bool, int]:
 
 
 def decide(requirement: Requirement, case: Case) -> Decided:
+    if case.kind == "ban":
+        return _of_ban(requirement, case)
     chances, say, sure_enough = case.chances(), requirement.say, _SURE_ENOUGH[case.kind]
     if admitted := case.paired_with("admits"):
         return Decided("deviates", _shortfall(requirement, admitted), admitted.spans)
-    if case.kind == "rule" and forbids_clause(requirement):
-        if chances["missing"] > chances["met"] and chances["missing"] + chances["met"] >= sure_enough["met"]:
-            return Decided("met", say("no_such_clause"))
-        chances = {**chances, "met": chances["met"] + chances["missing"], "missing": 0.0}
     leaning = max(chances, key=chances.__getitem__)
     is_sure, belying = chances[leaning] >= sure_enough[leaning], case.paired_with("broken")
     offer = belying if belying and leaning == "met" else case.best(leaning)
@@ -89,12 +89,21 @@ def decide(requirement: Requirement, case: Case) -> Decided:
     return Decided("needs_review", _doubt(requirement, offer, leaning), offer.spans)
 
 
+def _of_ban(rule: Requirement, case: Case) -> Decided:
+    breach, sure_enough = max(case.offers, key=case.paired, default=None), _SURE_ENOUGH["ban"]
+    if not breach or 1 - case.paired(breach) >= sure_enough["met"]:
+        return Decided("met", rule.say("no_such_clause"))
+    if case.paired(breach) >= sure_enough["deviates"]:
+        return Decided("deviates", rule.say("has_such_clause"), breach.spans)
+    return Decided("needs_review", rule.say("may_have_such_clause"), breach.spans)
+
+
 def _without_offer(requirement: Requirement, case: Case) -> Decided:
     if case.echo:
         kind, span = case.echo
         lacks_value = kind == "claim" and any(own.bound for own in required_in(requirement.words))
         return Decided("missing" if lacks_value else "needs_review", requirement.say(f"only_{kind}"), (span,))
-    if requirement.is_rule and forbids_clause(requirement):  # words alone cannot show that it is kept
+    if is_ban(requirement):  # words alone cannot show that it is kept
         return Decided("needs_review", requirement.say("no_such_clause"))
     return unanswered(requirement)
 

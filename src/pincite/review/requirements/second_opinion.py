@@ -6,9 +6,9 @@ from pincite.answer.composing import quoted_span
 from pincite.answer.readers.language_model.weighing import Claim, Opinion, Referee
 from pincite.review.requirements.bounds import held_against, required_in
 from pincite.review.requirements.measures import measures_in
+from pincite.review.requirements.bans import is_ban
 from pincite.review.requirements.requirement import Requirement
 from pincite.review.requirements.reviewing import Decided, unanswered
-from pincite.review.requirements.rules import forbids_clause
 from pincite.router.route import Evidence
 from pincite.shards.document import OpenDocument
 
@@ -33,7 +33,7 @@ def _sentences(decided: Decided, document: OpenDocument) -> list[Evidence]:
 def _decided(requirement: Requirement, by_code: Decided, opinion: Opinion) -> Decided:
     say, spans = requirement.say, tuple(map(quoted_span, opinion.evidence[:_MOST_CITED]))
     if opinion.outcome == "not_found":
-        is_kept = requirement.is_rule and forbids_clause(requirement)
+        is_kept = is_ban(requirement)
         if is_kept and by_code.outcome == "deviates":
             return Decided("needs_review", say("may_differ", words=by_code.reason), by_code.spans)
         return Decided("met", say("no_such_clause")) if is_kept else unanswered(requirement)
