@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.asking import table
+from tests.asking import document, table
 from tests.review.brief.briefing import briefed, codes, html_table, labels, of_kind, tender, values
 
 RFP = Path(__file__).parents[2] / "quality" / "documents" / "library-rfp.md"
@@ -129,3 +129,49 @@ def test_an_english_request_for_proposals(desk):
     assert counts == {"rejection": 5, "qualification": 3, "document": 5, "scoring": 5}
     wanted = {"budget": 840000, "bid_security": 4, "deadline": "2031-06-12", "valid_until": "2031-11-09"}
     assert wanted.items() <= values(brief).items()
+
+
+@pytest.mark.parametrize(
+    "blocks",
+    [
+        ["13．商务响应文件", "（1）业绩一览表", "（2）不拖欠工资承诺书"],
+        ["12.1 投标人须按顺序提交下列材料：", "（1）业绩一览表", "（2）不拖欠工资承诺书"],
+        [table("条款号|内容", "13|资格证明文件<br>（1）业绩一览表<br>（2）不拖欠工资承诺书", "14|投标有效期为90天")],
+    ],
+)
+def test_papers_are_listed_under_a_volume_or_a_demand(desk, blocks):
+    assert labels(briefed(desk, tender(*blocks)), "document") == ["（1）业绩一览表", "（2）不拖欠工资承诺书"]
+
+
+def test_papers_without_which_a_bid_is_void_are_documents_and_rules_of_correction_are_no_grounds(desk):
+    demand, correction = (
+        "2.1 投标时须提供以下材料，否则投标无效：",
+        "2.2 报价按下列原则修正，投标人不确认的，投标无效：",
+    )
+    brief = briefed(
+        desk, tender(demand, "（1）授权书", "（2）检测报告", correction, "（1）以大写为准", "（2）以单价为准")
+    )
+    assert labels(brief, "document") == ["（1）授权书", "（2）检测报告"]
+    assert labels(brief, "rejection") == [demand, correction]
+
+
+def test_a_heading_among_forms_is_a_form_whatever_it_is_called(desk):
+    names = ["一、投标函", "二、报价表", "三、承诺书", "四、服务方案", "五、厂商授权", "六、质疑函范本"]
+    brief = briefed(desk, tender("## 第六章 投标文件格式", *(f"### {name}" for name in names)))
+    assert labels(brief, "document") == names[:-1]
+
+
+def test_english_lead_ins_open_their_lists(desk):
+    brief = briefed(
+        desk,
+        document(
+            "# Request for Proposals",
+            "## 1. Instructions to Proposers",
+            "1.1 The following items must be included with the proposal:",
+            "(a) a cover letter;",
+            "1.2 To be considered, a proposer must meet the following:",
+            "(a) it holds a state licence.",
+        ),
+    )
+    assert labels(brief, "document") == ["(a) a cover letter;"]
+    assert labels(brief, "qualification") == ["(a) it holds a state licence."]

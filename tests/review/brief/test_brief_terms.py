@@ -195,3 +195,24 @@ def test_a_chinese_contract_that_recites_its_tender(desk):
     found = [(item.group, item.label) for item in of_kind(brief, "obligation")]
     assert ("甲方", "甲方应按月付款。") in found and ("乙方", "1. 每日清扫两次。") in found
     assert not any("有权" in label for _, label in found)
+
+
+def test_terms_of_payment_are_all_the_clauses_under_their_heading(desk):
+    brief = briefed(desk, tender("### 第二节 价款支付", "3.4 预付款为30%。", "3.5 验收款为70%。", "### 第三节 质保"))
+    assert values(brief)["payment"] == "3.4 预付款为30%。 3.5 验收款为70%"
+
+
+def test_a_schedule_with_a_period_for_each_of_its_goods_gives_them_all(desk):
+    schedule = table("序号|交付内容|合同生效后的交货期限（从起算日）", "1|水泵|45日", "2|阀门|60日")
+    item = keyed(briefed(desk, tender("## 附件二 交货进度表", schedule)), "period")
+    assert item.status == "needs_review" and "45日、60日" in item.notes[0].message
+
+
+def test_a_row_of_which_a_deletion_leaves_only_stray_words_is_deleted(desk):
+    review = table(
+        "序号|因素|标准|级别",
+        "1|许可证|是否具有有效的《劳务派遣经营许可证》；|项目级",
+        "2|报价|是否在限价以内；|项目级",
+    )
+    brief = briefed(desk, tender("## 符合性审查", review), notice("一、删除“具有有效的《劳务派遣经营许可证》”。"))
+    assert labels(brief, "rejection") == ["报价 | 是否在限价以内； | 项目级"] and "item_deleted" in codes(brief)

@@ -20,6 +20,7 @@ _LONGEST_IN_NOTE = 200
 _PULSE_LINES = 200
 _COVER = 1500
 _LEAST_BIDDERS = 8
+_MOST_STRAY = 3  # Chinese characters
 
 
 @dataclass(frozen=True)
@@ -29,10 +30,7 @@ class Wording:
     text: str
     citations: tuple[Citation, ...]
     changes: tuple[Current, ...] = ()
-
-    @property
-    def deleted(self) -> bool:
-        return not any(map(str.isalpha, self.text)) and any(change.words is None for change in self.changes)
+    deleted: bool = False
 
 
 class Dossier:
@@ -93,11 +91,13 @@ class Dossier:
             if old.start >= position or not parts:
                 parts += [text[position : old.start], self.amendments.printed(current.words) if current.words else ""]
                 position = max(position, old.end)
-        current_text = shown("".join([*parts, text[position : span[1]]]))
+        current_text = shown(left := "".join([*parts, text[position : span[1]]]))
         if not changes:
             return Wording(current_text, citations)
         new = dict.fromkeys(citation for current in changes for citation in self.cite_change(current))
-        return Wording(current_text, (*new, *(replace(own, superseded=True) for own in citations)), tuple(changes))
+        old_words = (replace(own, superseded=True) for own in citations)
+        deleted = any(own.words is None for own in changes) and _is_emptied(text[slice(*span)], left)
+        return Wording(current_text, (*new, *old_words), tuple(changes), deleted)
 
     def changes_to(self, document: OpenDocument, span: Span) -> list[Current]:
         """Those that alter the words, latest first."""
@@ -108,6 +108,15 @@ class Dossier:
         change = current.change
         value = current.words.span if current.words and current.is_value else None
         return cite(self.amendments.document(change.words), change.words.span, value)
+
+
+def _is_emptied(before: str, after: str) -> bool:
+    """Of a row, its longest cell counts. A stray word or two that a deletion leaves of a sentence say nothing."""
+    cells, left = before.split("\t"), after.split("\t")
+    if len(cells) == len(left):
+        before, after = max(zip(cells, left, strict=True), key=lambda own: len(own[0]))
+    was, stays = (size("".join(filter(str.isalpha, own))) for own in (before, after))
+    return not any(map(str.isalpha, after)) or stays <= min(_MOST_STRAY, was / 4)
 
 
 def cite(document: OpenDocument, span: Span, value: Span | None = None) -> tuple[Citation, ...]:

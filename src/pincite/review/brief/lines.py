@@ -17,6 +17,7 @@ SHORT = 40  # Chinese characters; more than these are no title, and no name of a
 _LEAST_LEAD_IN = 20
 _BEFORE_WORDS = re.compile(r"[\s★☆▲△*※#◆◇●■█•·☑.、\u200b]*")
 # A cell's items may run on in one paragraph.
+_AFRESH = ("remark", "volume_title")  # lines in a cell that belong to no item before them
 _LINE_BREAK = re.compile(r"\n|(?<=[;。]) ?(?=[★▲]? ?(?:\(?\d{1,2}[)、]|\d{1,2}\.(?!\d)))")
 
 
@@ -301,8 +302,8 @@ def _nest(row: Line, lines: Sequence[Line]) -> None:
         styles = [each.style for each in open_lines]
         if line.label and line.style in styles:
             del open_lines[styles.index(line.style) :]
-        elif not line.label and (line.leads_in or pattern("remark").match(line.words)):
+        elif not line.label and (line.leads_in or any(pattern(own).match(line.words) for own in _AFRESH)):
             open_lines.clear()
         (open_lines[-1] if open_lines else row).adopt(line)
-        if line.label or line.leads_in:
+        if line.label or line.leads_in or pattern("volume_title").search(line.words):
             open_lines.append(line)

@@ -41,7 +41,8 @@ def mark_length(words: str) -> int:
     bullet = _BULLET.match(words)
     start = bullet.end() if bullet else 0
     label = leading_label(words[start:])
-    if label and label.kind in ("clause", "item") and not words[start : start + label.end].isdigit():
+    is_value = label and WORDS["unit_after_label"].match(words, start + label.end)
+    if label and label.kind in ("clause", "item") and not (is_value or words[start : start + label.end].isdigit()):
         start += label.end
     return len(words) - len(words[start:].lstrip(" .、\t"))
 

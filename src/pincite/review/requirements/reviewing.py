@@ -20,8 +20,8 @@ from pincite.shards.document import OpenDocument
 # Calling a deviation met is the worst error, so that needs more.
 _SURE_ENOUGH = {
     "bid": {"met": 0.94, "deviates": 0.55, "missing": 0.55},
-    "rule": {"met": 0.88, "deviates": 0.6, "missing": 0.5},
-    "ban": {"met": 0.88, "deviates": 0.55},
+    "rule": {"met": 0.91, "deviates": 0.6, "missing": 0.5},
+    "ban": {"met": 0.9, "deviates": 0.55},
 }
 _LONGEST_QUOTE = 60
 

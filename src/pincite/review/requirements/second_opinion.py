@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from pincite.answer.composing import quoted_span
 from pincite.answer.readers.language_model.weighing import Claim, Opinion, Referee
+from pincite.review.requirements.bans import is_ban
 from pincite.review.requirements.bounds import held_against, required_in
 from pincite.review.requirements.measures import measures_in
-from pincite.review.requirements.bans import is_ban
 from pincite.review.requirements.requirement import Requirement
 from pincite.review.requirements.reviewing import Decided, unanswered
 from pincite.router.route import Evidence

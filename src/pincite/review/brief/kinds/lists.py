@@ -12,7 +12,7 @@ from pincite.review.brief.words import bare, pattern
 Listed = tuple[ItemKind, Line, Span]
 _OPENINGS = ("document", "mixed_review", "qualification_review", "rejection_review", "qualification", "rejection")
 _LONGEST_GROUND = 250  # a longer sentence is cut at its semicolons
-_LEAST_CONDITION, _LEAST_IN_FORM = 4, 8
+_LEAST_CONDITION, _LEAST_IN_FORM, _LEAST_FORMS = 4, 8, 2
 
 
 class Lists:
@@ -32,7 +32,7 @@ class Lists:
                 is_member = True
                 whole_rows |= {line} if line.role == "row" else set()
                 yield kind, line, line.span
-            elif line.zone == "forms" and _is_form(line):
+            elif _is_form(line) or _is_among_forms(line) if line.zone == "forms" else _names_papers(line):
                 yield "document", line, line.span
             if not (is_member and kind == "rejection") and not (line.leads_in and self._opens[line] == "rejection"):
                 yield from (("rejection", line, span) for span in _grounds(line))
@@ -56,7 +56,10 @@ class Lists:
                     return "qualification"
                 case "document":  # in the chapter of forms, what stands under a form's title is its text
                     between = lineage[1 : lineage.index(own)]
-                    is_in_form = not line.label or any(each.role == "heading" or _is_form(each) for each in between)
+                    is_numbered = line.label or (
+                        line is row and pattern("serial").fullmatch(line.words_of(line.cells[0]))
+                    )
+                    is_in_form = not is_numbered or any(each.role == "heading" or _is_form(each) for each in between)
                     return None if line.zone == "forms" and is_in_form else "document"
                 case "other":
                     return None
@@ -97,18 +100,25 @@ class Lists:
 
 def _opened_by(line: Line) -> str | None:
     """The kind of list that it opens, or "other" for one that is none of a brief's."""
-    if "废标" in line.words and sum(bool(pattern("tender_fails").search(own.words)) for own in line.below()) > 1:
-        return "other"  # it is said of the whole tender as well as of one bid
+    if _fails_the_tender(line):
+        return "other"
     for title in line.titles:
         last = pattern("earlier_sentences").sub("", title) if line.leads_in else title
         if line.role != "table" and pattern("closes_list").search(last):
             return "other"
+        if pattern("asks_for_papers").search(last):  # though a bid without them may be void
+            return "document"
         if line.role != "row" and is_ground(last) and (line.leads_in or pattern("announces").search(last)):
             return "rejection"
         name = bare(last) if size(last) <= SHORT else last
         if opens := next((own for own in _OPENINGS if pattern(f"opens_{own}").search(name)), None):
             return opens
     return "other" if line.leads_in and pattern("does_not_void").search(line.words) else None
+
+
+def _fails_the_tender(line: Line) -> bool:
+    """废标 is said of the whole tender as well as of one bid."""
+    return "废标" in line.words and sum(bool(pattern("tender_fails").search(own.words)) for own in line.below()) > 1
 
 
 def _after_the_list(lead: Line) -> list[Line]:
@@ -127,7 +137,8 @@ def is_ground(words: str) -> bool:
 
 
 def _grounds(line: Line) -> Iterator[Span]:
-    if not line.is_statement or not pattern("voids").search(line.words):
+    is_said = line.is_statement or (line.leads_in and line.role == "text")
+    if not is_said or not pattern("voids").search(line.words) or _fails_the_tender(line):
         return
     previous = line.start
     for start, end in line.sentences():
@@ -152,6 +163,18 @@ def _is_form(line: Line) -> bool:
         return True
     is_inside = any(pattern("form").search(_title(above)) for above in line.above())
     return line.role == "heading" and not is_inside and bool(pattern("form").search(name))
+
+
+def _is_among_forms(line: Line) -> bool:
+    """A numbered heading may be called anything, where most of its kind are forms."""
+    if not (line.role == "heading" and line.label and line.parent and _title(line)):
+        return False
+    peers = [own for own in line.parent.children if own.role == "heading" and own.style == line.style]
+    return sum(map(_is_form, peers)) > max(_LEAST_FORMS, len(peers) / 2) and not pattern("no_form").search(line.words)
+
+
+def _names_papers(line: Line) -> bool:
+    return line.role == "text" and not line.children and bool(pattern("names_papers").search(line.words))
 
 
 def _title(line: Line) -> str:

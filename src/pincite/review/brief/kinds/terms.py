@@ -10,7 +10,7 @@ from pincite.answer.verdicts import quote_span
 from pincite.facts.key_items import key_statements
 from pincite.language.folding import fold, has_han
 from pincite.language.quantities import Quantity, find_quantities
-from pincite.model.answer import Answer, Value
+from pincite.model.answer import Answer, Citation, Value
 from pincite.model.brief import BriefItem
 from pincite.model.document import Span
 from pincite.review.brief.dossier import Dossier, cite
@@ -98,8 +98,25 @@ def asked(dossier: Dossier, term: Term, item: BriefItem, ask: Ask, taken: Sequen
     if term.question and any(compiled(term.cue).search(fold(own.parse.text)) for own in dossier.documents):
         answer = ask(term.question[dossier.chinese])
         if answer.status != "not_found" and answer.citations and not _is_of_another(answer, taken):
-            return _answered(term, item, answer)
+            rows = _in_its_column(dossier, term, answer.citations[0])
+            is_one_of_several = any(own.contradicts(rows[0]) for own in rows)
+            return settled(dossier, item, rows) if is_one_of_several else _answered(term, item, answer)
     return replace(item, status="not_found")
+
+
+def _in_its_column(dossier: Dossier, term: Term, cited: Citation) -> list[Stated]:
+    """A schedule has a period for each of its goods, and a reader marks only one."""
+    own = [document for document in dossier.bases if document.ref.parse_id == cited.parse_id]
+    row = next((line for line in dossier.lines(own) if line.role == "row" and line.start < cited.end <= line.end), None)
+    if not (row and row.parent and row.header):
+        return []
+    columns = defaultdict[str, list[Stated]](list)
+    for line in sorted(row.parent.children, key=lambda line: line is not row):
+        for cell in line.cells:
+            for at, quantity in quantities_in(line, (cell.start, cell.end)):
+                if _fits(quantity, term.kinds.split()) and compiled(term.cue).search(name := line.column_name(cell)):
+                    columns[name].append(Stated.of(line.document, line.span, at, quantity))
+    return next(iter(columns.values()), [])
 
 
 def _is_of_another(answer: Answer, taken: Sequence[Stated]) -> bool:
