@@ -5,14 +5,13 @@ from functools import cache
 from itertools import groupby
 from typing import Literal
 
-from rapidfuzz.distance import OSA
-
 from pincite.answer.matching.words import ASKING
 from pincite.backends import fitted
 from pincite.language import lexicon
 from pincite.language.folding import fold, plain
 from pincite.language.labels import find_labels
 from pincite.language.topics import topics_of
+from pincite.router.query.spelling import nearest
 
 # A list of documents; yes or no, or a bare subject, with no document named; anything else.
 Asks = Literal["which", "any", "other"]
@@ -54,8 +53,7 @@ def _mended(word: re.Match[str]) -> str:
     typed = word[0].lower()
     if typed in _FRAME_WORDS or ASKING["no_slip"].fullmatch(typed):
         return word[0]
-    near = (own for own in _FRAME_WORDS if own[0] == typed[0] and OSA.distance(own, typed) == 1)
-    return next(near, word[0])
+    return next(iter(nearest(typed, _FRAME_WORDS)), word[0])
 
 
 def shape_signals(question: str) -> dict[str, float]:

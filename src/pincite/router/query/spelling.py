@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -32,6 +32,15 @@ def mend(text: str, documents: Sequence[OpenDocument]) -> str:
     return HAN_RUN.sub(lambda run: _mend_run(run[0], documents) if len(run[0]) > 2 else run[0], text)
 
 
+def nearest(word: str, words: Sequence[str], most_slips: int = 1) -> list[str]:
+    """Those that a typist most likely meant. The first letter is seldom the wrong one."""
+    from rapidfuzz import process
+    from rapidfuzz.distance import OSA
+
+    found = process.extract(word, words, scorer=OSA.distance, score_cutoff=most_slips, limit=20)
+    return [other for other, distance, _ in found if other[0] == word[0] and distance == found[0][1]]
+
+
 def _held(words: Sequence[str], documents: Sequence[OpenDocument]) -> list[int]:
     keys = term_keys(words)
     counts = sum((document.index.keywords.counts(keys) for document in documents), np.zeros(len(keys), np.int64))
@@ -42,13 +51,7 @@ def _mend_word(word: str, documents: Sequence[OpenDocument]) -> str:
     steering = lexicon.words("steering")
     if word in steering or word in lexicon.words("asking") or not stem(word) or _held([stem(word)], documents)[0]:
         return word
-    from rapidfuzz import process
-    from rapidfuzz.distance import OSA
-
-    def near(words: Sequence[str]) -> list[str]:
-        found = process.extract(word, words, scorer=OSA.distance, score_cutoff=1 + (len(word) >= 8), limit=20)
-        return [other for other, distance, _ in found if other[0] == word[0] and distance == found[0][1]]
-
+    near = partial(nearest, word, most_slips=1 + (len(word) >= 8))
     if glossary.synonyms(word) or meanings(word) or any(word.startswith(known) for known in steering):
         return word
     embedder = documents[0].embedder if documents else None
