@@ -1,7 +1,11 @@
-"""Fit how "which contracts…" weighs one document, on the documents that the reader never saw."""
+"""Fit how "which contracts…" weighs one document.
+
+The labelled questions are those of the documents that the reader never saw. The other subjects are asked of any.
+"""
 
 import json
 import random
+import tomllib
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
@@ -29,9 +33,11 @@ from training.fit_answers import Fitting
 from training.fit_retrieval import sample
 
 _WORDINGS = Path(__file__).with_name("matching.json")
-_WRITTEN, _VALUES, _VALUES_UNSTATED = 30, 45, 15  # `_WRITTEN` of each: yes, no and unanswered
-_YES_LIMITS, _MOST_UNSURE = (0.55, 0.5, 0.45), 0.17
+_SUBJECTS = Path(__file__).with_name("matching_subjects.toml")
+_WRITTEN, _VALUES, _VALUES_UNSTATED = 30, 70, 90  # `_WRITTEN` of each: yes, no and unanswered
+_YES_LIMITS, _MOST_UNSURE = (0.6, 0.55, 0.5), 0.15  # a yes is at least as likely as not
 _PENALTY, _FOLDS = 2.0, 5
+_SOURCES = {"topic": "kinds of clause", "subject": "other subjects", "written": "other questions"}
 
 Case = tuple[Example, Condition, bool]  # and whether the document meets the condition
 
@@ -45,15 +51,16 @@ class Row(NamedTuple):
 def fit_matching(corpus: Corpus, work: Path) -> None:
     fitting = Fitting(corpus, work)
     fitting.remember()
-    cases = sorted([*_kinds_of_clause(fitting.examples, corpus), *_written(fitting.examples)], key=lambda c: c[0].file)
+    cases = [*_kinds_of_clause(fitting.examples, corpus), *_other_subjects(), *_written(fitting.examples)]
+    cases.sort(key=lambda case: case[0].file)
     _store(_rows(fitting, cases, with_model=False))
     rows = _rows(fitting, cases, with_model=True)
-    truths, of_kinds = np.array([(row.case[2], row.case[0].source == "topic") for row in rows]).T
+    truths, sources = np.array([row.case[2] for row in rows]), np.array([row.case[0].source for row in rows])
     before, chances = _on_other_documents(rows)
     for name, own in (("without the judge", before), ("with it", chances)):
-        _store_limits(own[of_kinds], truths[of_kinds])
-        _report(f"kinds of clause, {name}", own[of_kinds], truths[of_kinds])
-        _report(f"other questions, {name}", own[~of_kinds], truths[~of_kinds])
+        _store_limits(own, truths, sources == "topic")
+        for source, title in _SOURCES.items():
+            _report(f"{title}, {name}", own[sources == source], truths[sources == source])
     print(f"the judge was asked in {np.mean(before != chances):.2f} of the cases")
     _store_both(rows)
     _fit_bounds(fitting)
@@ -78,6 +85,16 @@ def _kinds_of_clause(examples: Sequence[Example], corpus: Corpus) -> Iterator[Ca
             others = [law for law in laws.values() if law not in corpus.document(file).parse.text]
             for law in (laws[file], *random.Random(file).sample(others, 2)):
                 yield example, _condition(f"Which contracts are governed by {law} law?"), law == laws[file]
+
+
+def _other_subjects() -> Iterator[Case]:
+    """Most documents lack most subjects, and still have a sentence that comes close."""
+    for own in tomllib.loads(_SUBJECTS.read_text(encoding="utf-8")).values():
+        for subject in own["subjects"]:
+            for at, (name, file) in enumerate(own["documents"].items()):
+                if name not in subject["unclear"].split():
+                    example = Example(file, subject["asked"][0], None, (), source="subject")
+                    yield example, _condition(subject["asked"][at % 2]), name in subject["yes"].split()
 
 
 def _condition(question: str) -> Condition:
@@ -105,7 +122,7 @@ def _rows(fitting: Fitting, cases: Sequence[Case], with_model: bool) -> list[Row
 def _may_say(case: Case) -> list[bool]:
     """A contract that lacks a kind of clause may be silent on it, or rule it out."""
     example, condition, holds = case
-    if holds or example.source == "topic":
+    if holds or example.source != "written":
         return [(says in condition.wants) == holds for says in SAYS]
     return [says == ("no" if example.evidence else "silent") for says in SAYS]
 
@@ -136,11 +153,11 @@ def _on_other_documents(rows: Sequence[Row]) -> np.ndarray:
     return chances
 
 
-def _store_limits(chances: np.ndarray, truths: np.ndarray) -> None:
+def _store_limits(chances: np.ndarray, truths: np.ndarray, of_kinds: np.ndarray) -> None:
     """Yes from where the list is best, and unsure for as many below that as a person will look through."""
     yes = max(_YES_LIMITS, key=lambda limit: _f1(chances >= limit, truths))
-    doubted = np.sort(chances[chances < yes])[::-1]
-    linear.store("matching/limits", {"yes": yes, "no": round(float(doubted[int(_MOST_UNSURE * len(truths))]), 3)})
+    doubted = np.sort(chances[of_kinds & (chances < yes)])[::-1]
+    linear.store("matching/limits", {"yes": yes, "no": round(float(doubted[int(_MOST_UNSURE * of_kinds.sum())]), 3)})
 
 
 def _f1(listed: np.ndarray, truths: np.ndarray) -> float:

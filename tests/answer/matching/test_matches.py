@@ -6,6 +6,7 @@ import pytest
 from openpyxl import load_workbook
 
 from pincite.answer.matching.conditions import filter_of
+from pincite.answer.matching.kinds import kinds_of
 from pincite.model.answer import Turn
 from pincite.model.progress import ignore_progress
 from pincite.pipeline.operations.matches import which
@@ -69,6 +70,48 @@ def test_every_document_gets_its_match_and_the_yeses_are_counted(reading_desk, q
     assert (answer.value.kind, answer.value.normal) == ("count", expected.count("yes"))
     assert answer.answer.startswith(f"{expected.count('yes')} of 3 documents.")
     assert all(match.citations or match.reason for match in answer.matches)
+
+
+@pytest.mark.model
+@pytest.mark.parametrize(
+    ("question", "meets", "near_miss"),
+    [
+        (
+            "Which contracts can we terminate for convenience?",
+            "Either party may terminate this Agreement on 60 days' written notice.",
+            "If a party becomes bankrupt, the other may terminate this Agreement on 10 days' written notice.",
+        ),
+        (
+            "Which contracts grant a perpetual licence?",
+            "The Supplier grants the Buyer a perpetual, irrevocable licence to use the drawings.",
+            "The Supplier grants the Buyer a licence to use the drawings for one year.",
+        ),
+        (
+            "哪些合同约定通过仲裁解决争议？",
+            "因本合同发生的争议，提交青石仲裁委员会仲裁。",
+            "因本合同发生的争议，双方协商不成的，向青石区人民法院起诉。",
+        ),
+    ],
+)
+def test_a_clause_of_a_neighbouring_kind_is_no_yes(reading_desk, question, meets, near_miss):
+    room = {name: contract("Supply Agreement", clause) for name, clause in (("a.md", meets), ("b.md", near_miss))}
+    right, near = sift(reading_desk, question, room).matches
+    assert right.match == "yes" and meets in right.citations[0].cited_text
+    assert near.match != "yes"
+
+
+@pytest.mark.parametrize(
+    ("condition", "kinds"),
+    [
+        ("does the contract send disputes to arbitration?", ["arbitration"]),
+        ("can the contract be cancelled at any time?", ["convenience"]),
+        ("does the contract allow termination for convenience?", ["convenience"]),
+        ("is the licence non-exclusive?", []),
+        ("在对方破产时可以解除吗?", ["insolvency"]),
+    ],
+)
+def test_a_condition_asks_for_its_narrowest_kind_of_clause(condition, kinds):
+    assert [kind.name for kind in kinds_of(condition)] == kinds
 
 
 @pytest.mark.model

@@ -28,7 +28,13 @@ class Clause:
     evidence: Evidence
     function: str  # the fitted function that weighs the signals
     signals: Mapping[str, float]
+    typical: Evidence  # the one that looks most like the kind of clause
     rival: Evidence | None = None
+
+    @property
+    def grounds(self) -> list[Evidence]:
+        """A yes may rest on a sentence other than the reader's choice, and then cites both."""
+        return [self.typical] * (self.typical.signals["sign"] > self.evidence.signals["sign"]) + [self.evidence]
 
     def logits(self) -> list[float]:
         return [*(fitted.logit(f"matching/{says}_{self.function}", self.signals) for says in SAYS[:-1]), 0.0]
@@ -51,7 +57,7 @@ def judged(scorer: Scorer, clause: Clause, wants: Collection[Says]) -> Clause:
     (bears, agrees), found = max(heard, key=lambda own: own[0].bears)
     yes, no, _ = clause.logits()
     signals = {"bias": 1.0, "yes": yes, "no": no, "bears": bears, "agrees": agrees}
-    return Clause(found, "with_judge", signals)
+    return Clause(found, "with_judge", signals, clause.typical)
 
 
 def closest_clause(scorer: Scorer, candidates: list[Hit]) -> Clause | None:
@@ -61,6 +67,7 @@ def closest_clause(scorer: Scorer, candidates: list[Hit]) -> Clause | None:
     lead, has_topic = ranked[0], bool(query.search.topics)
     others = [found for found in ranked if found.sentence.passage != lead.sentence.passage] or [lead]
     retrieved = [found.signals for hit in candidates for found in hit.evidence]
+    typical = max([*ranked, *best_first(candidates)], key=lambda found: found.signals["sign"])
     signals = {
         **{name: lead.signals.get(name, 0.0) for name in _LEAD_SIGNALS},
         "bias": 1.0,
@@ -75,9 +82,9 @@ def closest_clause(scorer: Scorer, candidates: list[Hit]) -> Clause | None:
         "across_languages": float(query.chinese != is_chinese(lead.sentence.folded)),
     }
     if not scorer.model:
-        return Clause(lead, "without_model", signals)
+        return Clause(lead, "without_model", signals, typical)
     signals |= {"cues": fitted.logit("yes_by_cues", cue_signals(query, lead)), "read_yes": scorer.yes(lead)}
-    return Clause(lead, "with_model", signals, next(iter(ranked[1:]), None))
+    return Clause(lead, "with_model", signals, typical, next(iter(ranked[1:]), None))
 
 
 def _lacks_name(asked: str, found: Evidence) -> bool:

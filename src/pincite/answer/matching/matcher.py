@@ -10,6 +10,7 @@ from pincite.answer.matching.bounds import Bound
 from pincite.answer.matching.clauses import closest_clause, judged
 from pincite.answer.matching.conditions import Condition, Filter, Says, Sieve
 from pincite.answer.matching.figures import Figure, compared, figures_of, own_date
+from pincite.answer.matching.kinds import kinds_of
 from pincite.answer.matching.words import say
 from pincite.answer.parts import Considered
 from pincite.backends import fitted
@@ -53,7 +54,7 @@ def understood(router: QueryRouter, asked: str, documents: Sequence[OpenDocument
     query = router.understand(asked, documents[:1])
     query = replace(query, documents=tuple(documents), constraints=replace(query.constraints, intent="look_up"))
     if not kind:
-        return replace(query, forms={"yes_no": 1.0})
+        return replace(query, forms={"yes_no": 1.0}, search=replace(query.search, topics=kinds_of(fold(asked))))
     forms = query.forms if query.form in ("value", "calculation") else {"value": 1.0}
     return replace(query, forms=forms, search=replace(query.search, wanted=kind))  # type: ignore[arg-type]
 
@@ -117,15 +118,18 @@ class Matcher:
             return _Found("no", 0.0)
         clause = judged(scorer, clause, condition.wants)
         chance = clause.chance(condition.wants)
-        is_silent = match_of(chance) == "no" and match_of(clause.chance(("yes", "no"))) != "yes"
-        found = _Found(match_of(chance), chance, () if is_silent else (_cited(clause.evidence),))
-        return found if is_silent else self._unless_changed(found, clause.evidence)
+        if (match := match_of(chance)) == "no" and match_of(clause.chance(("yes", "no"))) != "yes":
+            return _Found(match, chance)
+        grounds = [clause.evidence] if match == "no" else clause.grounds
+        return self._unless_changed(_Found(match, chance, tuple(map(_cited, grounds))), grounds)
 
-    def _unless_changed(self, found: _Found, evidence: Evidence) -> _Found:
-        for current in self.amendments.current(evidence.document, quoted_span(evidence)):
-            if current.alters and (by := self.amendments.document(current.change.words)) is not evidence.document:
-                old = replace(found, citations=(replace(found.citations[0], superseded=True),))
-                return old.in_doubt(self._say("amended", document=by.ref.name), by.cite(*current.change.words.span))
+    def _unless_changed(self, found: _Found, grounds: Sequence[Evidence]) -> _Found:
+        for evidence in grounds:
+            for current in self.amendments.current(evidence.document, quoted_span(evidence)):
+                if current.alters and (by := self.amendments.document(current.change.words)) is not evidence.document:
+                    old = replace(found, citations=(replace(_cited(evidence), superseded=True),))
+                    reason = self._say("amended", document=by.ref.name)
+                    return old.in_doubt(reason, by.cite(*current.change.words.span))
         return found
 
     def _as_answered(self, wants: Sequence[Says], considered: Considered) -> _Found:
