@@ -9,7 +9,7 @@ from pincite.review.requirements.measures import Measure, measures_in, without
 from pincite.review.requirements.requirement import WORDS, Requirement, blanked
 from pincite.review.requirements.responses import Piece
 
-_KEY_TERMS = {"price": "money", "validity": "time", "term": "time"}  # each with the dimension of its value
+_KEY_TERMS = {"price": "money", "security": "money", "validity": "time", "term": "time"}  # and their dimensions
 _LONGEST_FIELD = 16  # letters
 _COPIES = 0.7  # of a requirement's letters
 
@@ -39,6 +39,11 @@ class Asked:
 
     def answers_numbers(self, piece: Piece) -> int:
         return sum(bool(own.offered) for own in held_against(self.measures, measures_in(piece.words, piece.label)))
+
+    def lacks_numbers_of(self, quoted: str) -> bool:
+        """Two products may have one requirement with other bounds, and a row that quotes theirs is not for this one."""
+        ours = {own.value for own in measures_in(self.requirement.words)}
+        return any(own.bound and own.value not in ours for own in measures_in(quoted))
 
     def is_within(self, words: str) -> bool:
         own = _letters(words)

@@ -66,9 +66,9 @@ class Bid:
 
     def _offer(self, asked: Asked, found: Found) -> Offer:
         response, pieces, found_by = found.response, found.pieces, found.signals
+        pieces = (named := list(filter(asked.is_key_term_in, pieces))) or pieces
         folded = fold(words := " ".join(piece.words for piece in pieces))
-        named = list(filter(asked.is_key_term_in, pieces))
-        offered = [own for piece in named or pieces for own in measures_in(piece.words, piece.label)]
+        offered = [own for piece in pieces for own in measures_in(piece.words, piece.label)]
         held, wording = held_against(asked.measures, offered), wording_of(asked, folded)
         reserve, limit = (_unasked(name, asked, folded) for name in ("reservation", "limitation"))
         is_negative = bool(WORDS["negative"].search(asked.telling))
@@ -85,6 +85,7 @@ class Bid:
             "kept": wording.kept,
             "borrowed": wording.borrowed,
             "key_term": float(bool(named)),
+            "quotes_other_numbers": float(not shared and asked.lacks_numbers_of(response.quoted)),
             "heading": float(response.is_heading),
             **number_pairing(held),
         }

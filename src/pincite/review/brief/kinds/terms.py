@@ -245,7 +245,7 @@ def _answered(term: Term, item: BriefItem, answer: Answer) -> BriefItem:
     kinds = set(term.kinds.replace("name", "text list").split())
     fits = value is not None and value.kind in kinds
     may_hold_it = kinds & {"text", "yes_no", *(own.kind for own in find_quantities(fold(first.cited_text)))}
-    if answer.status != "answered" and not (is_about and (fits or may_hold_it)):
+    if (answer.status != "answered" or kinds == {"date"}) and not (is_about and (fits or may_hold_it)):
         return replace(item, status="not_found")
     # Mere words may be one clause of several, as those on payment often are.
     status = answer.status if is_about and fits and value and value.kind != "text" else "needs_review"
