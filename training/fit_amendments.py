@@ -1,7 +1,7 @@
-"""Fit the function that tells which change of an amendment a question asks about, if any.
+"""Fit the functions that tell which statement of an amendment a question asks about, and its value or yes or no.
 
-Each file of `amendment_labels/` gives a document, amendments to it, and questions. A question names the `words` of the
-change that answers it and their `value`, or has none. `{start,end,checksum}` stands for words of the document.
+Each file of `amendment_labels/` gives a document, amendments to it, and questions. A question names the `words` that
+answer it and their `value`, or has none. `{start,end,checksum}` stands for words of the document.
 """
 
 import json
@@ -14,9 +14,9 @@ from zlib import crc32
 
 import numpy as np
 
-from pincite.answer.amended.bearing import Bearing, function_for
-from pincite.answer.amended.candidates import Candidate
+from pincite.answer.amended.bearing import Bearing
 from pincite.answer.amended.reading import AsAmended
+from pincite.answer.amended.restating import YES, Restater
 from pincite.answer.decision import decide
 from pincite.answer.parts import Considered
 from pincite.answer.readers.extractive import read_with
@@ -39,32 +39,72 @@ _FOLDS, _PENALTY = 4, 3.0
 @dataclass(frozen=True)
 class Case:
     file: str
-    question: str
-    signals: list[dict[str, float]]  # of each candidate, and last of "none of them"
+    bearing: Bearing
+    restater: Restater
+    answering: list[bool]  # for each candidate
+    value: str | None  # None where the amendments do not answer
+
+    def leading(self) -> list[bool]:
+        """Which candidates answer, or were replaced by the one that does."""
+        answers = {own.change for own, right in zip(self.bearing.candidates, self.answering, strict=True) if right}
+        return [self.bearing.latest(own).change in answers for own in self.bearing.candidates]
+
+
+@dataclass(frozen=True)
+class Choice:
+    """Its last option is "none of the others", which has no signals."""
+
+    file: str
+    signals: list[dict[str, float]]
     right: list[bool]
 
 
 def fit_amendments(corpus: Corpus, work: Path) -> None:
     (fitting := Fitting(corpus, work)).remember()
     for model in (fitting.model, None):
-        fit(
-            function_for(model),
-            [case for path in sorted(LABELS.iterdir()) for case in cases(corpus, work, path, model)],
-        )
+        fit_all([case for path in sorted(LABELS.iterdir()) for case in cases(corpus, work, path, model)], bool(model))
 
 
-def fit(function: str, every: Sequence[Case]) -> None:
-    names = sorted({name for case in every for row in case.signals for name, value in row.items() if value})
-    groups = [(linear.table(case.signals, names), np.array(case.right)) for case in every]
-    files = sorted({case.file for case in every})
-    folds, marks = [files.index(case.file) % _FOLDS for case in every], Counter[str]()
+def fit_all(every: Sequence[Case], with_model: bool) -> None:
+    """The values first, since they are a signal of which statement answers."""
+    answers = [
+        (case, own)
+        for case in every
+        for own, right in zip(case.bearing.candidates, case.answering, strict=True)
+        if right
+    ]
+    values = []
+    for case, own in answers:
+        if options := case.bearing.new_values.options(own):
+            right = [_agree(option.stated.value.text, case.value or "") for option in options]
+            values.append(Choice(case.file, [*(option.signals for option in options), {}], [*right, not any(right)]))
+    fit(every[0].bearing.new_values.function, values)
+    bearings = [
+        Choice(own.file, [*map(own.bearing.signals, own.bearing.candidates), {}], [*own.leading(), own.value is None])
+        for own in every
+    ]
+    fit(every[0].bearing.function, bearings)
+    if with_model:
+        yeses = [
+            Choice(case.file, [case.restater.yes_signals(own), {}], [case.value == "yes", case.value == "no"])
+            for case, own in answers
+            if case.value in ("yes", "no")
+        ]
+        fit(YES, yeses)
+
+
+def fit(function: str, every: Sequence[Choice]) -> None:
+    names = sorted({name for choice in every for row in choice.signals for name, value in row.items() if value})
+    groups = [(linear.table(choice.signals, names), np.array(choice.right)) for choice in every]
+    files = sorted({choice.file for choice in every})
+    folds, marks = [files.index(choice.file) % _FOLDS for choice in every], Counter[str]()
     for held_out in range(_FOLDS):
         weights = linear.fit_choice(
             [group for group, own in zip(groups, folds, strict=True) if own != held_out], names, _PENALTY
         )
         for signals, right in (group for group, own in zip(groups, folds, strict=True) if own == held_out):
             chosen = right[np.argmax(signals @ np.array(list(weights.values())))]
-            marks[f"{'unchanged' if right[-1] else 'changed'}, {'right' if chosen else 'wrong'}"] += 1
+            marks[f"{'none' if right[-1] else 'one'}, {'right' if chosen else 'wrong'}"] += 1
     print(function, "on documents held out:", dict(sorted(marks.items())))
     linear.store(function, linear.fit_choice(groups, names, _PENALTY))
 
@@ -93,14 +133,13 @@ def cases(corpus: Corpus, work: Path, path: Path, model: ReaderModel | None) -> 
         whole = consider(amended.widened(router.understand(label["question"], documents)))
         bearing = Bearing(amendments, model, amended.without_changes(whole), whole)
         words = filled(label.get("words", ""))
-        right = [bool(words) and _answers(amendments, own, words, label["value"]) for own in bearing.candidates]
-        yield Case(path.name, label["question"], [*map(bearing.signals, bearing.candidates), {}], [*right, not words])
+        answering = [_agree(amendments.printed(own.change.words), words) for own in bearing.candidates]
+        yield Case(head["file"], bearing, Restater(amendments, model, whole.route.query), answering, label.get("value"))
 
 
-def _answers(amendments: Amendments, candidate: Candidate, words: str, value: str) -> bool:
-    said, words = _letters(amendments.printed(candidate.change.words)), _letters(words)
-    stated, value = _letters(candidate.stated.value.text) if candidate.stated else "", _letters(value)
-    return (words in said or said in words) and (stated in value or value in stated)
+def _agree(first: str, second: str) -> bool:
+    shorter, longer = sorted(map(_letters, (first, second)), key=len)
+    return bool(shorter) and shorter in longer
 
 
 def _letters(text: str) -> str:

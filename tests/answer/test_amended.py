@@ -106,3 +106,21 @@ def test_the_original_value_may_be_asked_for(desk: Desk) -> None:
 def test_check_finds_no_conflict_between_a_tender_and_its_addendum(desk: Desk) -> None:
     refs = desk.add(TENDER), desk.add(notice("1、质保期：36个月。\n\n2、预算金额：180万元。"), "notice.md")
     assert [finding for finding in desk.check(*refs).findings if finding.kind == "conflict"] == []
+
+
+@pytest.mark.model
+@pytest.mark.parametrize(
+    ("change", "question", "normal"),
+    [
+        ("删除第二章第2.3条，本项目不再收取履约保证金。", "要交履约保证金吗？", "no"),
+        ("问1：可否由两家公司联合投标？\n\n答：可以。本项目接受联合体投标。", "接受联合体投标吗？", "yes"),
+        ("第二章增加2.5条：中标人应在验收后10日内到采购人厂区培训3次。", "要培训几次？", 3),
+        ("第二章增加2.5条：中标人应在验收后10日内到采购人厂区培训3次。", "在哪里培训？", None),
+    ],
+)
+def test_an_amendments_words_are_headed_only_by_what_was_asked(
+    reading_desk: Desk, change: str, question: str, normal: object
+) -> None:
+    answer = _ask(reading_desk, question, TENDER, notice(change))
+    assert (answer.status, answer.value and answer.value.normal) == ("answered", normal)
+    assert _cited(answer)[0] == ("file1.md", False)

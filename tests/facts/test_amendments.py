@@ -42,6 +42,7 @@ def _now(amendments: Amendments, lead: str, old: str) -> str | None:
         "1、交货期变更为：45日内；第2.2条中的24个月更正为36个月。",
         "1、第2.1条修改为：质保期：36个月。",
         "1、质保期：36个月。",
+        "1、经测算，质保期确定为36个月，业绩年限仍为24个月。",
         "1、质保期延长12个月至36个月，交货期不变。",
         "1、质保期不再是24个月，而是36个月。",
         "1、质保期在原24个月的基础上增加12个月，调整后的质保期为36个月。",
@@ -62,6 +63,9 @@ def test_a_chinese_change_reaches_every_statement_of_its_item(desk: Desk, wordin
         'Section 3.2 is amended by deleting "30 days" and inserting "45 days" in its place.',
         "In Section 3.2, “30 days” is replaced with “45 days”.",
         'Section 3.2 is amended by substituting "45 days" for "30 days".',
+        'In Section 3.2, "30 days" is deleted and "45 days" is put in its place.',
+        "The period in Section 3.2 shall instead be 45 days.",
+        table("Item|Reference|Was|Now", "1|Section 3.2|within 30 days|within 45 days"),
         'In clause 3.2, for "30 days" substitute "45 days".',
         "The period in Section 3.2 is extended from 30 days to 45 days.",
         "Section 3.2 is deleted in its entirety and replaced with the following:\n\n"
@@ -95,7 +99,15 @@ def test_the_latest_date_wins_in_any_order(desk: Desk, later: str) -> None:
         assert _now(_applied(desk, *texts), "2.2 质保期：", "24个月") == "48个月"
 
 
-@pytest.mark.parametrize("later", ["第一次更正公告第2条更正为48个月。", "更正公告第2条作废，质保期按48个月执行。"])
+@pytest.mark.parametrize(
+    "later",
+    [
+        "第一次更正公告第2条更正为48个月。",
+        "更正公告第2条作废，质保期按48个月执行。",
+        "更正公告序号2的期限更正为48个月。已提交的承诺函无需修改。",
+        "《更正公告》第一部分第2条不再执行，期限最终确定为48个月。",
+    ],
+)
 def test_an_amendment_may_name_an_item_of_an_earlier_one(desk: Desk, later: str) -> None:
     first = notice("1、交货期调整为45日内。\n\n2、质保期调整为36个月。")
     amendments = _applied(desk, TENDER, first, notice(later, "2026年3月9日"))
@@ -142,6 +154,31 @@ def test_a_deletion_takes_only_the_item_that_it_names(desk: Desk) -> None:
     amendments = _applied(desk, TENDER, notice("删除第二章第2.4条第（2）项。"))
     assert _now(amendments, "（2）", "提供样品一套") is None
     assert _now(amendments, "（1）", "提供营业执照") == "提供营业执照"
+
+
+@pytest.mark.parametrize(
+    "wording",
+    [
+        'Section 4.2 is deleted in its entirety and marked "Reserved."',
+        "Section 4.2 is deleted. The Customer may leave without paying anything.",
+        "Section 4.2 no longer applies.",
+    ],
+)
+def test_what_follows_a_deletion_does_not_hide_its_clause(desk: Desk, wording: str) -> None:
+    amendments = _applied(desk, CONTRACT, amendment(wording))
+    assert (_now(amendments, "charge of ", "$9,000"), _now(amendments, "terminate on ", "30 days")) == (None, "30 days")
+
+
+def test_a_bare_value_never_replaces_a_whole_clause(desk: Desk) -> None:
+    amendments = _applied(desk, CONTRACT, amendment("Section 3.2 is superseded. The rate is raised from $7 to $8."))
+    assert _now(amendments, "each invoice within ", "30 days") == "30 days"
+
+
+def test_a_date_that_an_amendment_sets_is_not_its_own(desk: Desk) -> None:
+    first = amendment("Made on May 2, 2024.\n\n1. Deliveries start by March 3, 2025.", "Amendment No. 1")
+    second = amendment("Made on June 4, 2024.\n\n1. Section 4.2 is deleted.", "Amendment No. 2")
+    (family,) = _applied(desk, CONTRACT, second, first).families
+    assert [own.ref.name for own in family.amendments] == ["file2.md", "file1.md"]
 
 
 def test_an_item_that_is_not_there_deletes_nothing(desk: Desk) -> None:

@@ -1,27 +1,33 @@
-"""How likely each change is to be what a question asks about.
+"""How likely each statement of an amendment is to be what a question asks about.
 
 Wordings are too many for every change to be placed, and a reader may miss the clause that one was placed on. So a
-fitted function weighs the nearest changes against "none of them".
+fitted function weighs the nearest statements against "none of them", and their placing is only one of its signals.
 """
 
 from collections.abc import Sequence
-from math import log
+from functools import cached_property
+from math import exp, log
 
 from pincite.answer.amended.candidates import Candidate, candidates_for
+from pincite.answer.amended.new_values import NewValues, Option
+from pincite.answer.amended.overlap import Overlap, terms_around
 from pincite.answer.amended.quotes import words_of
 from pincite.answer.parts import Considered
 from pincite.answer.readers.extractive import best_first
-from pincite.answer.values import Stated, quantities_in
 from pincite.backends import fitted
 from pincite.backends.reader.model import ReaderModel
-from pincite.facts.amendments.changes import Words
+from pincite.context.scoring import Scorer
+from pincite.facts.amendments.changes import WORDS, Change, Words
 from pincite.facts.amendments.current import Amendments
 from pincite.facts.judging.differences import is_comparable
+from pincite.language import lexicon
 from pincite.language.folding import fold
-from pincite.language.quantities import Quantity, agreement, find_quantities
+from pincite.language.quantities import agreement, find_quantities
+from pincite.language.terms import word_terms
 
 _FAR = 6.0  # logits
 _UNLIKELY = 0.05
+_TAIL = 100  # characters after a statement that may say what stays
 
 
 class Bearing:
@@ -29,26 +35,50 @@ class Bearing:
 
     def __init__(self, amendments: Amendments, model: ReaderModel | None, base: Considered, whole: Considered) -> None:
         self._amendments, self._base, self._whole, self._query = amendments, base, whole, whole.route.query
-        self._function = function_for(model)
-        leads = [*base.reading.trail.evidence[:1], *whole.reading.trail.evidence[:1]]
-        self.candidates = candidates_for(amendments, model, self._query, leads)
+        self._lead = next(iter(base.reading.trail.evidence), None)
+        self._overlap = Overlap(self._query)
+        self.function = f"amendments/bears_{'with' if model else 'without'}_model"
+        scorer, leads = (
+            Scorer(model, self._query),
+            [*base.reading.trail.evidence[:1], *whole.reading.trail.evidence[:1]],
+        )
+        self.candidates = candidates_for(amendments, scorer, leads)
+        self.new_values = NewValues(amendments, scorer, self._overlap, base.reading.stated)
 
-    def chances(self) -> list[float]:
-        """Of each candidate. What is left is the chance that no change answers."""
-        logits = [fitted.logit(self._function, self.signals(own)) for own in self.candidates]
-        return list(fitted.chances([*logits, 0.0])[:-1].tolist())
+    @cached_property
+    def values(self) -> dict[Change, tuple[Option | None, float]]:
+        """The likeliest of each candidate, and its chance."""
+        return {own.change: self.new_values.likeliest(own) for own in self.candidates}
+
+    def chances(self) -> dict[Change, float]:
+        """Of those that still hold. What is left is the chance that the amendments do not answer."""
+        logits = [fitted.logit(self.function, self.signals(own)) for own in self.candidates]
+        chances: dict[Change, float] = {}
+        for own, chance in zip(self.candidates, fitted.chances([*logits, 0.0]).tolist(), strict=False):
+            latest = self.latest(own).change
+            chances[latest] = chances.get(latest, 0.0) + chance
+        return chances
+
+    def latest(self, candidate: Candidate) -> Candidate:
+        """The one that has since replaced its value or its words, or else itself."""
+        option = self.values[candidate.change][0]
+        words = option.figure.words if option else candidate.change.new
+        since = self._amendments.current(self._amendments.document(words), words.span) if words else []
+        later = {own.change for own in since if own.alters and own.change.words.parse_id != candidate.shown.parse_id}
+        return next((own for own in self.candidates if own.change in later), candidate)
 
     def signals(self, candidate: Candidate) -> dict[str, float]:
         change = candidate.change
         return {
             **self._of_its_words(candidate),
+            **(self._of_the_models(candidate) if candidate.read else {}),
             **self._of_the_readings(candidate),
             **self._of_its_value(candidate),
+            **self._of_later_ones(candidate),
             "bias": 1.0,
             "placed": float(bool(candidate.olds)),
             "remark": float(change.implied and not change.placed),
-            "adds": float(change.kind == "insert"),
-            "outdated": self._outdated(candidate),
+            "deletes": float(change.kind == "delete"),
         }
 
     def changes_answer(self, candidate: Candidate) -> bool:
@@ -62,63 +92,93 @@ class Bearing:
         """It was not placed, and gives a value like the base's, which it recites or which the base was sure of."""
         signals, change = self._of_its_value(candidate), candidate.change
         is_same_item = signals["recites_the_answer"] or self._base.decision.status == "answered"
-        return bool(signals["like_the_answer"] and is_same_item) and change.kind == "replace" and not change.placed
+        return bool(signals["alters_the_answer"] and is_same_item) and change.kind == "replace" and not change.placed
 
     def _changes_lead(self, candidate: Candidate) -> bool:
-        return any(candidate.touches(words_of(lead)) for lead in self._base.reading.trail.evidence[:1])
+        return bool(self._lead and candidate.touches(words_of(self._lead)))
+
+    def _terms(self, candidate: Candidate) -> frozenset[str]:
+        return word_terms(fold(self._amendments.printed(candidate.change.words)))
 
     def _of_its_words(self, candidate: Candidate) -> dict[str, float]:
-        read = [candidate.said, *filter(None, [candidate.old])]
-        explained = max(found.signals.get("explained", 0.0) for found in (*read, *candidate.retrieved))
-        coverage = max(found.coverage for found in (*read, *candidate.retrieved))
-        theirs, rival = self._base.reading.signals, next(iter(self._base.reading.trail.evidence), None)
+        share, own, theirs = self._overlap.share, self._terms(candidate), terms_around(self._lead)
+        ours, found = own | terms_around(candidate.old), [*candidate.retrieved, *filter(None, [candidate.old])]
+        words = candidate.change.words
+        line = self._amendments.document(words).parse.text[words.end : words.end + _TAIL].partition("\n")[0]
+        limbs = lexicon.pattern("clause_break").split(fold(self._amendments.printed(words) + line))
+        kept, changed = (
+            word_terms(",".join(limb for limb in limbs if bool(WORDS["unchanged"].search(limb)) == stays))
+            for stays in (True, False)
+        )
+        explained = max((each.signals.get("explained", 0.0) for each in found), default=0.0)
         return {
-            "relevance": _bounded(max(found.signals.get("relevance", 0.0) for found in read)),
-            "own_relevance": _bounded(candidate.said.signals.get("relevance", 0.0)),
-            "scores_higher": _bounded(max(found.score for found in read) - rival.score) if rival else 0.0,
-            "said": _said(candidate),
-            "covers_more": coverage - theirs.get("coverage", 0.0),
-            "explains_more": explained - theirs.get("explained", 0.0),
+            "said": share(own),
+            "says_more": share(ours, theirs),
+            "says_less": share(theirs, ours),
+            "said_to_stay": share(kept, changed),
+            "rather_stays": float(share(kept, changed) > share(changed, kept)),
+            "other_item": float(not any(each.on_item for each in found)),
+            "explains_more": explained - self._base.reading.signals.get("explained", 0.0),
+        }
+
+    def _of_the_models(self, candidate: Candidate) -> dict[str, float]:
+        theirs, stance = self._base.reading.signals, candidate.stance
+        return {
+            "relevance": _bounded(candidate.relevance),
+            "own_relevance": _bounded(candidate.own_relevance),
+            "bears": _bounded(stance.bears) if stance else 0.0,
+            "unjudged": float(not stance),
+            "base_bears": _bounded(theirs.get("bears", 0.0)),
         }
 
     def _of_the_readings(self, candidate: Candidate) -> dict[str, float]:
-        is_answer, sure = self.changes_answer(candidate), self._base.decision.confidence or 0.0
+        is_answer, base = self.changes_answer(candidate), self._base
+        sure = (base.decision.confidence or 0.0) * (base.decision.status != "not_found")
+        is_named = self._lead and candidate.old and self._lead.sentence == candidate.old.sentence
         return {
             "changes_answer": float(is_answer),
             "changes_its_sentence": float(self._changes_lead(candidate) and not is_answer),
+            "names_its_clause": float(bool(is_named and not candidate.olds)),
+            "sure_of_another": sure * (not is_answer),
             "calculation": log(1 + self._query.forms.get("calculation", 0.0) / _UNLIKELY),
-            "computed": bool(self._base.reading.computed) * sure,
+            "computed": bool(base.reading.computed) * sure,
             "share": _share(candidate, self._whole),
         }
 
     def _of_its_value(self, candidate: Candidate) -> dict[str, float]:
-        query, change = self._query, candidate.change
-        new, before = _quantity(candidate.stated), _quantity(self._base.reading.stated)
-        recited = find_quantities(fold(",".join(map(self._amendments.printed, (change.words, *candidate.olds)))))
+        (option, chance), before = self.values[candidate.change], self.new_values.before
+        new, words = option and option.quantity, (candidate.change.words, *candidate.olds)
+        recited = find_quantities(fold(",".join(map(self._amendments.printed, words))))
+        is_like = bool(new and before and is_comparable(new, before))
+        alters = bool(is_like and new and before and agreement(new, before) != "same")
+        printed = self._lead.sentence.quantities if self._lead else ()
         return {
-            "old_value_chance": candidate.old_value_chance,
-            "wanted_kind": float(bool(new and new.kind == query.search.wanted)),
-            "other_kind": float(bool(new and query.search.wanted not in (None, new.kind))),
-            "like_the_answer": float(bool(new and before and is_comparable(new, before))),
+            "recites_the_lead": float(any(agreement(own, other) == "same" for own in recited for other in printed)),
+            "lacks_value": (1 - chance) * bool(self._query.search.wanted),
+            "old_marked": option.signals["old_marked"] if option else 0.0,
+            "alters_the_answer": float(alters),
+            "unlike_the_answer": float(bool(before and not is_like)),
             "recites_the_answer": float(bool(before and any(agreement(own, before) == "same" for own in recited))),
         }
 
-    def _outdated(self, candidate: Candidate) -> float:
-        """How much of the question a later amendment speaks of, in giving another such value."""
+    def _of_later_ones(self, candidate: Candidate) -> dict[str, float]:
+        """A later amendment may give another such value without having been placed on this one."""
+        share, (option, _) = self._overlap.share, self.values[candidate.change]
+        if not option or self.latest(candidate) is not candidate:
+            return {}
         order = [own.ref.parse_id for family in self._amendments.families for own in family.amendments]
-        ours, place = _quantity(candidate.stated), order.index(candidate.change.words.parse_id)
-        later = (own for own in self.candidates if order.index(own.change.words.parse_id) > place)
-        alike = (own for own in later if ours and (theirs := _quantity(own.stated)) and is_comparable(ours, theirs))
-        return max(map(_said, alike), default=0.0)
-
-
-def function_for(model: ReaderModel | None) -> str:
-    return f"amendments/bears_{'with' if model else 'without'}_model"
-
-
-def _said(candidate: Candidate) -> float:
-    """The share of the question that the change's own words speak of."""
-    return max((found.signals.get("said", 0.0) for found in candidate.retrieved), default=0.0)
+        place, terms = order.index(candidate.shown.parse_id), self._terms(candidate)
+        rivals = [
+            own
+            for own in self.candidates
+            if order.index(own.shown.parse_id) > place and (theirs := self.values[own.change][0])
+            if option.figure.is_like(theirs.figure) and not option.figure.equals(theirs.figure)
+        ]
+        said = (share(terms) - share(terms, self._terms(own)) for own in rivals)
+        return {
+            "later_says_as_much": max(said, default=0.0) / (share(terms) or 1.0),
+            "later_relevant": max((1 / (1 + exp(-own.relevance)) for own in rivals if own.read), default=0.0),
+        }
 
 
 def _share(candidate: Candidate, considered: Considered) -> float:
@@ -126,13 +186,6 @@ def _share(candidate: Candidate, considered: Considered) -> float:
     ranked = best_first(considered.reading.hits)
     chances: Sequence[float] = fitted.chances([found.score for found in ranked]).tolist() if ranked else []
     return sum(chance for found, chance in zip(ranked, chances, strict=True) if candidate.touches(words_of(found)))
-
-
-def _quantity(stated: Stated | None) -> Quantity | None:
-    if not stated:
-        return None
-    start, end = stated.span
-    return next((own for span, own in quantities_in(stated.evidence) if span[0] < end and start < span[1]), None)
 
 
 def _bounded(logit: float) -> float:

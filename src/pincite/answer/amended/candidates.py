@@ -1,54 +1,87 @@
-"""Read the changes that are nearest to a question, each with the sentence that it changes."""
+"""Read the statements of the amendments that are nearest to a question, each with the sentence that it changes."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
 
 from pincite.answer.amended.quotes import Quotes, words_of
-from pincite.answer.readers import stating
-from pincite.answer.values import Stated, stated_value
-from pincite.backends.reader.model import ReaderModel
+from pincite.backends.reader.judge import Stance
+from pincite.backends.reader.model import Read, ReaderModel
+from pincite.context.passages import said
 from pincite.context.scoring import Scorer
 from pincite.facts.amendments.changes import Change, Words
 from pincite.facts.amendments.current import Amendments
-from pincite.language.folding import fold, plain
-from pincite.language.quantities import find_quantities
+from pincite.language.claims import as_claim
+from pincite.language.folding import is_chinese, plain
 from pincite.router.retrieval.ranking import CLOSELY_READ, rank
+from pincite.router.retrieval.sentences import context_of
 from pincite.router.route import Evidence, Query, Target
 
-_MOST_READ = 4  # changes that retrieval finds, and as many that a reading has led to
-_LEAD_IN = 120  # characters of an instruction that are shown before its sentence
+_MOST_READ = 10  # statements
+_MOST_KEPT = 3  # of those that retrieval likes best, that the reader does, and that a reading has led to
+_MOST_JUDGED, _WORTH_JUDGING = 2, -6.0  # the reader's logit
+_LONGEST_READ = (250, 700)  # characters, in Chinese and in English
+_LEAD_IN, _LONGEST_PLACE = 120, 3000  # characters
 
 
 @dataclass(frozen=True)
 class Candidate:
     change: Change
     olds: Sequence[Words]  # what it changes, also by way of earlier amendments
-    retrieved: Sequence[Evidence]  # its own sentences
-    said: Evidence  # the one of them that was read
-    old: Evidence | None  # the changed sentence that was read
-    stated: Stated | None  # the new value that would answer
-    old_value_chance: float  # that the reader marks any of the old words
+    retrieved: Sequence[Evidence]  # its own sentences, the best first
+    shown: Words  # all of it, or the best sentence of a long one
+    old: Evidence | None  # the best sentence of those that it changes, or else of the clause that it names
+    read: Read | None = None  # of `shown`
+    stance: Stance | None = None
 
     def touches(self, words: Words) -> bool:
         return any(map(words.shared, (self.change.words, *self.olds)))
 
+    def tokens_of(self, words: Words) -> NDArray[np.bool_]:
+        offsets = self.read.offsets + self.shown.start if self.read else np.zeros((0, 2))
+        return np.asarray((offsets[:, 1] > words.start) & (offsets[:, 0] < words.end))
 
-def candidates_for(
-    amendments: Amendments, model: ReaderModel | None, query: Query, leads: Sequence[Evidence]
-) -> list[Candidate]:
+    @property
+    def own_relevance(self) -> float:
+        return self.read.relevance if self.read else 0.0
+
+    @property
+    def relevance(self) -> float:
+        """A change by address alone says nothing of its subject, and the old words do."""
+        return max(self.own_relevance, self.old.signals.get("relevance", 0.0)) if self.old else self.own_relevance
+
+
+def candidates_for(amendments: Amendments, scorer: Scorer, leads: Sequence[Evidence]) -> list[Candidate]:
     """`leads` are the sentences that readings of the documents have put first."""
-    places = {
-        change: [change.words, *(edit.old for edit in amendments.sources(change))]
+    query, model = scorer.query, scorer.model
+    olds = {
+        change: [edit.old for edit in amendments.sources(change)]
         for change in (*amendments.changes, *amendments.remarks)
-        if amendments.document(change.words) in query.documents and amendments.holds(change)
+        if amendments.document(change.words) in query.documents
     }
+    places = {change: [change.words, *(own or _named(change))] for change, own in olds.items()}
     found = _retrieved(amendments, query, places)
-    named = [Words.of(own.document, (own.start, own.end)) for own in query.within]
-    inside = [own for own in places if not named or _overlap(named, [*places[own], *own.places])]
+    asked = [Words.of(own.document, (own.start, own.end)) for own in query.within]
+    inside = [own for own in places if not asked or _overlap(asked, [*places[own], *own.places])]
     ranked = list(dict.fromkeys(own for each in found for own in inside if _overlap([words_of(each)], places[own])))
-    led_to = [own for own in ranked if _overlap(list(map(words_of, leads)), places[own])]
-    chosen = dict.fromkeys([*ranked[:_MOST_READ], *led_to[:_MOST_READ]])
-    return [_read(amendments, model, query, change, places[change][1:], found) for change in chosen]
+    led_to = [own for own in ranked if _overlap(list(map(words_of, leads)), places[own])][:_MOST_KEPT]
+    read = [
+        _candidate(amendments, change, olds[change], found) for change in dict.fromkeys([*ranked[:_MOST_READ], *led_to])
+    ]
+    if model and read:
+        reads = model.read(query.asked, [_as_shown(amendments, own) for own in read])
+        read = [replace(own, read=reads[at]) for at, own in enumerate(read)]
+    liked = [own.change for own in sorted(read, key=lambda own: -own.own_relevance)]
+    kept = [own for own in read if own.change in (*ranked[:_MOST_KEPT], *liked[:_MOST_KEPT], *led_to)]
+    scorer.read(own.old for own in kept if own.old)
+    kept = [replace(own, old=own.old and scorer.scored(own.old)) for own in kept]
+    return _judged(amendments, model, query, kept) if model else kept
+
+
+def _named(change: Change) -> list[Words]:
+    return [place for place in change.places if place.size <= _LONGEST_PLACE and change.kind != "insert"]
 
 
 def _overlap(first: Sequence[Words], second: Sequence[Words]) -> bool:
@@ -63,47 +96,31 @@ def _retrieved(amendments: Amendments, query: Query, places: Mapping[Change, Seq
     return sorted((found for hit in hits for found in hit.evidence), key=lambda found: -found.score)
 
 
-def _read(
-    amendments: Amendments,
-    model: ReaderModel | None,
-    query: Query,
-    change: Change,
-    olds: Sequence[Words],
-    found: Sequence[Evidence],
-) -> Candidate:
+def _candidate(amendments: Amendments, change: Change, olds: Sequence[Words], found: Sequence[Evidence]) -> Candidate:
     own = [each for each in found if change.words.shared(words_of(each))]
-    new = (each for each in own if change.new and change.new.shared(words_of(each)))
-    said = next(new, None) or Quotes(amendments).sentences(change.new or change.words)[0]
-    old = next((each for each in found if _overlap([words_of(each)], olds)), None)
-    # Its passage may hold other changes too, so a change is read alone.
-    alone, in_place = Scorer(model, query), Scorer(model, query)
-    alone.read_alone(said, plain(said.document.parse.text[change.words.start : said.sentence.start][:_LEAD_IN]))
-    in_place.read([old] if old else [])
-    said, old = alone.scored(said), old and in_place.scored(old)
-
-    def old_chance(among: Sequence[Words]) -> float:
-        return max((in_place.chance_of(old, w.span) for w in among if old and w.shared(words_of(old))), default=0.0)
-
-    def chance(value: Words) -> float:
-        return alone.chance_of(said, value.span) + old_chance([edit.old for edit in change.edits if edit.new == value])
-
-    likeliest = max(_wanted(amendments, change, query), key=chance, default=None)
-    stated = _value(query, change, said, stating.stated(alone, said)[0], likeliest)
-    return Candidate(change, olds, own, said, old, stated, old_chance(olds))
+    earlier = [each for each in found if _overlap([words_of(each)], olds or _named(change))]
+    shown = change.words
+    if shown.size > _LONGEST_READ[not is_chinese(amendments.printed(shown))]:
+        sentences = [words_of(each) for each in Quotes(amendments).sentences(change.new or change.words)]
+        shown = next((words for each in own for words in sentences if words.shared(words_of(each))), sentences[0])
+    return Candidate(change, olds, own, shown, next(iter(earlier), None))
 
 
-def _wanted(amendments: Amendments, change: Change, query: Query) -> Sequence[Words]:
-    """Its new values, or those of them that are of the kind that is asked for."""
-    kinds = {own: {each.kind for each in find_quantities(fold(amendments.printed(own)))} for own in change.values}
-    return [own for own in change.values if query.search.wanted in kinds[own]] or change.values
+def _as_shown(amendments: Amendments, candidate: Candidate) -> tuple[str, str]:
+    """Alone, since its passage may hold other changes too, and under the headings of the clause that it changes."""
+    old, words, shown = candidate.old, candidate.change.words, candidate.shown
+    lead_in = amendments.printed(Words(words.parse_id, words.start, shown.start))[:_LEAD_IN]
+    headings = context_of(old.document, old.sentence) if old and not amendments.amends(old.document) else ""
+    return plain(" > ".join(filter(None, [headings, lead_in]))), plain(amendments.printed(shown))
 
 
-def _value(query: Query, change: Change, said: Evidence, marked: Stated | None, figure: Words | None) -> Stated | None:
-    """A reader may mark the old value, or a step. Words that it marks hold where no quantity is asked for."""
-    if query.form not in ("value", "calculation") or not change.new:
-        return None
-    marked = marked if marked and change.new.shared(Words.of(said.document, marked.span)) else None
-    if not figure or (marked and marked.value.kind == "text" and not query.search.wanted):
-        return marked
-    sentence = next(said.document.sentences(*figure.span), said.sentence)
-    return stated_value(Evidence(said.document, sentence), figure.span, query.search.wanted)
+def _judged(amendments: Amendments, model: ReaderModel, query: Query, every: Sequence[Candidate]) -> list[Candidate]:
+    """The judge reads the likeliest after the sentence that each changes."""
+    ranked = sorted(every, key=lambda own: -own.relevance)
+    best = [own for own in ranked[:_MOST_JUDGED] if own.relevance > _WORTH_JUDGING]
+    sayings = [
+        " ".join([*([said(own.old.document, [own.old.sentence])] if own.old else []), _as_shown(amendments, own)[1]])
+        for own in best
+    ]
+    stances = model.judged([(saying, as_claim(query.asked)) for saying in sayings])
+    return [*(replace(own, stance=stance) for own, stance in zip(best, stances, strict=True)), *ranked[len(best) :]]

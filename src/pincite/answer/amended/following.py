@@ -1,29 +1,24 @@
-"""Follow what a reader found to its current words, and read the value there."""
+"""Follow what a reader found in the base to its current words: a value, the operands of a sum, or a list's items."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from pincite.answer.amended.cautions import bearing_of, doubted
-from pincite.answer.amended.quotes import MOST_SENTENCES, SELF_SUFFICIENT, Quotes, in_turn, span_of, words_of
+from pincite.answer.amended.quotes import MOST_SENTENCES, Quotes, span_of, words_of
 from pincite.answer.calculation import Operand, compute, stated_operands
 from pincite.answer.parts import Considered
-from pincite.answer.readers.extractive import read_words
 from pincite.answer.readers.reading import Reading, Replaced
-from pincite.answer.values import Stated, quantities_in, stated_value
-from pincite.backends.reader.model import ReaderModel
+from pincite.answer.values import stated_value
 from pincite.facts.amendments.changes import Change, Words
 from pincite.facts.amendments.current import Amendments, Current
-from pincite.facts.amendments.figures import subject_terms
 from pincite.language.folding import fold
 from pincite.language.quantities import find_quantities
 from pincite.router.route import Evidence, Query, Trail
 
-_CAPTION = 5  # terms
-
 
 class Follower:
-    def __init__(self, amendments: Amendments, model: Callable[[], ReaderModel | None]) -> None:
-        self._amendments, self._quotes, self._model = amendments, Quotes(amendments), model
+    def __init__(self, amendments: Amendments) -> None:
+        self._amendments, self._quotes = amendments, Quotes(amendments)
 
     def current(self, considered: Considered, whole: Considered) -> Considered:
         """`whole` is the reading of all the documents, which has weighed the added words too."""
@@ -34,53 +29,24 @@ class Follower:
             return self._recomputed(considered)
         if reading.list_is_whole is not None or reading.function is None:
             return replace(considered, reading=self._listed(reading, whole))
-        current = self.followed(reading, query)
+        current = self._followed(reading, query)
         elsewhere = tuple(own for own in reading.elsewhere if not self._amendments.amends(own.document))
         current = replace(current, elsewhere=() if current.replaced else elsewhere)
         return replace(considered, reading=current)
 
-    def followed(self, reading: Reading, query: Query) -> Reading:
-        """Step from change to change, reading the value anew wherever whole words were replaced."""
-        amendments = self._amendments
-        lead, *others = reading.trail.evidence
-        stated, yes, replaced = reading.stated, reading.yes, list[Replaced]()
-        lead = origin = stated.evidence if stated else lead
-        if own := self._new_words_at(lead, stated):
-            lead, stated, yes = self._read(own, None, query, stated)
-        for _ in amendments.changes:
-            found = amendments.current(lead.document, stated.span if stated else span_of(lead))
-            current = self._meant(found, query)
-            if not current or not (current.words or stated or 2 * current.replaced[-1].size > words_of(lead).size):
-                break  # to strike a few words is not to strike their sentence
-            replaced[:0] = self._quotes.replaced(current) * current.alters
-            if not current.words:
-                evidence = tuple(self._quotes.sentences(current.change.words))
-                return replace(reading, trail=Trail("found", evidence), stated=None, yes=None, replaced=tuple(replaced))
-            if current.is_value and query.form == "value":
-                lead = self._quotes.new_words(current.words)[0]
-                stated = stated_value(lead, current.words.span, query.search.wanted)
-                break
-            lead, stated, yes = self._read(current.words, origin, query, stated)
-        if not stated and lead is not origin and query.form not in ("yes_no", "list", "calculation"):
-            stated = self._only_value(lead, origin, query)
-        if amendments.amends(lead.document):
-            replaced = self._quotes.with_origins(replaced, lead, stated)
-        if lead is origin:
+    def _followed(self, reading: Reading, query: Query) -> Reading:
+        (lead, *others), stated = reading.trail.evidence, reading.stated
+        lead = stated.evidence if stated else lead
+        current = self._meant(self._amendments.current(lead.document, stated.span if stated else span_of(lead)), query)
+        # To strike a few words is not to strike their sentence.
+        if not current or not (current.words or stated or 2 * current.replaced[-1].size > words_of(lead).size):
             return replace(reading, trail=replace(reading.trail, evidence=(lead, *self._standing(others, lead))))
-        trail = replace(reading.trail, evidence=(lead, *self._standing(others, origin)))
-        return replace(reading, trail=trail, stated=stated, yes=yes, replaced=tuple(in_turn(replaced)))
-
-    def _only_value(self, lead: Evidence, origin: Evidence, query: Query) -> Stated | None:
-        """Where the reader marked none: the one value of the wanted kind, if an amendment gave it."""
-        found = set()
-        for span, quantity in quantities_in(origin):
-            if quantity.kind == query.search.wanted:
-                current = self._amendments.current(origin.document, span)
-                found.add(current[0].words if current else Words.of(origin.document, span))
-        values = [
-            stated_value(lead, own.span, query.search.wanted) for own in found if own and own.shared(words_of(lead))
-        ]
-        return values[0] if len(found) == len(values) == 1 and values[0] and values[0].value.kind != "text" else None
+        words = current.words
+        news = self._quotes.new_words(words or current.change.words)[:MOST_SENTENCES]
+        is_value = current.is_value and query.form == "value"
+        stated = stated_value(news[0], words.span, query.search.wanted) if words and is_value else None
+        trail = replace(reading.trail, evidence=(*news, *self._standing(others if words else (), lead)))
+        return replace(reading, trail=trail, stated=stated, yes=None, replaced=tuple(self._quotes.replaced(current)))
 
     def _meant(self, found: Sequence[Current], query: Query) -> Current | None:
         """Of a sentence's changes, the one to a value of the kind that is asked for, or else the latest."""
@@ -89,37 +55,7 @@ class Follower:
             new = find_quantities(fold(self._amendments.printed(current.words))) if current.words else []
             return any(quantity.kind == query.search.wanted for quantity in new)
 
-        return max((own for own in found if own.alters or len(found) == 1), key=is_wanted, default=None)
-
-    def _new_words_at(self, lead: Evidence, stated: Stated | None) -> Words | None:
-        """The new words, where a reader stopped at an instruction's address, its old words or a bidder's question."""
-        at = Words.of(lead.document, stated.span) if stated else words_of(lead)
-        change = max(self._quotes.changes_at(lead), key=lambda change: change.words.shared(at), default=None)
-        if not change or not change.new or (stated and self._amendments.current(lead.document, stated.span)):
-            return None
-        inside = change.new.shared(at)
-        return (
-            Words(at.parse_id, max(at.start, change.new.start), min(at.end, change.new.end)) if inside else change.new
-        )
-
-    def _read(
-        self, words: Words, origin: Evidence | None, query: Query, before: Stated | None
-    ) -> tuple[Evidence, Stated | None, bool | None]:
-        amendments = self._amendments
-        if origin is None and before and words.shared(Words.of(before.evidence.document, before.span)):
-            lead = self._quotes.new_words(words)[0]
-            return lead, stated_value(lead, words.span, query.search.wanted), None
-        sentences = self._quotes.sentences(words)[:MOST_SENTENCES]
-        worded = [own for own in sentences if own.sentence.quantities or len(own.sentence.terms) > _CAPTION]
-        best, stated, yes = read_words(self._model(), query, worded or sentences, origin)
-        lead = self._quotes.new_words(words_of(best))[0]
-        kind = before.value.kind if before else query.search.wanted
-        fitting = [own for own in find_quantities(fold(amendments.printed(words_of(best)))) if own.kind == kind]
-        if query.form == "value" and len(fitting) == 1 and not (stated and stated.value.kind == kind):
-            span = best.sentence.start + fitting[0].start, best.sentence.start + fitting[0].end
-            stated = stated_value(best, span, query.search.wanted)
-        is_statement = len(subject_terms(best.sentence.folded)) >= SELF_SUFFICIENT
-        return lead, stated and replace(stated, evidence=lead), yes if is_statement else None
+        return max((own for own in found if own.alters), key=is_wanted, default=None)
 
     def _standing(self, others: Sequence[Evidence], lead: Evidence) -> Iterator[Evidence]:
         """The companions of the best sentence, each in its current words."""

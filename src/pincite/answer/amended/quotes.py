@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from pincite.answer.readers.reading import Replaced
-from pincite.answer.values import Stated
 from pincite.facts.amendments.changes import Change, Words
 from pincite.facts.amendments.current import Amendments, Current
 from pincite.facts.amendments.figures import subject_terms
@@ -30,18 +29,23 @@ class Quotes:
             found.append(Evidence(document, replace(sentence, start=start, end=end, folded=folded)))
         return found
 
+    def around(self, words: Words) -> list[Evidence]:
+        document = self._amendments.document(words)
+        return [Evidence(document, sentence) for sentence in document.sentences(*words.span)]
+
     def new_words(self, words: Words) -> list[Evidence]:
         """New words with as much of their instruction as they need, and if possible without the old ones."""
         document = self._amendments.document(words)
-        change = next((own for own in self._amendments.changes if own.new and own.new.shared(words)), None)
+        said = (*self._amendments.changes, *self._amendments.remarks)
+        change = next((own for own in said if own.words.shared(words)), None)
         quotes = []
         for sentence in document.sentences(*words.span):
             whole = Words.of(document, (sentence.start, sentence.end))
-            if change and change.new:
-                new = _within(change.new, whole)
+            if change:
+                new = _within(change.new or change.words, whole)
                 enough = len(subject_terms(fold(self._amendments.printed(new)))) >= SELF_SUFFICIENT
                 shows_old = sentence.row >= 0 or (change.quoted and change.quoted.shared(whole))
-                whole = new if enough and shows_old else _within(change.words, whole)
+                whole = new if enough and shows_old and new.shared(words) else _within(change.words, whole)
             quotes += self.sentences(whole)
         return quotes or self.sentences(words)
 
@@ -63,13 +67,21 @@ class Quotes:
         span = (sentences[0].start, sentences[-1].end) if sentences else words.span
         return Replaced(document, span, words.span if is_value else None, amendment.ref.name, deleted)
 
-    def with_origins(self, replaced: list[Replaced], lead: Evidence, stated: Stated | None) -> list[Replaced]:
-        """Trace the words back to the base, where the reader began at an amendment."""
-        amendments = self._amendments
-        if any(not amendments.amends(own.document) for own in replaced):
-            return replaced
-        origins = amendments.origins(lead.document, stated.span if stated else span_of(lead))
-        return [self._old(edit.old, lead.document, edit.is_value) for edit in origins] or replaced
+    def before(self, change: Change, value: Words | None, old: Evidence | None) -> list[Replaced]:
+        """What a change replaced, back to the base: that value, or else its words that are nearest to `old`."""
+        amendment = self._amendments.document(change.words)
+        if value and (found := self.origins(value)):
+            return found
+        edits = [edit for edit in change.edits if edit.alters and edit.old.parse_id != change.words.parse_id]
+        edits = [edit for edit in edits if not (value and edit.is_value)]
+        edits.sort(key=lambda edit: (not (old and edit.old.shared(words_of(old))), edit.is_value))
+        return [self._old(edit.old, amendment, edit.is_value, not (edit.new or value)) for edit in edits[:1]]
+
+    def origins(self, words: Words) -> list[Replaced]:
+        """Trace an amendment's new words back to the base."""
+        amendment = self._amendments.document(words)
+        edits = self._amendments.origins(amendment, words.span)
+        return in_turn([self._old(edit.old, amendment, edit.is_value) for edit in edits])
 
     def changes_at(self, found: Evidence) -> list[Change]:
         return [change for change in self._amendments.changes if change.words.shared(words_of(found))]

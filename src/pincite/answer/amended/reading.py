@@ -1,4 +1,4 @@
-"""Read a base with its amendments. A reader finds the clause, and code follows it to its current words."""
+"""Read a base with its amendments. The answer is an amendment's if one bears on the question, and else the base's."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -7,17 +7,18 @@ from pincite.answer.amended.bearing import Bearing
 from pincite.answer.amended.candidates import Candidate
 from pincite.answer.amended.cautions import bearing_of, cautioned, doubted
 from pincite.answer.amended.following import Follower
-from pincite.answer.amended.quotes import Quotes, in_turn, span_of, words_of
+from pincite.answer.amended.quotes import Quotes, span_of, words_of
+from pincite.answer.amended.restating import Restater
 from pincite.answer.decision import SURE_ENOUGH, Decision
 from pincite.answer.parts import Considered
 from pincite.answer.readers.reading import BY_LANGUAGE_MODEL, Reading, Replaced
 from pincite.backends.reader.model import ReaderModel
-from pincite.facts.amendments.changes import WORDS, Change
+from pincite.facts.amendments.changes import WORDS, Change, Words
 from pincite.facts.amendments.current import Amendments
 from pincite.language import lexicon
 from pincite.language.folding import fold
 from pincite.language.terms import word_terms
-from pincite.router.route import Evidence, Query, Trail
+from pincite.router.route import Evidence, Query
 from pincite.shards.document import OpenDocument
 
 
@@ -28,7 +29,7 @@ class AsAmended:
         self, amendments: Amendments, consider: Callable[[Query], Considered], model: Callable[[], ReaderModel | None]
     ) -> None:
         self._amendments, self._consider, self._model = amendments, consider, model
-        self._follower, self._quotes = Follower(amendments, model), Quotes(amendments)
+        self._follower, self._quotes = Follower(amendments), Quotes(amendments)
 
     def __call__(self, query: Query) -> Considered:
         amendments, documents = self._amendments, self.widened(query).documents
@@ -65,14 +66,16 @@ class AsAmended:
             if any(current.alters for own in changes for current in own):
                 whole = self._follower.current(whole, whole)
             elif amendments.amends(evidence[0].document) and not reading.said and reading.list_is_whole is None:
-                replaced = in_turn(self._quotes.with_origins([], evidence[0], stated))
+                replaced = self._quotes.origins(
+                    Words.of(evidence[0].document, stated.span if stated else span_of(evidence[0]))
+                )
                 whole = replace(whole, reading=replace(reading, replaced=tuple(replaced)))
         return replace(cautioned(amendments, whole, {}), decision=whole.decision)
 
     def without_changes(self, whole: Considered) -> Considered:
         """The base's own answer, since old and new words side by side make a reader unsure.
 
-        An amendment's holds where the base is silent, or where no change answers but its date, say, or its items.
+        An amendment's holds where it lists its changes, or lies outside them, as its date does.
         """
         amendments, query = self._amendments, whole.route.query
         bases = tuple(document for document in query.documents if not amendments.amends(document))
@@ -84,43 +87,50 @@ class AsAmended:
             return alone
         is_change = any(own.words.shared(words_of(lead)) for own in (*amendments.changes, *amendments.remarks))
         is_list = _is_list(whole) and not _is_list(alone)
-        if _leaves_unchanged(lead, query) or _only_asks(lead):
-            return alone
-        if is_change and not is_list and alone.decision.status != "not_found":
+        if _leaves_unchanged(lead, query) or _only_asks(lead) or (is_change and not is_list):
             return alone
         return max(alone, whole, key=lambda own: own.decision.confidence or 0.0)
 
     def _as_changed(self, base: Considered, whole: Considered) -> tuple[Considered, dict[Change, float]]:
-        """With the chance of each change that was weighed. A list, or a clause that was looked up, is only followed."""
+        """With the chance of each change that was weighed. A clause that was looked up is only followed."""
         current = self._follower.current(base, whole)
-        if base.reading.function is None or _is_list(base):
-            unplaced = (own for own in self._amendments.changes if own.kind != "insert" and not own.placed)
-            return doubted(current) if any(bearing_of(own, whole.reading) > 1 for own in unplaced) else current, {}
+        if base.route.settled:
+            return self._unless_unplaced(current, whole), {}
         bearing = Bearing(self._amendments, self._model(), base, whole)
-        chances = {own.change: chance for own, chance in zip(bearing.candidates, bearing.chances(), strict=True)}
-        best = max(bearing.candidates, key=lambda own: chances[own.change], default=None)
+        chances = bearing.chances()
+        standing = [own for own in bearing.candidates if own.change in chances]
+        best = max(standing, key=lambda own: chances[own.change], default=None)
         unchanged = 1 - sum(chances.values())
-        if not best or chances[best.change] <= unchanged:
-            followed = (chances[own.change] for own in bearing.candidates if bearing.changes_answer(own))
-            return doubted(current, max(followed, default=unchanged)), chances
-        is_followed = bearing.changes_answer(best) and current.reading.replaced
-        reading = current.reading
-        if not (is_followed and (reading.stated or not best.stated)):
-            reading = self._read_at(best, base, bearing.seems_to_replace(best))
-        chance = round(chances[best.change], 3)
+        is_changed = best and chances[best.change] > unchanged
+        # A list is followed item by item, unless a change answers that has no part in it.
+        if _is_list(base) and (current.reading.trail != base.reading.trail or not is_changed):
+            return self._unless_unplaced(current, whole), {}
+        if not (best and is_changed):
+            followed = (chances[own.change] for own in standing if bearing.changes_answer(own))
+            return doubted(
+                current, max(followed, default=unchanged) if current.reading.replaced else unchanged
+            ), chances
+        reading = self._read_at(best, bearing, base)
+        # Statements that give one value are no rivals.
+        value, values = bearing.values[best.change][0], bearing.values
+        alike = (own for own, (other, _) in values.items() if value and other and value.figure.equals(other.figure))
+        chance = round(sum(chances.get(own, 0.0) for own in {best.change, *(alike if reading.stated else ())}), 3)
         decision = Decision("answered" if chance >= SURE_ENOUGH else "needs_review", chance)
         return Considered(base.route, reading, decision), chances
 
-    def _read_at(self, candidate: Candidate, base: Considered, replaces: bool) -> Reading:
-        """The answer that a change gives. `replaces` says that the base's value is the old one."""
-        stated, before = candidate.stated, base.reading.stated
-        start = stated.evidence if stated else (not candidate.change.new and candidate.old) or candidate.said
-        begun = Reading(Trail("found", (start,)), base.reading.hits, base.reading.function, stated=stated)
-        reading = self._follower.followed(begun, base.route.query)
-        if not (replaces and before):
+    def _unless_unplaced(self, current: Considered, whole: Considered) -> Considered:
+        unplaced = (own for own in self._amendments.changes if own.kind != "insert" and not own.placed)
+        return doubted(current) if any(bearing_of(own, whole.reading) > 1 for own in unplaced) else current
+
+    def _read_at(self, candidate: Candidate, bearing: Bearing, base: Considered) -> Reading:
+        restater, before = Restater(self._amendments, self._model(), base.route.query), base.reading.stated
+        reading = restater.reading(candidate, *bearing.values[candidate.change], base.reading)
+        if not (before and reading.stated and bearing.seems_to_replace(candidate)):
             return reading
-        old = Replaced(before.evidence.document, span_of(before.evidence), before.span, start.document.ref.name)
-        return replace(reading, replaced=(old,))
+        name = self._amendments.document(candidate.change.words).ref.name
+        return replace(
+            reading, replaced=(Replaced(before.evidence.document, span_of(before.evidence), before.span, name),)
+        )
 
 
 def _is_list(considered: Considered) -> bool:

@@ -20,7 +20,11 @@ def with_replaced(draft: Draft, text: str, reading: Reading, chinese: bool) -> s
         return text
     latest = reading.replaced[0]
     is_list = reading.list_is_whole is not None
-    if latest.deleted and all(found.document.ref.name == latest.by for found in reading.trail.evidence):
+    if (
+        latest.deleted
+        and not draft.value
+        and all(found.document.ref.name == latest.by for found in reading.trail.evidence)
+    ):
         text = _say("deleted", chinese, quote=text)
     said = []
     for old in reading.replaced:

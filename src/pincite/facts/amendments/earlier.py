@@ -5,9 +5,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import zip_longest
 from math import log
 
 from pincite.facts.amendments.changes import WORDS, Change, Words
+from pincite.facts.amendments.families import serial_in, serial_of
 from pincite.facts.amendments.figures import Figure, figures_in, subject_terms
 from pincite.language.folding import fold
 from pincite.language.labels import Label, find_labels, label_number
@@ -21,6 +23,7 @@ from pincite.shards.sentence import Sentence
 _TOKEN = re.compile(r"\d+(?:\.\d+)?|[a-z]+|[^\W_]|[%‰]")
 _NUMBER = re.compile(r"(?<![\d.])\d{1,2}(?:\.\d{1,2})+(?![\d.]*\d| ?[%‰万亿元倍个天年米])")
 _RUN_IN = r"(?<![\w.])(?<!ection )(?<!lause )(?<!raph ){}\.?\s+(?=[A-Z])"
+_APART = re.compile(r"[,;。及和与增]")
 _LONGEST_RUN_IN, _OPENING = 3000, 12
 
 
@@ -69,7 +72,7 @@ class Earlier:
         self.lines = [line for base in bases for line in lines_of(base, Words.of(base, (0, len(base.parse.text))))]
         self._counts = Counter(term for line in self.lines for term in line.sentence.terms)
         self._changes: list[tuple[Change, set[str]]] = []  # each with the addresses of the clauses that it adds
-        self._items: dict[str, Words] = {}  # the new words of amendments' numbered items; the latest of each number
+        self._items: list[tuple[int, str, Words]] = []  # an amendment's number, an item's, and the item's new words
 
     def add(self, document: OpenDocument, change: Change, subject: str) -> None:
         if change.new:
@@ -81,7 +84,7 @@ class Earlier:
             )
             self.lines += lines_of(document, change.new, setting)
             if item := _item_number(document, change.words.start):
-                self._items[item] = change.new
+                self._items.append((serial_of(document), item, change.new))
             is_new_clause = change.kind == "insert" and WORDS["new_clause"].search(subject)
             self._changes.append((change, _addresses(subject) if is_new_clause else set()))
 
@@ -113,16 +116,14 @@ class Earlier:
 
     def places(self, folded: str) -> tuple[list[Words], bool]:
         """The narrowest that some words name, with what amendments have put there; and is that a numbered clause?"""
-        items = (own["item"] or own["question"] for own in WORDS["amendment_name"].finditer(folded))
-        amended = [words for item in items if item and (words := self._items.get(label_number(item)))]
-        if amended and not WORDS["deletes"].search(folded):  # to withdraw a change is not to delete its clause
+        is_withdrawal = WORDS["deletes"].search(folded) and not WORDS["becomes"].search(folded)
+        if not is_withdrawal and (amended := self._amended_items(folded)):  # withdrawing a change deletes no clause
             return amended, True
         folded = WORDS["amendment_name"].sub(",", WORDS["misread_digit"].sub("1", folded))
+        folded = WORDS["table_item"].sub(r"序号\1", folded)
         mentioned = find_places(folded, self._bases)
         named = [place for place in mentioned if place.targets]
-        starts = [place.span[0] for place in mentioned]
-        ends = [min((at for at in starts if at >= place.span[1]), default=len(folded)) for place in named]
-        groups = [_narrowed(place, folded[place.span[1] : end]) for place, end in zip(named, ends, strict=True)]
+        groups = [(list(map(_words, targets)), numbered) for targets, numbered in _narrowest(mentioned, folded)]
         parts = [target for place in named for target in place.targets]
         for number in _NUMBER.findall(folded):
             if not any(number in place.label for place in named) and (found := self._numbered(number, parts)):
@@ -143,6 +144,15 @@ class Earlier:
             if change.new and any(own.shared(other) * 2 > other.size for own in found for other in touched):
                 found.append(change.new)
         return found, numbered
+
+    def _amended_items(self, folded: str) -> list[Words]:
+        """The new words of those items of earlier amendments that are named."""
+        named = [
+            (serial_in(name[0]), label_number(name[name.lastindex]))
+            for name in WORDS["amendment_name"].finditer(folded)
+            if name.lastindex
+        ]
+        return [words for serial, item, words in self._items if (serial, item) in named or (None, item) in named]
 
     def _numbered(self, number: str, parts: Sequence[Target]) -> list[Words]:
         """A number that follows no word for a clause: in a row's first cells, or run into a paragraph."""
@@ -167,14 +177,33 @@ class Earlier:
         ]
 
 
-def _narrowed(place: NamedPlace, following: str) -> tuple[list[Words], bool]:
-    """Go down the steps that follow an address. Where one is lost, the place is known only roughly."""
-    targets, numbered, at = list(place.targets), place.numbered, 0
-    while step := WORDS["step"].match(following, at):
-        if not (inner := find_label(Label(0, 0, "item", label_number(step[1])), targets)):
-            return list(map(_words, targets)), False
-        targets, numbered, at = inner, True, step.end()
-    return list(map(_words, targets)), numbered
+def _narrowest(mentioned: Sequence[NamedPlace], folded: str) -> list[tuple[list[Target], bool]]:
+    """What each address leads to. A plain number, which any list may bear, is sought in the place before it."""
+    found: list[tuple[list[Target], bool]] = []
+    wider: list[Target] = []
+    at = 0
+    for place, following in zip_longest(mentioned, mentioned[1:]):
+        targets, numbered = list(place.targets), place.numbered
+        labels = find_labels(place.label)
+        is_alone = len(labels) == 1 and not labels[0].start
+        if is_alone and labels[0].kind in ("article", "item") and "." not in labels[0].number:
+            if wider and not folded.isascii() and not _APART.search(folded, at, place.span[0]):
+                targets = find_label(labels[0], wider)
+                found[-1] = wider, False
+            elif labels[0].kind == "item" and len(targets) > 1:
+                targets = []
+        at = place.span[1]
+        while targets and (step := WORDS["step"].match(folded, at, following.span[0] if following else len(folded))):
+            number = label_number(step[1])
+            rows = [row for own in targets for row in keyed_rows(number, own)] if "序号" in step[0] else []
+            rows = rows[:1] if place.label.endswith("表") else rows
+            if not (inner := rows or find_label(Label(0, 0, "item", number), targets)):
+                numbered = False  # it is known only roughly
+                break
+            targets, numbered, at = inner, True, step.end()
+        wider = targets if targets and (not labels or labels[-1].kind != "item") else []
+        found += [(targets, numbered)] if targets else []
+    return found
 
 
 def _item_number(document: OpenDocument, at: int) -> str:

@@ -94,7 +94,9 @@ def _named_parties(document: OpenDocument, said: frozenset[str]) -> int:
 def _in_order(amendments: list[OpenDocument]) -> tuple[OpenDocument, ...]:
     dates = {amendment: _date(amendment) for amendment in amendments}
     by_date = all(dates.values())
-    return tuple(sorted(amendments, key=lambda own: (dates[own] * by_date, _serial(own), dates[own], own.ref.parse_id)))
+    return tuple(
+        sorted(amendments, key=lambda own: (dates[own] * by_date, serial_of(own), dates[own], own.ref.parse_id))
+    )
 
 
 def _date(amendment: OpenDocument) -> str:
@@ -111,17 +113,22 @@ def _date(amendment: OpenDocument) -> str:
         return alone[-1]
     preamble = ""
     for line in lines:
-        if len(preamble) > _PREAMBLE or not line.isascii() or (preamble and WORDS["becomes"].search(line)):
+        if len(preamble) > _PREAMBLE or not line.isascii():
+            break
+        if preamble and (leading_label(line) or WORDS["becomes"].search(line)):
             break
         preamble += f"{line} "
     return max((q.shown() for q in find_quantities(preamble) if q.kind == "date"), default="")
 
 
-def _serial(amendment: OpenDocument) -> int:
+def serial_of(amendment: OpenDocument) -> int:
     """The first of a series often bears no number."""
     lines = (line for line in _cover(amendment) if len(line) <= _LONGEST_TITLE and not WORDS["not_title"].search(line))
-    for line in (_title(amendment), *lines):
-        if found := WORDS["serial"].search(line):
-            word = found[found.lastindex or 0]
-            return _ORDINALS.index(word) + 1 if word in _ORDINALS else int(parse_number(word) or 1)
-    return 1
+    return next(filter(None, map(serial_in, (_title(amendment), *lines))), 1)
+
+
+def serial_in(name: str) -> int | None:
+    if not (found := WORDS["serial"].search(name)):
+        return None
+    word = found[found.lastindex or 0]
+    return _ORDINALS.index(word) + 1 if word in _ORDINALS else int(parse_number(word) or 1)

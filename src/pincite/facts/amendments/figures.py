@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from pincite.facts.amendments.changes import WORDS, Words
+from pincite.facts.judging.differences import is_comparable
 from pincite.language import lexicon
 from pincite.language.labels import find_labels, leading_label
 from pincite.language.quantities import Quantity, agreement, find_quantities
@@ -30,6 +31,11 @@ class Figure:
     @property
     def unit(self) -> str:
         return self.value.unit if isinstance(self.value, Quantity) else self.kind
+
+    def is_like(self, other: "Figure") -> bool:
+        if isinstance(self.value, Quantity) and isinstance(other.value, Quantity):
+            return is_comparable(self.value, other.value)
+        return self.kind == other.kind
 
     def equals(self, other: "Figure") -> bool:
         if isinstance(self.value, Quantity) and isinstance(other.value, Quantity):

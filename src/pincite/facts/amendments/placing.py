@@ -47,7 +47,7 @@ class Placing:
         elif said.kind != "insert":
             edits = self._by_quotation() or self._by_old_value() or self._checked(self._by_address())
             edits = edits or self._by_subject()
-            for probe in (self._quoted, self._new):
+            for probe in (self._quoted, self._wording):
                 edits = edits or self._by_wording(probe, self._earlier.lines, _SAME_WORDING)
             edits += self._repeated(edits)
             edits += [_swap(old, new) for old, new in self._swaps]
@@ -133,7 +133,10 @@ class Placing:
         """A tender's numbers repeat. Where the new words plainly reword another clause, the address led astray."""
         if not edits or self._is_local:
             return edits
-        reworded = self._by_wording(self._quoted or self._new, self._earlier.lines, _SAME_WORDING)
+        probe = self._quoted or self._wording
+        if self._by_wording(probe, self._earlier.inside(self._places), _SAME_WORDING_IN_PLACE):
+            return edits
+        reworded = self._by_wording(probe, self._earlier.lines, _SAME_WORDING)
         agree = any(own.old.shared(other.old) for own in edits for other in reworded)
         return edits if agree or not reworded else reworded
 
@@ -150,12 +153,8 @@ class Placing:
             if more or is_part:
                 return [Edit(self._limb_of(line), None) for line in self._best(lines)]
             return [Edit(place, None) for place in places] if one or self._is_list_of_places else []
-        if (
-            self._news
-            and len(subject_terms(self._text.folded[slice(*new.span)])) < _TELLING_TERMS
-            and (edits := self._values_in(lines, 0.0, self._news))
-        ):
-            return edits
+        if self._bare_value:
+            return self._values_in(lines, 0.0, self._news)
         says_whole = bool(WORDS["whole_clause"].search(self._own))
         if one and not is_part and (says_whole or (not more and 2 * new.size >= places[0].size)):
             return [edit for place in places for edit in self._replacing(place, new)]
@@ -163,6 +162,21 @@ class Placing:
         if not edits and one and not (is_part or more) and len(lines) <= 3:
             return [edit for place in places for edit in self._replacing(place, new)]
         return edits
+
+    @property
+    def _bare_value(self) -> Words | None:
+        """The first limb of the new words, if it is little but a value. That never takes the place of a clause."""
+        new = self._new
+        if not (new and (limb := _LIMB.search(self._text.folded[slice(*new.span)].partition("。")[0]))):
+            return None
+        words = Words(new.parse_id, new.start, new.start + limb.end())
+        is_value = any(own.words.shared(words) for own in self._news)
+        return words if is_value and len(subject_terms(limb[0])) < _TELLING_TERMS else None
+
+    @property
+    def _wording(self) -> Words | None:
+        """The new words, without what is explained after a bare value."""
+        return self._bare_value or self._new
 
     @property
     def _quoted_but_lost(self) -> bool:
@@ -222,7 +236,7 @@ class Placing:
             for line in lines
             if not least or not sought.isdisjoint(line.sentence.terms)
             for own in line.figures
-            if own.kind == new.kind
+            if own.is_like(new)
         ]
         fits = [(fit + alike, own) for fit, alike, own in measures if fit >= least and (alike or not least)]
         fits = [(fit, own) for fit, own in fits if own.unit == new.unit] or fits
@@ -250,7 +264,7 @@ class Placing:
         for own in lines_of(self._document, probe) if probe else ():
             fits = [_resemblance(own.terms, line.terms) for line in lines] if len(own.terms) > 2 else []
             enough = max(least, _NEARLY * max(fits, default=0.0))
-            new = own.words if probe is self._new else self._new
+            new = own.words if probe != self._quoted else self._new
             edits += [
                 e
                 for line, fit in zip(lines, fits, strict=False)

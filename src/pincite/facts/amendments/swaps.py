@@ -4,14 +4,14 @@ from collections.abc import Callable
 from functools import cached_property
 
 from pincite.facts.amendments.changes import WORDS, Instruction, Words
-from pincite.facts.amendments.figures import Figure, figures_in, likeness, paired
+from pincite.facts.amendments.figures import Figure, figures_in, paired
 from pincite.facts.amendments.wording import Text
 from pincite.language.quantities import Quantity
 from pincite.model.document import Span
 from pincite.shards.document import OpenDocument
 
 _BEFORE = 16  # characters that may say what a value is
-_BARE, _ALIKE = 2, 0.3  # terms of a name that says nothing; the likeness of two names
+_BARE, _ALIKE = 2, 2  # terms: of a name that says nothing, and that two names of one thing share
 
 
 class Swaps:
@@ -55,7 +55,7 @@ class Swaps:
 
 def _answers(new: Figure, asked: Figure) -> bool:
     """Without a verb of change, an answer's value may be of another thing than the one in the question."""
-    return new.unit == asked.unit and (len(new.name) <= _BARE or likeness(new.name, asked.name) > _ALIKE)
+    return new.unit == asked.unit and (len(new.name) <= _BARE or len(new.name & asked.name) >= _ALIKE)
 
 
 def _is_year(figure: Figure) -> bool:

@@ -96,12 +96,15 @@ class Text:
         start = min(start + numbering, verb[0])
         if kind == "delete":
             listed = block or (self.after(verb, end) if ":" in self.masked[verb[1] : end] else None)
-            old = max(self.quoted(span), key=lambda quote: quote[1] - quote[0], default=listed)
-            return Instruction(kind, whole, None, old, (*about, (start, end)))
+            own = start, end if listed else (self.search("after_deletion", (verb[1], end)) or (end,))[0]
+            quotes = (quote for quote in self.quoted(own) if not self._is_name(quote))
+            old = max(quotes, key=lambda quote: quote[1] - quote[0], default=listed)
+            return Instruction(kind, whole, None, old, (*about, own))
         new = self.trimmed(block) if block else self.after(verb, end)
         if kind == "insert":
-            said = ":" in self.masked[verb[1] : end] or block
-            new = new if said else next(iter(self.quoted((verb[1], end))), span)
+            if not block:
+                colon = self.masked.find(":", verb[1], end)
+                new = self.trimmed((colon, end)) if colon >= 0 else next(iter(self.quoted((verb[1], end))), span)
             return new and Instruction(
                 kind, whole, new, None, (*about, (start, end if block else max(new[0], verb[1])))
             )
