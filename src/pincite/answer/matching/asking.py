@@ -5,12 +5,12 @@ from functools import cache
 from itertools import groupby
 from typing import Literal
 
+from pincite.answer.matching.kinds import kinds_of
 from pincite.answer.matching.words import ASKING
 from pincite.backends import fitted
 from pincite.language import lexicon
 from pincite.language.folding import fold, plain
 from pincite.language.labels import find_labels
-from pincite.language.topics import topics_of
 from pincite.router.query.spelling import nearest
 
 # A list of documents; yes or no, or a bare subject, with no document named; anything else.
@@ -77,7 +77,7 @@ def shape_signals(question: str) -> dict[str, float]:
         **{name: lexicon.pattern(name).search(text) for name in ("compare", "closed_question")},
         **{name: name in before + after for name in ("name", "year", "owner", "each", "what", "how", "anything", "we")},
         "one_document": ASKING["one_document"].search(text),
-        "topic": topics_of(text),
+        "topic": kinds_of(text),
         "bias": True,
     }
     # "Which contracts say what…" and "What do the contracts say…" share their words, so each way has its own weights.
