@@ -75,7 +75,7 @@ def fit_all(every: Sequence[Case], with_model: bool) -> None:
     ]
     values = []
     for case, own in answers:
-        if options := case.bearing.new_values.options(own):
+        if case.value not in ("yes", "no") and (options := case.bearing.new_values.options(own)):
             right = [_agree(option.stated.value.text, case.value or "") for option in options]
             values.append(Choice(case.file, [*(option.signals for option in options), {}], [*right, not any(right)]))
     fit(every[0].bearing.new_values.function, values)
@@ -134,7 +134,13 @@ def cases(corpus: Corpus, work: Path, path: Path, model: ReaderModel | None) -> 
         bearing = Bearing(amendments, model, amended.without_changes(whole), whole)
         words = filled(label.get("words", ""))
         answering = [_agree(amendments.printed(own.change.words), words) for own in bearing.candidates]
-        yield Case(head["file"], bearing, Restater(amendments, model, whole.route.query), answering, label.get("value"))
+        yield Case(
+            head["file"],
+            bearing,
+            Restater(amendments, model, whole.route.query, bearing),
+            answering,
+            label.get("value"),
+        )
 
 
 def _agree(first: str, second: str) -> bool:

@@ -94,6 +94,13 @@ class Bearing:
         is_same_item = signals["recites_the_answer"] or self._base.decision.status == "answered"
         return bool(signals["alters_the_answer"] and is_same_item) and change.kind == "replace" and not change.placed
 
+    def of_the_asked_value(self, candidate: Candidate) -> dict[str, float]:
+        """A question may name the old value, to ask if it still holds, or the new one."""
+        edits = self._amendments.sources(candidate.change)
+        is_new = self.new_values.asks_of(candidate.change.values)
+        is_old = self.new_values.asks_of([edit.old for edit in edits if edit.is_value and edit.alters])
+        return {"asks_of_new": float(is_new), "asks_of_old": float(is_old and not is_new)}
+
     def _changes_lead(self, candidate: Candidate) -> bool:
         return bool(self._lead and candidate.touches(words_of(self._lead)))
 
@@ -154,6 +161,7 @@ class Bearing:
         printed = self._lead.sentence.quantities if self._lead else ()
         return {
             "recites_the_lead": float(any(agreement(own, other) == "same" for own in recited for other in printed)),
+            **self.of_the_asked_value(candidate),
             "lacks_value": (1 - chance) * bool(self._query.search.wanted),
             "old_marked": option.signals["old_marked"] if option else 0.0,
             "alters_the_answer": float(alters),

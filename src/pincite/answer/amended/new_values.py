@@ -1,5 +1,6 @@
 """Which of the values in an amendment's statement is the one that is asked for, if any."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from math import log
 
@@ -17,7 +18,7 @@ from pincite.facts.amendments.figures import Figure, figures_in
 from pincite.facts.judging.differences import is_comparable
 from pincite.language import lexicon
 from pincite.language.folding import fold
-from pincite.language.quantities import Quantity, agreement
+from pincite.language.quantities import Quantity, agreement, find_quantities
 from pincite.router.route import Evidence
 
 _UNLIKELY = 0.02  # a chance
@@ -55,11 +56,16 @@ class NewValues:
         """All that it prints, since its old words are not always told from its new ones."""
         figures = figures_in(fold(self._amendments.printed(candidate.shown)), candidate.shown)
         options = []
-        for figure in figures if self._query.form != "yes_no" else ():
+        for figure in figures:
             for found in Quotes(self._amendments).around(figure.words)[:1]:
                 if stated := stated_value(found, figure.words.span, self._query.search.wanted):
                     options.append(Option(figure, stated, self._signals(candidate, figure, figures)))
         return options
+
+    def asks_of(self, words: Sequence[Words]) -> bool:
+        """Does the question itself name a value that these words give?"""
+        given = find_quantities(fold(",".join(map(self._amendments.printed, words))))
+        return any(agreement(ours, theirs) == "same" for ours in self._query.search.values for theirs in given)
 
     def _signals(self, candidate: Candidate, figure: Figure, figures: list[Figure]) -> dict[str, float]:
         change, query, words = candidate.change, self._query, figure.words

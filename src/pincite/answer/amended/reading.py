@@ -123,8 +123,8 @@ class AsAmended:
         return doubted(current) if any(bearing_of(own, whole.reading) > 1 for own in unplaced) else current
 
     def _read_at(self, candidate: Candidate, bearing: Bearing, base: Considered) -> Reading:
-        restater, before = Restater(self._amendments, self._model(), base.route.query), base.reading.stated
-        reading = restater.reading(candidate, *bearing.values[candidate.change], base.reading)
+        restater, before = Restater(self._amendments, self._model(), base.route.query, bearing), base.reading.stated
+        reading = restater.reading(candidate, base.reading)
         if not (before and reading.stated and bearing.seems_to_replace(candidate)):
             return reading
         name = self._amendments.document(candidate.change.words).ref.name

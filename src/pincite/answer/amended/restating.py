@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
+from pincite.answer.amended.bearing import Bearing
 from pincite.answer.amended.candidates import Candidate
-from pincite.answer.amended.new_values import Option
 from pincite.answer.amended.quotes import Quotes, words_of
 from pincite.answer.readers.polarity import polarity
 from pincite.answer.readers.reading import Reading
@@ -25,12 +25,13 @@ _FAR = 4.0  # logits
 
 
 class Restater:
-    def __init__(self, amendments: Amendments, model: ReaderModel | None, query: Query) -> None:
+    def __init__(self, amendments: Amendments, model: ReaderModel | None, query: Query, bearing: Bearing) -> None:
         self._amendments, self._quotes, self._model, self._query = amendments, Quotes(amendments), model, query
+        self._bearing = bearing
 
-    def reading(self, candidate: Candidate, option: Option | None, chance: float, base: Reading) -> Reading:
-        """`option` is its likeliest value, and `chance` that value's."""
-        stated = option.stated if option and chance >= _SURE_OF_VALUE else None
+    def reading(self, candidate: Candidate, base: Reading) -> Reading:
+        option, chance = self._bearing.values[candidate.change]
+        stated = option.stated if option and chance >= _SURE_OF_VALUE and self._query.form != "yes_no" else None
         words = Words.of(stated.evidence.document, stated.span) if stated else None
         evidence = self._quotes.new_words(words)[:1] if words else self._sentences(candidate)
         return Reading(
@@ -76,6 +77,7 @@ class Restater:
         new, before = _bounded(polarity(alone, lead)), _bounded(polarity(in_place, old)) if old else 0.0
         deletes = change.kind == "delete"
         return {
+            **self._bearing.of_the_asked_value(candidate),
             "bias": 1.0,
             "deletes": float(deletes),
             "adds": float(change.kind == "insert"),
