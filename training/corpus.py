@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import Any
 from zlib import crc32
 
 from pincite.docparser.parser import DocParser
@@ -43,7 +44,7 @@ class Example:
     yes: bool | None = None
     operation: Operation | None = None
     operands: tuple[Span | str, ...] = ()  # in the document, or words of the question
-    source: str = "written"  # or "topic", or "practice"
+    source: str = "written"  # or "topic", "practice" or "asked"
     gold: str | None = None  # the answer, for questions of the practice set
     hops: bool = False  # the first piece of evidence only points to the second
 
@@ -95,6 +96,18 @@ class Corpus:
                         file, question, _FORMS.get(kind), evidence, values, yes, label.get("operation"), operands
                     )
 
+    def asked(self) -> list[Example]:
+        """Written as people ask, after both models were trained. They are kept apart, so that no model learns them."""
+        examples = []
+        for file, labels in labels_by_file(LABELS.parent / "asked.jsonl"):
+            spans = _Spans(self.document(file).parse.text)
+            for label in labels:
+                evidence = tuple(tuple(map(spans.found, group)) for group in label["evidence"])
+                values, kind = tuple(map(spans.found, label.get("values", ()))), label["kind"]
+                examples.append(Example(file, label["question"], _FORMS.get(kind), evidence, values, source="asked",
+                                        gold=label.get("result"), hops=kind == "reference"))  # fmt: skip
+        return examples
+
     def _practice(self) -> Iterator[Example]:
         for line in (self.sets / "practice/questions.jsonl").read_text(encoding="utf-8").splitlines():
             asked = json.loads(line)
@@ -109,6 +122,17 @@ class Corpus:
             yield Example(file, asked["question"], _FORMS.get(asked["kind"]), (needed, *others) if needed else (),
                           values, {"yes": True, "no": False}.get(gold), source="practice", gold=gold,
                           hops=asked["kind"] == "reference")  # fmt: skip
+
+
+def labels_by_file(path: Path) -> Iterator[tuple[str, list[dict[str, Any]]]]:
+    """A line that names a file is followed by that file's labels."""
+    by_file: dict[str, list[dict[str, Any]]] = {}
+    for line in map(json.loads, path.read_text(encoding="utf-8").splitlines()):
+        if "file" in line:
+            own = by_file.setdefault(line["file"], [])
+        else:
+            own.append(line)
+    yield from by_file.items()
 
 
 def fold_of(file: str, files: list[str]) -> int:

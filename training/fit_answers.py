@@ -37,7 +37,7 @@ from training.grading import is_result, is_value, outcome
 Signals = Mapping[str, float]
 _WRITTEN, _TOPICS, _CALCULATIONS, _LISTS, _FOR_STAGES, _FOR_PASSAGES = 560, 170, 200, 70, 200, 1000
 _YES_OR_NO, _OVERDRAWN = 500, 4
-_AS_PEOPLE_ASK = 3  # the weight of the practice set in the decision: our own questions keep closer to the text
+_AS_PEOPLE_ASK = {"practice": 3, "asked": 2}  # weights in the decision: the other questions keep closer to the text
 
 
 class _Remembering(ReaderModel):
@@ -86,6 +86,7 @@ class Fitting:
         self.corpus, self._work = corpus, work
         self.every = [example for example in examples if example.form != "statement"]
         self.examples = [example for example in self.every if example.file in self.held_out]
+        self.asked = corpus.asked()  # those on the reader's own documents are all calculations
         (loader := ReaderLoader(corpus.settings)).fetch()
         self.model = loader()
 
@@ -115,7 +116,8 @@ class Fitting:
         # Every kind of clause was labelled in every contract, but people mostly ask for those that are there.
         topics = where(lambda e: e.source == "topic", _TOPICS)
         present = where(lambda e: e.source == "topic" and bool(e.evidence) and e not in topics, _TOPICS)[::2]
-        return [*where(lambda e: e.source == "practice" or e.hops, 1000), *written, *topics, *present]
+        asked = [example for example in self.asked if example.file in self.held_out]
+        return [*where(lambda e: e.source == "practice" or e.hops, 1000), *asked, *written, *topics, *present]
 
     def of_form(self, form: str, count: int) -> list[Example]:
         return sample([example for example in self.examples if example.form == form], count)
@@ -186,7 +188,7 @@ class Fitting:
             right = [bool(own and wanted and is_result(case.example, document, own)) for own, _ in rows]
             right = [is_right or not (own or any(right)) for (own, _), is_right in zip(rows, right, strict=True)]
             # Calculations were drawn more often than people ask them.
-            groups += [([own for _, own in rows], right)] * (1 if wanted else _OVERDRAWN)
+            groups += [([own for _, own in rows], right)] * (1 if wanted else _OVERDRAWN // 2)
         _choice("calculations", groups)
 
     def fit_values(self, cases: Sequence[Case]) -> None:
@@ -235,7 +237,7 @@ class Fitting:
                 [name == result for name in OUTCOMES],
             )
             for example, reading, result in read
-            for _ in range(_AS_PEOPLE_ASK if example.source == "practice" else 1)
+            for _ in range(_AS_PEOPLE_ASK.get(example.source, 1))
         ]
         weights = _fitted(groups, penalty=12)
         for name in OUTCOMES:
@@ -262,7 +264,8 @@ def fit_choices(fitting: Fitting) -> None:
     # Few questions need a hop, so those on the reader's own documents are taken too.
     fitting.fit_onward(cases + fitting.cases([own for own in fitting.every if own.hops and own not in examples]))
     fitting.fit_companions(cases + fitting.cases(lists), "with_model")
-    fitting.fit_calculations(cases + fitting.cases(fitting.of_form("calculation", _CALCULATIONS)))
+    calculations = [*fitting.of_form("calculation", _CALCULATIONS), *fitting.asked]
+    fitting.fit_calculations(cases + fitting.cases([own for own in calculations if own not in examples]))
     fitting.fit_contenders(cases)
     fitting.fit_yes_or_no("yes_with_judge")
     fitting.fit_decision(cases, "with_judge")

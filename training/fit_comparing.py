@@ -4,12 +4,13 @@ import json
 import random
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from pincite.language.folding import fold, has_han
 from pincite.router.query.comparing import asks_to_compare, cues_of_question, cues_of_word, subject_compared, words_of
 from training import linear
-from training.corpus import Corpus
-from training.verdict_cases import labels_of
+from training.corpus import Corpus, labels_by_file
+from training.verdict_cases import LABELS
 
 _WORDINGS = Path(__file__).parent / "comparisons.json"
 _FILLINGS, _LEFT_OUT = 6, 4  # subjects for each wording; one wording in so many
@@ -19,10 +20,9 @@ Filled = tuple[str, str]  # a question, and its subject
 def fit_comparing(corpus: Corpus) -> None:
     """It prints its rates on wordings and subjects that were left out, and is then fitted on all."""
     wordings = json.loads(_WORDINGS.read_text(encoding="utf-8"))
-    labels = (terms for source in ("schedules", "plain_words") for _, terms in labels_of(source))
-    subjects = sorted({fold(term["subject"]) for terms in labels for term in terms})
-    others = sorted({fold(e.question) for e in corpus.examples() if e.form != "statement"})
-    real = [fold(label["question"]) for _, labels in labels_of("repeats") for label in labels]
+    subjects = sorted({fold(term["subject"]) for source in ("schedules", "plain_words") for term in _labels(source)})
+    others = sorted({fold(e.question) for e in [*corpus.examples(), *corpus.asked()] if e.form != "statement"})
+    real = [fold(label["question"]) for source in ("repeats", "asked") for label in _labels(source)]
     parts = [wordings["compares"], wordings["looks_up"], subjects, others, real]
     _fit(*([own for at, own in enumerate(part) if at % _LEFT_OUT] for part in parts))
     compares, looks_up, left_subjects, left_others, left_real = (part[::_LEFT_OUT] for part in parts)
@@ -36,6 +36,10 @@ def fit_comparing(corpus: Corpus) -> None:
     }.items():
         print(f"{name}: {sum(results) / len(results):.3f}")
     _fit(*parts)
+
+
+def _labels(source: str) -> list[dict[str, Any]]:
+    return [label for _, labels in labels_by_file(LABELS / f"{source}.jsonl") for label in labels]
 
 
 def _fit(

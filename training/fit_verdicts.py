@@ -11,8 +11,9 @@ from pathlib import Path
 import numpy as np
 
 from pincite.facts.consistency import Judgement, by_values, places_compared, value_signals
+from pincite.facts.judging.asked import subject_asked
 from pincite.facts.judging.differences import differences
-from pincite.facts.judging.places import SubjectJudge, subject_asked
+from pincite.facts.judging.places import SubjectJudge
 from pincite.facts.judging.statements import (
     OUTCOMES,
     Match,
@@ -27,6 +28,13 @@ from pincite.facts.judging.statements import (
     wholes,
     with_judge,
 )
+from pincite.facts.judging.verdict import (
+    agreeing_signals,
+    choice_signals,
+    judged_on_subject,
+    on_the_point,
+    verdict_signals,
+)
 from pincite.facts.pairing.meaning import Finder, as_statement
 from pincite.language.folding import plain
 from pincite.router.route import Evidence, Route, Target
@@ -38,6 +46,7 @@ from training.verdict_cases import Case, Cases
 
 _PARTS = 5  # of the documents, for cross-validation
 _OWN_WEIGHT = 2  # the schedules and repeats are closer to what is compared than the reader's labels are
+_REPEATS = ("repeats", "asked")
 _VERDICTS = {"consistent": "agrees", "conflict": "conflicts", "overridden": "conflicts"}
 
 
@@ -78,7 +87,7 @@ class VerdictFitting:
         self._model, written = fitting.model, Cases(corpus, work)
         self._cases = [*written.schedules(), *written.repeats()]
         # Too few documents that are held out say things twice, and the models were taught no such question.
-        asked = (own for own in self._cases if own.is_asked and (own.file in self._held_out or own.source == "repeats"))
+        asked = (own for own in self._cases if own.is_asked and (own.file in self._held_out or own.source in _REPEATS))
         self._asked = [(case, _route(case)) for case in asked]
 
     def questions(self) -> Iterator[Read]:
@@ -89,7 +98,7 @@ class VerdictFitting:
 
     def rows(self) -> Iterator[Read]:
         """Each row as if nothing had been asked; and without its clause, as if the contract were silent."""
-        for case in (case for case, _ in self._asked if case.source != "repeats"):
+        for case in (case for case, _ in self._asked if case.source not in _REPEATS):
             statement, within = as_statement(_first(case.first)), wholes(case.documents[:1])
             matches = judge_statement(statement, case.documents, self._model, within=within).matches
             yield (read := Read(case, "statement", f"rows of {case.source}", case.outcome, matches))
@@ -141,7 +150,7 @@ def cross_validate(stances: Sequence[Stance], reads: Sequence[Read]) -> None:
     for left_out in (files[part::_PARTS] for part in range(_PARTS)):
         fit([own for own in stances if own.file not in left_out], [r for r in reads if r.case.file not in left_out])
         for read in (read for read in reads if read.case.file in left_out):
-            result = judged(read.matches, read.function)
+            result = (judged_on_subject if read.function == "subject" else judged)(read.matches)
             _count(counts[read.source], result.outcome, read.outcome, any(map(read.is_gold, result.shown)))
     print("on documents that were not fitted on")
     for source, own in counts.items():
@@ -151,14 +160,31 @@ def cross_validate(stances: Sequence[Stance], reads: Sequence[Read]) -> None:
 
 def fit(stances: Sequence[Stance], reads: Sequence[Read]) -> None:
     _store_twice("agrees", [(own.signals, own.agrees) for own in stances])
-    for function, pairing in (("statement", "same_term"), ("subject", "same_subject")):
-        own = [read for read in reads if read.function == function and read.matches]
-        _store_twice(pairing, [(match.pairing, read.is_gold(match)) for read in own for match in read.matches])
-        groups = [(_by_outcome(outcome_signals(r.matches)), [name == r.found for name in OUTCOMES]) for r in own]
-        weights = _fitted(groups, 1)
-        for name in OUTCOMES:
-            its = {key.partition(":")[2]: weight for key, weight in weights.items() if key.startswith(f"{name}:")}
-            _store(f"{function}_{name}", its)
+    rows, asked = (
+        [read for read in reads if read.function == own and read.matches] for own in ("statement", "subject")
+    )
+    for function, own in (("same_term", rows), ("same_subject", asked)):
+        _store_twice(function, [(match.pairing, read.is_gold(match)) for read in own for match in read.matches])
+    _store_outcomes("statement", [(outcome_signals(read.matches), read.found) for read in rows], 1)
+    _fit_subjects([replace(read, matches=own) for read in asked if (own := on_the_point(read.matches))])
+
+
+def _fit_subjects(reads: Sequence[Read]) -> None:
+    gold = [list(map(read.is_gold, read.matches)) for read in reads]
+    choices = [
+        ([*map(choice_signals, r.matches), {}], [*own, not any(own)]) for r, own in zip(reads, gold, strict=True)
+    ]
+    _store("pair_meant", _fitted(choices, 6))
+    stances = [(agreeing_signals(m), r.outcome == "agrees") for r in reads for m in r.matches if r.is_gold(m)]
+    _store_chance("pair_agrees", stances, 2.5)
+    _store_outcomes("subject", [(verdict_signals(read.matches), read.outcome) for read in reads], 1.5)
+
+
+def _store_outcomes(function: str, rows: Sequence[tuple[Signals, Outcome]], penalty: float) -> None:
+    weights = _fitted([(_by_outcome(own), [name == truth for name in OUTCOMES]) for own, truth in rows], penalty)
+    for name in OUTCOMES:
+        its = {key.partition(":")[2]: weight for key, weight in weights.items() if key.startswith(f"{name}:")}
+        _store(f"{function}_{name}", its)
 
 
 def _store_twice(function: str, rows: Sequence[tuple[Signals, bool]]) -> None:

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from math import isclose
 
-from pincite.answer.calculation import Computed, Operand, asked_operands, compute, stated_operands
+from pincite.answer.calculation import Computed, compute
+from pincite.answer.operands import Operand, asked_operands, stated_operands
 from pincite.answer.readers.reading import Reading
 from pincite.answer.values import Stated, as_written
 from pincite.language.folding import fold

@@ -1,11 +1,9 @@
 """Questions of consistency: on schedules that restate a document's terms, and on what a document says twice."""
 
-import json
 import random
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 from zlib import crc32
 
 from pincite.docparser.parser import DocParser
@@ -18,7 +16,7 @@ from pincite.router.route import Target
 from pincite.shards.document import OpenDocument
 from pincite.shards.manager import ShardManager
 from pincite.store.files.parse_file import encode_parse, parse_key
-from training.corpus import Corpus, _Spans
+from training.corpus import Corpus, _Spans, labels_by_file
 
 LABELS = Path(__file__).parent / "verdict_labels"
 _TITLES = ("Schedule K - Summary of Key Terms", "附件12 主要条款摘要")
@@ -74,7 +72,7 @@ class Cases:
 
     def _schedules(self, source: str, asked_one_in: int) -> Iterator[Case]:
         """Two for each document: where one agrees, the other conflicts."""
-        for file, terms in labels_of(source):
+        for file, terms in labels_by_file(LABELS / f"{source}.jsonl"):
             document, chance = self._corpus.document(file), random.Random(file)
             chinese, spans = is_chinese(document.parse.text), _Spans(document.parse.text)
             sides = [chance.randrange(2) for _ in terms]
@@ -95,8 +93,12 @@ class Cases:
                     )
 
     def repeats(self) -> Iterator[Case]:
+        yield from self._repeats("repeats", all_asked=False)
+        yield from self._repeats("asked", all_asked=True)
+
+    def _repeats(self, source: str, all_asked: bool) -> Iterator[Case]:
         """Each as the document has it, and where it agrees, with a few characters of one place changed."""
-        for file, labels in labels_of("repeats"):
+        for file, labels in labels_by_file(LABELS / f"{source}.jsonl"):
             original = self._corpus.document(file)
             spans, text = _Spans(original.parse.text), list(original.parse.text)
             for label in labels:
@@ -111,8 +113,8 @@ class Cases:
                         for side in ("first", "second")
                     )
                     own = label.get("outcome", outcome) if second else "not_found"
-                    is_asked = version == order % (1 + ("changes" in label))
-                    yield Case(file, label["question"], (document,), first, second, own, "repeats", is_asked)
+                    is_asked = all_asked or version == order % (1 + ("changes" in label))
+                    yield Case(file, label["question"], (document,), first, second, own, source, is_asked)
 
     def _schedule(self, rows: list[tuple[str, str]], chinese: bool, as_table: bool) -> OpenDocument:
         numbered = list(enumerate(rows, 1))
@@ -135,14 +137,3 @@ class Cases:
         if not self._corpus.blobs.exists(parse_key(DEFAULT_TENANT, key)):
             self._corpus.blobs.write(parse_key(DEFAULT_TENANT, key), encode_parse(parse))
         return self._shards.open([DocumentRef(key, name, key)])[0]
-
-
-def labels_of(name: str) -> Iterator[tuple[str, list[dict[str, Any]]]]:
-    """A line that names a file is followed by that file's labels."""
-    by_file: dict[str, list[dict[str, Any]]] = {}
-    for line in map(json.loads, (LABELS / f"{name}.jsonl").read_text(encoding="utf-8").splitlines()):
-        if "file" in line:
-            own = by_file.setdefault(line["file"], [])
-        else:
-            own.append(line)
-    yield from by_file.items()

@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pincite.answer.calculation import asked_operands, compute
+from pincite.answer.calculation import compute
+from pincite.answer.operands import asked_operands
 
 
 def result(operation, words):

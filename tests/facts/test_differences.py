@@ -2,8 +2,8 @@
 
 import pytest
 
+from pincite.facts.judging.asked import subject_asked
 from pincite.facts.judging.differences import differences
-from pincite.facts.judging.places import subject_asked
 from pincite.router.route import Evidence
 from tests.asking import CONTRACT, TENDER, document
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from pincite.facts.judging.places import subject_asked
+from pincite.facts.judging.asked import subject_asked
 from pincite.router.retrieval.sides import sides_of
 from tests.asking import document, table
 

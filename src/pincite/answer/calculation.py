@@ -2,49 +2,25 @@
 
 import calendar
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 from datetime import date, timedelta
 from decimal import Decimal
 from math import prod
 
-from pincite.answer.values import as_written, number, quantities_in
-from pincite.answer.wording import one_line, say
+from pincite.answer.operands import BARE, PERIODS, Operand
+from pincite.answer.values import as_written, number
+from pincite.answer.wording import say
 from pincite.language import lexicon
 from pincite.language.folding import fold
-from pincite.language.patterns import deferred
-from pincite.language.quantities import Quantity, find_quantities
+from pincite.language.quantities import find_quantities
 from pincite.model.answer import Value
 from pincite.model.constraints import Operation
-from pincite.model.document import Span
-from pincite.router.route import Evidence
 
 _SIGNS: dict[Operation, str] = {
     "product": "×", "sum": "+", "difference": "−", "quotient": "÷", "after": "+", "before": "−",
 }  # fmt: skip
-_PERIODS = {
-    "day": ("day", 1),
-    "week": ("day", 7),
-    "month": ("month", 1),
-    "quarter": ("month", 3),
-    "year": ("month", 12),
-}
-_BARE_AMOUNT = deferred(r"(?<![\d.,])\d[\d,]*(?:\.\d+)?(?: ?[万亿](?![元\d])|块)")
-_BARE_NUMBER = deferred(r"(?<![\w.,$])\d{1,3}(?:,\d{3})*(?![\d.,]?\d|st|nd|rd|th)|(?<=[^\x00-\x7f])\d+(?=[^\x00-\x7f])")
-_REACH, _MOST_DAYS = 40, 40_000
+_MOST_DAYS = 40_000
 _MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
-
-
-@dataclass(frozen=True, eq=False)
-class Operand:
-    quantity: Quantity
-    text: str
-    evidence: Evidence | None = None  # None where the question states it
-    span: Span = (0, 0)
-    per: str | None = None  # the period that it is a rate for
-
-    @property
-    def kind(self) -> str:
-        return self.quantity.kind
 
 
 @dataclass(frozen=True)
@@ -52,39 +28,32 @@ class Computed:
     operation: Operation
     operands: tuple[Operand, ...]
     value: Value
+    first: "Computed | None" = field(default=None, kw_only=True)  # an earlier step, on all the operands but the last
 
     @property
     def expression(self) -> str:
-        return f" {_SIGNS[self.operation]} ".join(operand.text for operand in self.operands)
+        texts = [operand.text for operand in self.operands]
+        if self.first:
+            texts = [f"({self.first.expression})", texts[-1]]
+        elif self.operation in ("sum", "difference") and _is_adjusted(self.operands):
+            return f"{texts[0]} × (1 {_SIGNS[self.operation]} {texts[1]})"
+        return f" {_SIGNS[self.operation]} ".join(texts)
+
+    def again(self, operands: Sequence[Operand], chinese: bool) -> "Computed | None":
+        """The same steps on other operands."""
+        if not self.first:
+            return compute(self.operation, operands, chinese)
+        first = self.first.again(operands[:-1], chinese)
+        return first.then(self.operation, operands[-1], chinese) if first else None
+
+    def then(self, operation: Operation, last: Operand, chinese: bool) -> "Computed | None":
+        results = find_quantities(fold(self.value.text))
+        step = compute(operation, [Operand(results[0], self.value.text), last], chinese) if len(results) == 1 else None
+        return Computed(operation, (*self.operands, last), step.value, first=self) if step else None
 
     @property
     def skips_weekends(self) -> bool:
         return self.value.kind == "date" and any(own.quantity.unit == "working_day" for own in self.operands)
-
-
-def stated_operands(found: Evidence) -> list[Operand]:
-    text, sentence = found.document.parse.text, found.sentence
-    return [
-        Operand(quantity, one_line(text[slice(*span)]), found, span, _rate(sentence.folded, span[0] - sentence.start))
-        for span, quantity in quantities_in(found)
-        if _is_usable(quantity)
-    ]
-
-
-def asked_operands(question: str) -> list[Operand]:
-    """People leave units out: 20万 is an amount, and "3 guards" a count."""
-    folded = fold(question)
-    found = find_quantities(folded)
-    ordinals = [match.span() for match in lexicon.pattern("ordinal").finditer(folded)]  # year 5 counts nothing
-    found = [own for own in found if not any(start <= own.start < end for start, end in ordinals)]
-    taken = [*ordinals, *((own.start, own.end) for own in found)]
-    for pattern, unit in ((_BARE_AMOUNT, "元"), (_BARE_NUMBER, "个")):
-        for bare in pattern.finditer(folded):
-            if not any(start < bare.end() and bare.start() < end for start, end in taken):
-                taken.append(bare.span())
-                spelled = find_quantities(bare[0].removesuffix("块") + unit)
-                found += [replace(own, start=bare.start(), end=bare.end()) for own in spelled]
-    return [Operand(q, question[q.start : q.end], per=_rate(folded, q.start)) for q in found if _is_usable(q)]
 
 
 def compute(operation: Operation, operands: Sequence[Operand], chinese: bool) -> Computed | None:
@@ -100,30 +69,13 @@ def compute(operation: Operation, operands: Sequence[Operand], chinese: bool) ->
     return Computed(operation, tuple(operands), _value(result, chinese)) if result else None
 
 
-def _is_usable(quantity: Quantity) -> bool:
-    if quantity.kind == "date":
-        return quantity.unit in ("day", "minute") and not quantity.shown().startswith("0000") and not quantity.restated
-    return quantity.kind != "phone" and quantity.value > 0 and quantity.restated is None and quantity.lowest is None
-
-
-def _rate(folded: str, at: int) -> str | None:
-    """The period nearest to the value that the words say it is for."""
-    signs = lexicon.patterns("qualifiers")
-    found = [
-        (abs(match.start() - at), period)
-        for period in _PERIODS
-        for match in signs[f"per: {period}"].finditer(folded, max(0, at - _REACH), at + _REACH)
-    ]
-    return min(found)[1] if found else None
-
-
 def _times(operand: Operand, per: str | None) -> Decimal:
     """A period as a number of the rate's periods, or else as it is written."""
     quantity = operand.quantity
     if quantity.kind == "percent":
         return quantity.value / 100
-    if quantity.kind == "duration" and per and _PERIODS[per][0] == quantity.unit:
-        return quantity.value / _PERIODS[per][1]
+    if quantity.kind == "duration" and per and PERIODS[per][0] == quantity.unit:
+        return quantity.value / PERIODS[per][1]
     if quantity.kind == "duration" and per == "year" and quantity.unit == "day":
         return quantity.value / 365
     return as_written(quantity, operand.text)[0]
@@ -161,15 +113,33 @@ def _alike(operands: Sequence[Operand]) -> tuple[list[Decimal], str] | None:
     written = [as_written(own.quantity, own.text) for own in operands]
     if len({unit for _, unit in written}) == 1:
         return [amount for amount, _ in written], written[0][1]
-    return [own.quantity.value for own in operands], operands[0].quantity.unit
+    amounts = [own.quantity.value for own in operands]
+    if any(unit == "year" for _, unit in written) and not any(amount % 12 for amount in amounts):
+        return [amount / 12 for amount in amounts], "year"
+    return amounts, operands[0].quantity.unit
+
+
+def _is_adjusted(operands: Sequence[Operand]) -> bool:
+    """An amount plus or minus a share of itself: a mark-up, a tax, a discount."""
+    return [own.kind for own in operands] == ["money", "percent"]
+
+
+def _adjusted(operands: Sequence[Operand], direction: int) -> tuple[str, Decimal, str] | None:
+    amount, share = (own.quantity for own in operands)
+    factor = 1 + direction * share.value / 100
+    return ("money", amount.value * factor, amount.unit) if factor > 0 else None
 
 
 def _sum(operands: Sequence[Operand]) -> tuple[str, Decimal, str] | None:
+    if _is_adjusted(operands):
+        return _adjusted(operands, 1)
     alike = _alike(operands) if operands[0].kind != "date" else None
     return (operands[0].kind, sum(alike[0], Decimal(0)), alike[1]) if alike else None
 
 
 def _difference(operands: Sequence[Operand]) -> tuple[str, Decimal, str] | None:
+    if _is_adjusted(operands):
+        return _adjusted(operands, -1)
     first, *others = operands
     if [own.kind for own in operands] == ["date", "date"]:
         days = (_day(first) - _day(others[0])).days
@@ -188,6 +158,8 @@ def _quotient(operands: Sequence[Operand]) -> tuple[str, Decimal, str] | None:
             return None
         ratio = alike[0][0] / alike[0][1]
         return ("percent", 100 * ratio, "%") if ratio < 1 and first.kind == "money" else ("count", ratio, "")
+    if len(others) == 1 and first.kind == "count" and first.quantity.unit == others[0].quantity.unit != BARE:
+        return "count", first.quantity.value / others[0].quantity.value, ""
     if any(own.kind == "money" for own in others):
         return None
     amount, unit = as_written(first.quantity, first.text)
@@ -225,6 +197,7 @@ def _value(result: tuple[str, Decimal, str] | date, chinese: bool) -> Value:
     kind, amount, unit = result
     amount = Decimal(f"{amount:.{4 if kind == 'percent' or amount < 1 else 2}f}")
     digits = f"{amount:,.2f}" if kind == "money" and amount % 1 and amount > 1 else f"{amount.normalize():,f}"
+    unit = "" if unit == BARE else unit
     forms = lexicon.table("unit_forms").get(unit)
     text = forms[chinese].format(digits, s="s" * (amount != 1)) if forms else f"{digits}{' ' * unit.isascii()}{unit}"
     return Value(kind=kind, text=text.strip(), normal=number(amount), unit=unit or None)  # type: ignore[arg-type]

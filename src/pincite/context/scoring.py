@@ -26,7 +26,7 @@ class Scorer:
     """For one question. Without a model it keeps the scores that retrieval gave."""
 
     def __init__(self, model: ReaderModel | None, query: Query, pulse: Callable[[], None] = lambda: None) -> None:
-        self.model, self.query, self._pulse = model, query, pulse
+        self.model, self.query, self.pulse = model, query, pulse
         self._reads: dict[tuple[OpenDocument, int], Read] = {}
         self._stances: dict[tuple[OpenDocument, Sentence], Stance | None] = {}
         self.stages: list[list[tuple[Hit, dict[str, float]]]] = []  # what each narrowing saw, for fitting
@@ -40,7 +40,7 @@ class Scorer:
         dropped: list[Hit] = []
 
         def narrow(stage: int, running: list[int], logits: list[float]) -> list[int]:
-            self._pulse()
+            self.pulse()
             hits = [entered[at] for at in running]
             signals = [{"exit": own, "before": hit.score} for hit, own in zip(hits, logits, strict=True)]
             self.stages.append(list(zip(hits, signals, strict=True)))
@@ -60,7 +60,7 @@ class Scorer:
         """Read to the end the passages of these sentences."""
         new = list(dict.fromkeys(key for found in evidence if (key := _key(found)) not in self._reads))
         if self.model and new:
-            self._pulse()
+            self.pulse()
             reads = self.model.read(self.query.asked, [_as_shown(*key) for key in new])
             self._reads |= {new[at]: read for at, read in reads.items()}
 
@@ -95,7 +95,7 @@ class Scorer:
         """The judge's, on what the question claims. Each costs as much as four passages do in the reader."""
         new = list(dict.fromkeys(key for found in evidence if (key := _sentence(found)) not in self._stances))
         if self.model and new:
-            self._pulse()
+            self.pulse()
             claim = self.query.asked if self.query.form == "statement" else as_claim(self.query.asked)
             pairs = [(said(document, [sentence]), claim) for document, sentence in new]
             self._stances |= zip(new, self.model.judged(pairs), strict=True)

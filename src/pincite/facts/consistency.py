@@ -6,7 +6,8 @@ from dataclasses import dataclass, field, replace
 from pincite.backends import fitted
 from pincite.backends.reader.model import ReaderModel
 from pincite.facts.extraction import Fact
-from pincite.facts.judging.places import SubjectJudge, judge_wholes, subject_asked
+from pincite.facts.judging.asked import subject_asked
+from pincite.facts.judging.places import SubjectJudge, judge_wholes
 from pincite.facts.judging.shown import pair_of
 from pincite.facts.judging.statements import Judged, wholes
 from pincite.facts.pairing.schedules import Paired, pair_whole_places

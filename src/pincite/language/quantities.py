@@ -56,6 +56,10 @@ _SCALE = deferred(rf"\]? ?({_either(_SCALES)})(?![a-z分])")
 _SHORT_SCALE = deferred(r"(mm?|k)\b")
 _FRACTIONS = {"百分之": Decimal(1), "千分之": Decimal("0.1"), "万分之": Decimal("0.01")}
 _SMALL_CHANGE = deferred(rf"(?:零?({_ZH})角)?(?:零?({_ZH})分(?![期别批之]))?[整正]?")
+# A number filled into a Chinese form: 开标后(90)天, 【30】%, _90_日, or 500 with a blank after it.
+_BLANK_OPENS = deferred(r"(?<=[一-龥])(?<![一二三四五六七八九十百])(?:[(【] ?|_{1,12})$")
+_BLANK_CLOSES = deferred(r"(?: ?[)】]|_{1,12}) ?(?=[%天万元]|个[月工日]|日(?![常期志程])|年(?![度龄检]))")
+_BLANK_RUNS_ON = deferred(r" {2,12}(?=%|[天日个年万元](?![一-龥])|日历|个[月工日]|万元)")
 _IN_ADDRESS = deferred(r"(?:第 ?|\d\.)$")
 _CLOSING = deferred(r" ?\)")
 _RANGE_START = deferred(rf"(?<![\w.包段-])(\d+(?:\.\d+)?|{_ZH}+)(?: ?[至到~] ?|-| to )$", re.ASCII)
@@ -138,6 +142,7 @@ def _measured(text: str, number: re.Match[str]) -> Quantity | None:
     if value is None or _IN_ADDRESS.search(text, max(0, start - 2), start):
         return None
     restated = None
+    start, end = _with_its_blank(text, start, end) if number[0][0].isdigit() else (start, end)
     if (again := _IN_BRACKETS.match(text, end)) and again[1][0].isdigit() != number[0][0].isdigit():
         restated, end = parse_number(again[1]), again.end()
     if factor := _FRACTIONS.get(text[max(0, start - 4) : start].rstrip()[-3:]):
@@ -152,6 +157,8 @@ def _measured(text: str, number: re.Match[str]) -> Quantity | None:
     if unit_match and not (sign and grammar.units[unit_match[1]][0] != "money"):
         kind, unit, factor = grammar.units[unit_match[1]]
         if not number[0].isascii() and lexicon.pattern("not_a_quantity").match(text, start):
+            return None
+        if unit_match[1] == "年" and _HAS_YEAR(number[0]):  # a date that is left open: 2025  年  月
             return None
         value, end = _with_tail(text, value * factor, unit_match)
         restated = restated * factor if restated is not None else None
@@ -170,6 +177,12 @@ def _measured(text: str, number: re.Match[str]) -> Quantity | None:
         if lowest < value:
             return Quantity(low.start(), end, kind, value, unit, lowest=lowest)
     return Quantity(start, end, kind, value, unit, restated if restated != value else None)
+
+
+def _with_its_blank(text: str, start: int, end: int) -> tuple[int, int]:
+    if (closes := _BLANK_CLOSES.match(text, end)) and (opens := _BLANK_OPENS.search(text, max(0, start - 12), start)):
+        return opens.start(), closes.end()
+    return start, runs_on.end() if (runs_on := _BLANK_RUNS_ON.match(text, end)) else end
 
 
 def _with_tail(text: str, value: Decimal, unit: re.Match[str]) -> tuple[Decimal, int]:

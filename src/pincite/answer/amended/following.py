@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from pincite.answer.amended.cautions import bearing_of, doubted
 from pincite.answer.amended.quotes import MOST_SENTENCES, Quotes, span_of, words_of
-from pincite.answer.calculation import Operand, compute, stated_operands
+from pincite.answer.operands import Operand, stated_operands
 from pincite.answer.parts import Considered
 from pincite.answer.readers.reading import Reading, Replaced
 from pincite.answer.values import stated_value
@@ -85,7 +85,7 @@ class Follower:
         if not replaced and operands == list(reading.computed.operands):
             return considered
         is_whole = len(operands) == len(reading.computed.operands)
-        computed = compute(reading.computed.operation, operands, considered.route.query.chinese) if is_whole else None
+        computed = reading.computed.again(operands, considered.route.query.chinese) if is_whole else None
         if not computed:
             return doubted(replace(considered, reading=self._listed(replace(reading, computed=None), None)))
         trail = Trail("found", tuple(dict.fromkeys(own.evidence for own in operands if own.evidence)))

@@ -6,8 +6,9 @@ from datetime import date
 from decimal import Decimal
 from typing import cast
 
-from pincite.answer.calculation import Operand, compute
+from pincite.answer.calculation import compute
 from pincite.answer.matching.words import WORDS
+from pincite.answer.operands import Operand
 from pincite.language.folding import fold
 from pincite.language.quantities import Quantity, find_quantities
 from pincite.model.constraints import QuantityConstraint, Relation

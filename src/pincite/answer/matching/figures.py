@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 
-from pincite.answer.calculation import Operand, compute
+from pincite.answer.calculation import compute
 from pincite.answer.matching.bounds import Bound
 from pincite.answer.matching.words import WORDS
+from pincite.answer.operands import Operand
 from pincite.answer.parts import Considered
 from pincite.answer.values import quantities_in, typed
 from pincite.answer.wording import one_line

@@ -14,7 +14,6 @@ from pincite.answer.values import Stated
 from pincite.backends import fitted
 from pincite.backends.reader.model import ReaderModel
 from pincite.context.builder import MOST_TOKENS, Context
-from pincite.context.passages import shown
 from pincite.context.scoring import Scorer
 from pincite.facts.pairing.subjects import stated_facts
 from pincite.facts.restatements import contradictions
@@ -121,22 +120,6 @@ def _by_model(scorer: Scorer) -> str:
 
 def _with(reading: Reading, **signals: float) -> Reading:
     return replace(reading, signals={**reading.signals, **signals})
-
-
-def read_words(
-    model: ReaderModel | None, query: Query, words: Sequence[Evidence], place: Evidence | None
-) -> tuple[Evidence, Stated | None, bool | None]:
-    """The best of these sentences, with its value and its yes or no, were it to stand in `place`."""
-    setting = shown(place.document, place.sentence.passage).setting if place else ""
-    read = []
-    for found in words:
-        scorer = Scorer(model, query)
-        scorer.read_alone(found, setting)
-        fit = scorer.scored(found).signals.get("relevance", len(found.sentence.terms.intersection(query.search.own)))
-        says = _polarity(scorer, replace(found, signals=place.signals) if place else found)
-        yes = says > 0 if abs(says) >= _SURE_OF_YES_OR_NO else None
-        read.append((fit, (found, stating.stated(scorer, found)[0], yes)))
-    return max(read, key=lambda entry: entry[0])[1]
 
 
 def best_first(hits: Sequence[Hit]) -> list[Evidence]:

@@ -23,9 +23,6 @@ _NUMBER = re.compile(
     rf"\d+(?:,\d{{3}})*(?:\.\d+)?|\b(?:{'|'.join(word for word in EN_NUMBER_WORDS if word != 'one')})\b"
     r"|[二两三四五六七八九十][一二三四五六七八九十]*(?![方级])"
 )
-_FILLED_IN = re.compile(
-    r"(?<=[一-龥])(?<![一二三四五六七八九十百])[(【\[] ?([\d.]+) ?[)】\]] ?(?=[%天日个年])|(\d+) {2,}(?=[%天日个年])"
-)
 _NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]{2,}")
 _PIECE = re.compile(r"[a-z]+|[^\W\d_]")
 _NEARBY, _LONGEST_COMPARED = 300, 400
@@ -62,9 +59,8 @@ def limbs_of(text: str) -> list[Span]:
 
 
 def values_in(folded: str) -> list[Quantity]:
-    """Also those filled into a form, as in 开标后(90)天, and periods in everyday words, such as "a fortnight"."""
-    closed = _FILLED_IN.sub(lambda blank: (blank[1] or blank[2]).rjust(len(blank[0])), folded)
-    values = [value for value in find_quantities(closed) if value.unit != "year"]
+    """Also periods in everyday words, such as "a fortnight"."""
+    values = [value for value in find_quantities(folded) if value.unit != "year"]
     for said in WORDS["plain_period"].finditer(folded):
         (period,) = find_quantities(WORDS.tables["periods"][said[said.lastindex or 0]])
         start, end = said.span(said.lastindex or 0)

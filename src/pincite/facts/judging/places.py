@@ -6,44 +6,25 @@ from functools import partial
 from itertools import islice
 
 from pincite.backends.reader.model import ReaderModel
-from pincite.facts.judging.differences import limbs_of
-from pincite.facts.judging.statements import Judged, Match, judge_statement, judged, likeliest, matches_of, with_judge
-from pincite.facts.judging.words import WORDS
+from pincite.facts.judging.asked import Half, halves_asked
+from pincite.facts.judging.asked_values import value_signals, values_and_codes
+from pincite.facts.judging.differences import is_comparable, limbs_of
+from pincite.facts.judging.statements import Judged, Match, judge_statement, likeliest, matches_of, with_judge
+from pincite.facts.judging.verdict import judged_on_subject
 from pincite.facts.pairing.meaning import Finder, as_statement
 from pincite.language import lexicon
-from pincite.language.folding import fold
+from pincite.language.quantities import agreement
 from pincite.language.terms import word_terms
-from pincite.router.query.amendment_names import own_names
-from pincite.router.query.comparing import narrowed_to_subject
 from pincite.router.retrieval.sides import without
 from pincite.router.route import Evidence, Query, Target
 from pincite.shards.document import OpenDocument
 
 _MOST_STATEMENTS, _MOST_SOUGHT, _MOST_FOUND, _MOST_ANSWERS = 3, 2, 3, 2  # sentences
 _AS_GOOD, _CLOSE, _FAR_BEHIND = 1.0, 2.5, 8.0  # logits behind the best
-_PASSAGES_ON_SUBJECT = 12
+_PASSAGES_ON_SUBJECT, _PASSAGES_FOR_A_HALF = 12, 5
+_MOST_SEEN_FOR_A_VALUE = 12
 MOST_STATEMENTS_OF_A_PLACE = 24
 _ON_SUBJECT = ("relevance", "cited", "coverage", "said", "other_item", "no_value_of_its_own", "explained", "meant")
-
-
-def subject_asked(query: Query) -> str:
-    """What is left of the question without its places and its frame; nothing if it asks about whole places."""
-    parts, left = [], narrowed_to_subject(fold(query.asked), fold(query.question))
-    for part in left.translate(str.maketrans('?!。、:;《》"', ",,,,,,,,,")).split(","):
-        while (shorter := _unframed(part)) != part:
-            part = shorter
-        parts.append(part)
-    parts = [part for part in parts if word_terms(part)]
-    # What is left of "the reseller agreement" names a document.
-    titles = word_terms(",".join(name for document in query.documents for name in own_names(document)))
-    subject = ", ".join([part for part in parts if not word_terms(part) <= titles] or parts)
-    return subject if query.search.own else ""
-
-
-def _unframed(words: str) -> str:
-    words = words.strip(" .'-()").removeprefix("s ")
-    edges = [found for found in WORDS["frame"].finditer(words) if not found.start() or found.end() == len(words)]
-    return words[: edges[0].start()] + words[edges[0].end() :] if edges else words
 
 
 class SubjectJudge:
@@ -51,9 +32,11 @@ class SubjectJudge:
         self._model = model
         self._finder = partial(Finder, model, documents=query.documents, pulse=pulse)
         self._subject, self._kept = self._finder(subject, "text"), partial(_without_other_items, word_terms(subject))
+        self._halves = [(Half(words), self._finder(words, "text")) for words in halves_asked(query)]
+        self._asking = {"one_place": float(len(query.places) == 1), "no_place": float(not query.places)}
 
     def judge(self, first: Sequence[Target], second: Sequence[Target]) -> Judged:
-        return judged(with_judge(self.matches(first, second), self._model), "subject")
+        return judged_on_subject(with_judge(self.matches(first, second), self._model))
 
     def matches(self, first: Sequence[Target], second: Sequence[Target]) -> list[Match]:
         """Either place may be the only one with the subject's words, so the best of each is sought in the other."""
@@ -66,15 +49,58 @@ class SubjectJudge:
         if smaller != larger and (len(stated) > 1 or stated[0].signals["relevance"] < 0):
             echoes = self._finder(self._statement(answers[0]), "statement").best(_apart_from(answers[0], smaller))
             stated += [self._subject.scored(own) for own in echoes[:1] if not _is_among(own, stated)]
+        described = self._described(larger)
+        if smaller == larger:  # no place is known, so either statement may be one that a half describes
+            stated += [own for own in described[:_MOST_SOUGHT] if not _is_among(own, stated)]
         matches: list[Match] = []
         for order, own in enumerate(stated):
             is_sought = order < _MOST_SOUGHT and ours[0].score - own.score <= _AS_GOOD
-            for match in self._held_against(own, _apart_from(own, larger), answers[: 1 + is_sought], is_sought):
+            others = [*answers[: 1 + is_sought], *(described if is_sought or _is_among(own, described) else ())]
+            others += _with_such_a_value(own, theirs) if is_sought else []
+            for match in self._held_against(own, _apart_from(own, larger), others, is_sought):
                 other = self._subject.scored(match.evidence)
-                on_subject = self._on_subject("stated", own, ours[0]) | self._on_subject("subject", other, theirs[0])
-                pairing = {**match.pairing, **on_subject, "first_stated": float(_is_among(ours[0], [own, other]))}
-                matches.append(replace(match, pairing=pairing, function="same_subject", stated=own))
+                paired, stance = value_signals(self._subject.scorer, own, other)
+                pairing = {
+                    **match.pairing,
+                    **paired,
+                    **self._on_subject("stated", own, ours[0]),
+                    **self._on_subject("subject", other, theirs[0]),
+                    **self._as_described(own, other, smaller == larger),
+                    **self._asking,
+                    "first_stated": float(_is_among(ours[0], [own, other])),
+                    "both_first": float(
+                        _is_among(ours[0], [own]) and _is_among(other, theirs[: 1 + (smaller == larger)])
+                    ),
+                }
+                stance = {**match.stance, **stance}
+                matches.append(replace(match, pairing=pairing, stance=stance, function="same_subject", stated=own))
         return matches
+
+    def _described(self, place: Sequence[Target]) -> list[Evidence]:
+        """For each half of the question: what answers it, and what is on the subject under a heading that it names."""
+        found = [own for _, finder in self._halves for own in finder.best(place, _PASSAGES_FOR_A_HALF)[:1]]
+        for half, _ in self._halves:
+            found += self._subject.best(half.headed(place), _PASSAGES_FOR_A_HALF)[:1]
+        return [self._subject.scored(own) for at, own in enumerate(found) if not _is_among(own, found[:at])]
+
+    def _as_described(self, first: Evidence, second: Evidence, either_way: bool) -> dict[str, float]:
+        """How well each half has a sentence of its own."""
+        if not self._halves:
+            return {}
+
+        def fit(pair: Sequence[Evidence]) -> dict[str, float]:
+            each = list(zip(self._halves, pair, strict=False))
+            read = [finder.scored(own).signals for (_, finder), own in each]
+            held = [half.share_in(own) for (half, _), own in each]
+            return {
+                "halves_held": sum(held) / len(held),
+                "half_least_held": min(held),
+                "halves_relevance": sum(own["relevance"] for own in read) / len(read),
+                "halves_heading": max(half.heads(own) for (half, _), own in each),
+            }
+
+        orders = [fit([second, first]), fit([first, second])][: 1 + (either_way or len(self._halves) > 1)]
+        return {"halves": 1.0, **max(orders, key=lambda own: own["halves_held"])}
 
     def _statement(self, found: Evidence) -> str:
         return as_statement(found, self._kept(found))
@@ -84,20 +110,34 @@ class SubjectJudge:
     ) -> list[Match]:
         statement = self._statement(stated)
         finder = self._finder(statement, "statement")
-        found = likeliest(finder.best(place))[:_MOST_FOUND] if is_sought else []
-        inside = (own for own in answers if any(t.holds(own.document, own.sentence.end - 1) for t in place))
-        found += [finder.scored(own) for own in inside if not _is_among(own, found)]
+        ranked = finder.best(place) if is_sought else []
+        found = likeliest(ranked)[:_MOST_FOUND]
+        answers = [*answers, *_with_such_a_value(stated, ranked)]
+        for own in (own for own in answers if any(t.holds(own.document, own.sentence.end - 1) for t in place)):
+            found += [] if _is_among(own, found) else [finder.scored(own)]
         return matches_of(statement, finder, found, kept=self._kept)
 
     def _on_subject(self, side: str, found: Evidence, best: Evidence) -> dict[str, float]:
         signals = {name: found.signals[name] for name in _ON_SUBJECT}
         signals["behind"] = min(_FAR_BEHIND, max(0.0, best.score - found.score))
         signals["closeness"] = self._subject.closeness(found)
+        signals["has_value"] = float(bool(found.sentence.quantities))
+        signals["heading"] = float(found.signals["heading"] or found.signals["lead_in"])
         return {f"{side}_{name}": value for name, value in signals.items()}
 
 
 def _close(ranked: Sequence[Evidence], most: int) -> list[Evidence]:
     return [found for found in ranked[:most] if ranked[0].score - found.score <= _CLOSE]
+
+
+def _with_such_a_value(stated: Evidence, ranked: Sequence[Evidence]) -> list[Evidence]:
+    """The best that repeats one of its values, and the best that gives another: copies must not crowd that one out."""
+    ours, best = values_and_codes(stated.sentence.folded), dict[bool, Evidence]()
+    for found in ranked[:_MOST_SEEN_FOR_A_VALUE] if ours else ():
+        pairs = [(a, b) for a in ours for b in values_and_codes(found.sentence.folded) if is_comparable(a, b)]
+        if pairs and not _is_among(found, [stated]) and ranked[0].score - found.score <= _FAR_BEHIND:
+            best.setdefault(any(agreement(*pair) == "same" for pair in pairs), found)
+    return list(best.values())
 
 
 def _is_among(found: Evidence, others: Sequence[Evidence]) -> bool:

@@ -22,10 +22,7 @@ Signals = Mapping[str, float]
 Outcome = Literal["agrees", "conflicts", "not_found", "unsure"]
 OUTCOMES: tuple[Outcome, ...] = ("agrees", "conflicts", "not_found")
 # Calling a conflict an agreement is the worst error, so agreement needs more.
-_SURE_ENOUGH: dict[str, dict[Outcome, float]] = {
-    "subject": {"agrees": 0.9, "conflicts": 0.7, "not_found": 0.65},
-    "statement": {"agrees": 0.8, "conflicts": 0.6, "not_found": 0.65},
-}
+_SURE_ENOUGH: dict[Outcome, float] = {"agrees": 0.8, "conflicts": 0.6, "not_found": 0.65}
 _DOUBTS = (
     "value_differs",
     "number_differs",
@@ -78,14 +75,11 @@ class Match:
 
     @property
     def is_doubtful(self) -> bool:
-        """Has code seen a difference, or may the two agree on something that was not asked about?"""
-        pairing = self.pairing
-        other_item = pairing.get("stated_other_item") and pairing.get("subject_other_item")
-        off_subject = other_item or not pairing.get("first_stated", True)
+        """Has code seen a difference?"""
         # The reader may mark another of the sentence's values, though each of the statement's is there.
         mismarked = self.stance.get("marked_differs") and not self.stance.get("values_same")
         reworded = self.stance.get("word_swapped_in_words") and "judge_agrees" not in self.stance
-        return bool(off_subject or mismarked or reworded) or any(self.stance.get(name) for name in _DOUBTS)
+        return bool(mismarked or reworded) or any(self.stance.get(name) for name in _DOUBTS)
 
     @property
     def is_beside_the_point(self) -> bool:
@@ -104,12 +98,13 @@ class Judged:
     leaning: Outcome  # the likeliest, which is never `unsure`
     confidence: float  # the chance that the leaning is right
     matches: tuple[Match, ...]  # the one that decides is first
+    weighed: bool = False  # only those are left that show what it leans to
 
     @property
     def shown(self) -> list[Match]:
         """The one that decides, and those that show the same nearly as well: a tender says things twice."""
         least = _NEARLY_AS_WELL * max((match.supports(self.leaning) for match in self.matches), default=0.0)
-        return [match for match in self.matches if match.supports(self.leaning) >= least][:_MOST_SHOWN]
+        return [match for match in self.matches if self.weighed or match.supports(self.leaning) >= least][:_MOST_SHOWN]
 
 
 def judge_statement(
@@ -128,7 +123,7 @@ def judge_statement(
     statement = " ".join(plain(statement).split())
     finder = Finder(model, statement, "statement", documents, pulse)
     found = finder.best(wholes(documents) if within is None else within)
-    return judged(with_judge(matches_of(statement, finder, likeliest(found), is_rule=is_rule), model), "statement")
+    return judged(with_judge(matches_of(statement, finder, likeliest(found), is_rule=is_rule), model))
 
 
 def wholes(documents: Sequence[OpenDocument]) -> list[Target]:
@@ -208,17 +203,17 @@ def stance_signals(seen: Signals) -> Signals:
     return {"bias": 1.0, **seen, **{f"{name}_in_words": value for name, value in seen.items() if seen["no_values"]}}
 
 
-def judged(matches: Sequence[Match], function: str) -> Judged:
-    if not (matches := [match for match in matches if not match.is_beside_the_point]):
+def judged(matches: Sequence[Match]) -> Judged:
+    if not matches:
         return Judged("not_found", "not_found", 1.0, ())
     signals = outcome_signals(matches)
-    chances = fitted.chances([fitted.logit(f"verdicts/{function}_{name}", signals) for name in OUTCOMES])
+    chances = fitted.chances([fitted.logit(f"verdicts/statement_{name}", signals) for name in OUTCOMES])
     leaning, confidence = OUTCOMES[int(chances.argmax())], float(chances.max())
     ordered = tuple(sorted(matches, key=lambda match: -match.supports(leaning)))
     result = Judged(leaning, leaning, confidence, ordered)
     is_disputed = any(match.supports("conflicts") >= _DISPUTING for match in ordered[1:])
     doubted = leaning == "agrees" and (ordered[0].is_doubtful or is_disputed)
-    return replace(result, outcome="unsure") if doubted or confidence < _SURE_ENOUGH[function][leaning] else result
+    return replace(result, outcome="unsure") if doubted or confidence < _SURE_ENOUGH[leaning] else result
 
 
 def outcome_signals(matches: Sequence[Match]) -> dict[str, float]:
@@ -227,12 +222,12 @@ def outcome_signals(matches: Sequence[Match]) -> dict[str, float]:
     votes = fitted.chances([_logit(match.function, match.pairing) for match in matches])
     return {
         "bias": 1.0,
-        "agreeing": _log_odds(best["agrees"]),
-        "conflicting": _log_odds(best["conflicts"]),
-        "paired": _log_odds(best["not_found"]),
-        "vote": _log_odds(float(np.dot(votes, [match.agrees for match in matches]))),
+        "agreeing": log_odds(best["agrees"]),
+        "conflicting": log_odds(best["conflicts"]),
+        "paired": log_odds(best["not_found"]),
+        "vote": log_odds(float(np.dot(votes, [match.agrees for match in matches]))),
     }
 
 
-def _log_odds(chance: float) -> float:
+def log_odds(chance: float) -> float:
     return log((chance + 0.01) / (1.01 - chance))

@@ -12,7 +12,7 @@ from pincite.model.constraints import Constraints, Form
 from pincite.router.query.search import build_search
 from pincite.router.retrieval.continuations import continuation
 from pincite.router.retrieval.ranking import rank
-from pincite.router.route import Evidence, Query, Target
+from pincite.router.route import Evidence, Hit, Query, Target
 from pincite.shards.document import OpenDocument
 
 _MOST_READ = 16
@@ -32,7 +32,18 @@ class Finder:
 
     def best(self, within: Sequence[Target], most_read: int = _MOST_READ) -> list[Evidence]:
         """Best first."""
-        hits = [hit for hit in self._ranking.best(within, count=most_read) if hit.evidence] if within else []
+        return self._read(
+            [hit for hit in self._ranking.best(within, count=most_read) if hit.evidence] if within else []
+        )
+
+    def best_holding(self, holds: Callable[[Evidence], bool], most_seen: int, most_read: int) -> list[Evidence]:
+        """Of the sentences that pass a test, wherever they stand."""
+        hits = (
+            replace(hit, evidence=tuple(filter(holds, hit.evidence))) for hit in self._ranking.best(count=most_seen)
+        )
+        return self._read([hit for hit in hits if hit.evidence][:most_read])
+
+    def _read(self, hits: Sequence[Hit]) -> list[Evidence]:
         found = (own for hit in self.scorer.ranked(hits) for own in hit.evidence if not own.signals["header_row"])
         return sorted(found, key=lambda own: -own.score)
 

@@ -113,7 +113,10 @@ def _in_scope(label: Label, scope: Target) -> list[Target]:
         numbered = _of_family(label, scope, numbered)
     for kinds in _bearers(label, scope):
         found = [position for position in sorted(numbered) if tree.sections[position].label_kind in kinds]
-        targets = [_target(scope, position) for position in _foremost(scope, found, label)]
+        found = _foremost(scope, found, label)
+        if label.kind == "article" and found and "clause" in kinds:
+            found = _over_sublists(scope, numbered, found[0]) or found
+        targets = [_target(scope, position) for position in found]
         has_rows = "row" in kinds and (scope.section >= 0 or (label.kind == "item" and _file_labels(scope)))
         rows = list(keyed_rows(label.number, scope)) if has_rows else []
         if rows and (not targets or tree.sections[rows[0].section].level <= tree.sections[targets[0].section].level):
@@ -145,6 +148,16 @@ def _foremost(scope: Target, found: list[int], label: Label) -> list[int]:
         return main
     top = min((tree.sections[position].level for position in main), default=0)
     return [position for position in main if tree.sections[position].level == top]
+
+
+def _over_sublists(scope: Target, numbered: list[int], clause: int) -> list[int]:
+    """第五条 is 五、 where the numbers 1., 2., 3. start again under each of those."""
+    sections = scope.document.tree.sections
+    level = sections[clause].level
+    firsts = (sections[at] for at in scope.document.tree.by_number.get("1", ()))
+    restarts = sum(own.level == level and own.label_kind == "clause" and _is_inside(own, scope) for own in firsts) > 1
+    above = [at for at in numbered if sections[at].label_kind == "item" and sections[at].level < level]
+    return [at for at in above if sections[at].level == min(sections[own].level for own in above)] * restarts
 
 
 def _of_family(label: Label, scope: Target, numbered: list[int]) -> list[int]:

@@ -1,7 +1,7 @@
 """Find the addresses in a question or a clause, and look them up in the documents' trees."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
@@ -17,6 +17,7 @@ _INWARDS = deferred(r"[ ,]?(?:的|里的?|中的?|之|正文)?[ 《》\"]{0,2}")
 _OUTWARDS = deferred(r" (?:of|in|to|under) (?:the )?")
 _MEASURE = r" ?[%‰万亿元倍个天年米]|[a-z]| (?:million|billion|per|times|years|months|days)"
 _BARE_NUMBER = deferred(rf"(?<![\d.a-z$¥])\d{{1,2}}(?:\.\d{{1,2}})+(?![\d.]*\d|{_MEASURE})")
+_BARE_LABEL = deferred(r"(?<![\w.$])\d{1,2}(?:\([a-z]{1,3}\))+|\b[ivx]{2,5}\b")
 _QUOTED_TITLE = deferred(r"《([^《》]{2,30})》")
 _MOST_TITLED = 8
 _DEPTH = {"attachment": 0, "volume": 0, "part": 1, "chapter": 2, "section": 3, "article": 4, "clause": 4, "item": 5}
@@ -101,7 +102,17 @@ def _steps(text: str, titled: Sequence[OpenDocument], amended: Sequence[OpenDocu
         introduced = lexicon.pattern("before_address").search(text, 0, found.start())
         if (follows or introduced) and not any(step.start <= found.start() < step.end for step in steps):
             steps.append(_Step(*found.span(), Label(*found.span(), "clause", label_number(found[0]))))
-    return sorted(steps, key=lambda step: step.start)
+    return sorted([*steps, *_without_their_word(text, steps, titled)], key=lambda step: step.start)
+
+
+def _without_their_word(text: str, steps: Sequence[_Step], documents: Sequence[OpenDocument]) -> Iterator[_Step]:
+    """As in "Do 8(a) and IX agree?". Since these may be anything, they are places only where the documents have them."""
+    scopes = [Target(document, 0, len(document.parse.text), -1) for document in documents]
+    for found in _BARE_LABEL.finditer(text):
+        is_free = not any(step.start < found.end() and found.start() < step.end for step in steps)
+        for label in find_labels(f"section {found[0]}")[:1] if is_free else ():
+            if lexicon.pattern("before_address").search(text, 0, found.start()) and find_label(label, scopes):
+                yield _Step(*found.span(), label)
 
 
 def _only_describes(text: str, part: _Step, labelled: Sequence[_Step]) -> bool:

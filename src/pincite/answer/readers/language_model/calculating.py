@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from math import prod
 
-from pincite.answer.calculation import Computed, Operand, asked_operands, compute, stated_operands
+from pincite.answer.calculation import Computed, compute
+from pincite.answer.operands import Operand, asked_operands, stated_operands
 from pincite.answer.readers.language_model import figures
 from pincite.answer.readers.language_model.checking import find_words, located
 from pincite.answer.readers.language_model.figures import Figure
@@ -35,6 +36,9 @@ class _Worked(Computed):
     @property
     def expression(self) -> str:
         return self.worked
+
+    def again(self, operands: Sequence[Operand], chinese: bool) -> Computed | None:
+        return super().again(operands, chinese) if self.worked == super().expression else None
 
 
 def calculated(

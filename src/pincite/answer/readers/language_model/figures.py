@@ -7,7 +7,7 @@ import re
 from dataclasses import dataclass
 from decimal import Decimal
 
-from pincite.answer.calculation import Operand
+from pincite.answer.operands import Operand
 from pincite.answer.values import number
 from pincite.context.clauses import WORDS, scales_before
 from pincite.language import lexicon

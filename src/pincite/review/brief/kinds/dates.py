@@ -6,7 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
 
-from pincite.answer.calculation import Operand, compute
+from pincite.answer.calculation import compute
+from pincite.answer.operands import Operand
 from pincite.language.folding import fold
 from pincite.language.quantities import Quantity, find_quantities
 from pincite.model.answer import Calculation

@@ -1,0 +1,83 @@
+"""Weigh the pairs that were found on a subject: do the two places agree, conflict, or not both speak of it?
+
+The last function is fitted on what is true of the places, whichever pair was found. So a pair that only looks right
+counts against itself as often as the places that were meant do differ.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pincite.backends import fitted
+from pincite.facts.judging.statements import OUTCOMES, Judged, Match, Outcome, Signals, log_odds
+
+# Calling a conflict an agreement is the worst error, so agreement needs more.
+SURE_ENOUGH: dict[Outcome, float] = {"agrees": 0.9, "conflicts": 0.72, "not_found": 0.65}
+_SEEN_TO_DIFFER = ("value_differs", "number_differs", "value_unsure", "opposite", "bearer_differs", "consent_differs")
+_OF_THE_STANCE = ("no_values", "number_differs", "number_lacking", "value_lacking", "verbatim", "word_swapped")
+_OF_THE_ASKING = ("no_place", "one_place", "halves", "half_least_held")
+_NEARLY_AS_WELL = 0.1
+
+
+def judged_on_subject(matches: Sequence[Match]) -> Judged:
+    if not (matches := on_the_point(matches)):
+        return Judged("not_found", "not_found", 1.0, ())
+    signals = verdict_signals(matches)
+    chances = fitted.chances([fitted.logit(f"verdicts/subject_{name}", signals) for name in OUTCOMES])
+    leaning, confidence = OUTCOMES[int(chances.argmax())], float(chances.max())
+    meant, agree = _chances(matches)
+    supports = meant * {"agrees": agree, "conflicts": 1 - agree}.get(leaning, 1.0)
+    ordered = [matches[at] for at in np.argsort(-supports) if supports[at] >= _NEARLY_AS_WELL * supports.max()]
+    result = Judged(leaning, leaning, confidence, tuple(ordered), weighed=True)
+    is_doubted = leaning == "agrees" and _is_seen_to_differ(ordered[0].stance)
+    return replace(result, outcome="unsure") if is_doubted or confidence < SURE_ENOUGH[leaning] else result
+
+
+def on_the_point(matches: Sequence[Match]) -> list[Match]:
+    return [match for match in matches if not match.is_beside_the_point]
+
+
+def _is_seen_to_differ(stance: Signals) -> bool:
+    is_reworded = stance.get("word_swapped_in_words") and "judge_agrees" not in stance
+    return bool(is_reworded) or any(stance.get(name) for name in _SEEN_TO_DIFFER)
+
+
+def choice_signals(match: Match) -> Signals:
+    return {**match.pairing, "judged": float("judge_bears" in match.pairing)}
+
+
+def agreeing_signals(match: Match) -> Signals:
+    """What was made of the two whole sentences, and then of the values on the subject."""
+    before, stance = log_odds(match.agrees), match.stance
+    own = {name: stance[name] for name in stance if name in _OF_THE_STANCE or name.startswith(("asked_", "judge_"))}
+    return {"bias": 1.0, "before": before, "before_in_words": before * stance["no_values"], **own}
+
+
+def _chances(matches: Sequence[Match]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """For each pair: that it is the one meant, and that it agrees. The first leave a rest for none of them."""
+    logits = [fitted.logit("verdicts/pair_meant", choice_signals(match)) for match in matches]
+    agree = [fitted.chance("verdicts/pair_agrees", agreeing_signals(match)) for match in matches]
+    return fitted.chances([*logits, 0.0])[:-1], np.array(agree)
+
+
+def verdict_signals(matches: Sequence[Match]) -> dict[str, float]:
+    """A document may say a thing thrice, so any pair on the subject counts, and not only the likeliest."""
+    (meant, agree), on_subject = _chances(matches), np.array([match.same_term for match in matches])
+    vote = log_odds(float(meant @ agree / meant.sum()))
+    lead = matches[int((meant * (agree if vote > 0 else 1 - agree)).argmax())]
+    disputed = float((on_subject * (1 - agree)).max())
+    return {
+        "bias": 1.0,
+        "vote": vote,
+        "agreeing": log_odds(float(meant @ agree)),
+        "conflicting": log_odds(float(meant @ (1 - agree))),
+        "paired": log_odds(float(meant.sum())),
+        "vote_paired": vote * float(meant.sum()),
+        "any_agreeing": log_odds(float((on_subject * agree).max())),
+        "any_conflicting": log_odds(disputed),
+        "disputed_anywhere": disputed * lead.pairing["no_place"],
+        "vote_in_words": vote * lead.stance["no_values"],
+        **{f"vote_{name}": vote * lead.pairing.get(name, 0.0) for name in _OF_THE_ASKING},
+    }
