@@ -24,6 +24,7 @@ from pincite.router.route import Evidence, Hit, Query, Route, Trail, interleaved
 _SURE_OF_SENTENCE, _SURE_OF_YES_OR_NO = 0.55, 0.8  # a chance and a logit
 _ANSWERS_INSTEAD, _WORTH_SHOWING = 0.6, 0.3  # chances that the answer is in what the best sentence refers to
 _WORTH_HEARING = 0.1  # the chance of a further cited sentence, at which it has a say in yes or no
+_FAR_FETCHED = 0.12  # the chance of a result that is not worth showing, even in doubt
 _MOST_NEIGHBOURS_READ, _MOST_WEIGHED = 8, 40
 _OF_ANY_ANSWER = ("bias", "best_relevance", "explained_anywhere", "chinese", "across_languages")
 
@@ -55,7 +56,7 @@ def readings(scorer: Scorer, route: Route) -> list[Reading]:
         return [quoted]
     computed, chance, wanted = expressions.likeliest(expressions.options(scorer, ranked))
     quoted = _with(quoted, result_wanted=wanted)
-    if not computed:
+    if not computed or chance < _FAR_FETCHED:
         return [quoted]
     cited = tuple(dict.fromkeys(operand.evidence for operand in computed.operands if operand.evidence))
     signals = {name: quoted.signals[name] for name in _OF_ANY_ANSWER}
