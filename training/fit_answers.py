@@ -239,7 +239,7 @@ class Fitting:
             for example, reading, result in read
             for _ in range(_AS_PEOPLE_ASK.get(example.source, 1))
         ]
-        weights = _fitted(groups, penalty=12)
+        weights = _fitted(groups, penalty=16)
         for name in OUTCOMES:
             own = {key.partition(":")[2]: weight for key, weight in weights.items() if key.startswith(f"{name}:")}
             linear.store(f"{name}_{suffix}", own)

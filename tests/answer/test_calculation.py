@@ -25,6 +25,12 @@ def result(operation, words):
         ("product", "3 renewals of 5 years", ("duration", 15, "year", "15 years")),
         ("sum", "thirteen (13) years and twenty years", ("duration", 33, "year", "33 years")),
         ("sum", "one year and 6 months", ("duration", 18, "month", "18 months")),
+        ("sum", "24 months and 3 years", ("duration", 5, "year", "5 years")),
+        ("sum", "$400 plus 15%", ("money", 460, "USD", "$460")),
+        ("difference", "80万下浮5%", ("money", 760000, "CNY", "760,000元")),
+        ("product", "$20 at time and a half", ("money", 30, "USD", "$30")),
+        ("product", "three visits at $45", ("money", 135, "USD", "$135")),
+        ("quotient", "30分和5分", ("count", 6, None, "6")),
         ("difference", "$584 less $360", ("money", 224, "USD", "$224")),
         ("difference", "March 1, 2024 and February 1, 2024", ("duration", 29, "day", "29 days")),
         ("quotient", "120万元给40人", ("money", 30000, "CNY", "30,000元")),
@@ -44,6 +50,7 @@ def test_code_computes_in_the_operands_units(operation, words, expected):
         ("sum", "30 days and one month"),
         ("product", "$5 and $6"),
         ("difference", "$5 less $6"),
+        ("difference", "$5 less 100%"),
         ("after", "March 3 plus 10 days"),
         ("after", "03/04/2026 plus 10 days"),
         ("after", "March 3, 2026 plus 900000 years"),
@@ -52,6 +59,18 @@ def test_code_computes_in_the_operands_units(operation, words, expected):
 )
 def test_what_does_not_fit_gives_no_result(operation, words):
     assert result(operation, words) is None
+
+
+def test_a_mark_up_is_shown_as_it_was_applied():
+    assert compute("sum", asked_operands("$400 and 15%"), False).expression == "$400 × (1 + 15%)"
+
+
+def test_two_steps_are_shown_and_can_be_worked_again():
+    required, made, rate = asked_operands("12 days, 9 days, $50")
+    owed = compute("difference", [required, made], False).then("product", rate, False)
+    assert (owed.expression, owed.value.normal) == ("(12 days − 9 days) × $50", 150)
+    assert owed.again([*asked_operands("14 days"), made, rate], False).value.normal == 250
+    assert owed.again([made, required, rate], False) is None
 
 
 @given(st.dates(date(1990, 1, 1), date(2080, 1, 1)), st.integers(1, 999))

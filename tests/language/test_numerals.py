@@ -101,3 +101,18 @@ def test_what_is_no_number():
 )
 def test_agreement(first, second, expected):
     assert agreement(one(first), one(second)) == agreement(one(second), one(first)) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "found"),
+    [
+        ("开标后（45）天", [("（45）天", 45)]),
+        ("总价【8】%的违约金", [("【8】%", 8)]),
+        ("有效期_60_日历天", [("_60_日历天", 60)]),
+        ("工期：120      天", [("120      天", 120)]),
+        ("内容（1）日常巡查", []),
+        ("2025  年  月  日", []),
+    ],
+)
+def test_a_number_filled_into_a_form_is_read_with_its_blank(text, found):
+    assert [(text[own.start : own.end], own.value) for own in find_quantities(fold(text))] == found

@@ -125,3 +125,17 @@ def test_what_is_required_is_asked_of_the_tender_and_what_is_offered_of_the_bid(
     tender, bid = document("# 示例项目招标文件", "质保期为36个月。"), document("# 示例项目投标文件", "质保期为24个月。")
     answer = desk.ask(question, desk.add(tender, "a.md"), desk.add(bid, "b.md"))
     assert answer.value.normal == months and not answer.parts
+
+
+def test_an_article_is_the_outer_number_where_the_inner_ones_start_again(desk):
+    parts = {"一、服务内容": "保洁", "二、合同期限": "续签", "三、付款": "发票"}
+    text = document(
+        *(f"{title}\n\n1. 关于{word}的第一项约定。\n\n2. 关于{word}的第二项约定。" for title, word in parts.items())
+    )
+    answer = desk.ask("第二条说了什么？", text)
+    assert places(answer) == [("第二条", "found")] and "合同期限" in answer.citations[0].cited_text
+
+
+def test_limbs_are_places_without_their_word(desk):
+    text = document("## 4. Fees", "(a) The fee is $100.", "(b) The fee is $200.")
+    assert places(desk.ask("Do 4(a) and 4(b) agree on the fee?", text)) == [("4(a)", "found"), ("4(b)", "found")]

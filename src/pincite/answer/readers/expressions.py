@@ -204,7 +204,7 @@ def _is_for_each(count: Operand, question: str, before: str, after: str) -> bool
 
 
 def _is_past_a_threshold(rate: Operand, counts: Sequence[Operand]) -> bool:
-    """Does the rate's sentence say from how many on it is due, as in "at least 26 days, and 2,000 for each one short"?"""
+    """Is the rate due only from some number on, as in "ten visits a year, and $50 for each one missed"?"""
     assert rate.evidence
     sentence, units = rate.evidence.sentence, {own.quantity.unit for own in counts if not own.evidence}
     has_threshold = any(own.unit in units and own.value > 1 for own in sentence.quantities)

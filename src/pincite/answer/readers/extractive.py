@@ -21,7 +21,7 @@ from pincite.language.folding import is_chinese
 from pincite.router.retrieval.pointers import follow
 from pincite.router.route import Evidence, Hit, Query, Route, Trail, interleaved
 
-_SURE_OF_SENTENCE, _SURE_OF_YES_OR_NO = 0.55, 0.8  # a chance and a logit
+_SURE_OF_SENTENCE, _SURE_OF_YES_OR_NO = 0.55, 1.2  # a chance and a logit
 _ANSWERS_INSTEAD, _WORTH_SHOWING = 0.6, 0.3  # chances that the answer is in what the best sentence refers to
 _WORTH_HEARING = 0.1  # the chance of a further cited sentence, at which it has a say in yes or no
 _FAR_FETCHED = 0.12  # the chance of a result that is not worth showing, even in doubt

@@ -1,7 +1,7 @@
 """Find the operands that a calculation may need, and what speaks for each.
 
-A question often names two things ("按预算价中标，保证金要交多少"), and a share or a period names what it is reckoned from
-("5% of the Contract Price"). Each of those is asked for by itself, since a reader given the whole finds only one.
+A question often names two things ("the fee plus the deposit"), and a share or a period names what it is reckoned from
+("5% of the Price"). Each of those is asked for by itself, since a reader that is given the whole finds only one.
 """
 
 import re

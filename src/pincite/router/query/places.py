@@ -106,7 +106,7 @@ def _steps(text: str, titled: Sequence[OpenDocument], amended: Sequence[OpenDocu
 
 
 def _without_their_word(text: str, steps: Sequence[_Step], documents: Sequence[OpenDocument]) -> Iterator[_Step]:
-    """As in "Do 8(a) and IX agree?". Since these may be anything, they are places only where the documents have them."""
+    """As in "Do 8(a) and IX agree?". These may be anything, so they are places only where the documents have them."""
     scopes = [Target(document, 0, len(document.parse.text), -1) for document in documents]
     for found in _BARE_LABEL.finditer(text):
         is_free = not any(step.start < found.end() and found.start() < step.end for step in steps)
