@@ -11,6 +11,7 @@ from pincite.router.query.parts import parts_of
         ("How much is the deposit, and when is it due?", ["How much is the deposit", "deposit: when is it due?"]),
         ("质保期多久，违约金怎么算？", ["质保期多久", "违约金怎么算？"]),
         ("投标保证金是多少？什么时候退？", ["投标保证金是多少？", "投标保证金什么时候退？"]),
+        ("面积和租金分别是多少？", ["面积是多少？", "租金是多少？"]),
         ("工期和质保期分别是多久？", ["工期是多久？", "质保期是多久？"]),
     ],
 )

@@ -70,7 +70,7 @@ def asked_operands(question: str) -> list[Operand]:
     for bare in (bare for bare in _BARE_AMOUNT.finditer(folded) if _is_free(bare, taken)):
         taken.append(bare.span())
         found += _spelled(bare, bare[0].removesuffix("块") + "元")
-    found += _unitless(folded, taken)
+    found = sorted([*found, *_unitless(folded, taken)], key=lambda own: own.start)
     return [Operand(q, question[q.start : q.end], per=_rate(folded, q.start)) for q in found if _is_usable(q)]
 
 
@@ -85,7 +85,7 @@ def _placed(found: Evidence, quantities: Sequence[tuple[Span, Quantity]]) -> lis
 
 def _unitless(folded: str, taken: Sequence[Span]) -> Iterator[Quantity]:
     for bare in (bare for bare in _BARE_NUMBER.finditer(folded) if _is_free(bare, taken)):
-        yield from _spelled(bare, bare[0] + BARE)
+        yield from _spelled(bare, f"{bare[0]} {BARE}")
     for words, factor in _MULTIPLES.items():
         for multiple in re.finditer(words, folded):
             yield from _spelled(multiple, f"{factor} times")

@@ -106,10 +106,17 @@ def test_each_document_is_asked_the_positive_question(question, conditions):
         "哪些文件需要盖章",
         "哪些合同条款对乙方不利",
         "哪份合同的金额最高",
+        "验收后多少天内退还合同押金",
+        "哪些情况合同可以解除",
     ],
 )
 def test_other_questions_are_left_to_the_reader(question):
     assert filter_of(question, 5) is None
+
+
+@pytest.mark.parametrize("question", ["Who owns the drawings?", "路灯坏了归谁修？"])
+def test_who_is_a_look_up_in_a_contract_with_its_amendments(question):
+    assert filter_of(question, 3) is None
 
 
 @pytest.mark.parametrize("question", ["Can we keep bees?", "parking rights", "可以养宠物吗？"])

@@ -89,6 +89,15 @@ def shape_signals(question: str) -> dict[str, float]:
     return dict.fromkeys((f"{way}: {run}" for run in runs), _RUN) | dict.fromkeys(cues, 1.0)
 
 
+def only_asks_who(question: str) -> bool:
+    """Of a handful of documents, "Who owns the designs?" wants a name, and no list of them."""
+    documents = documents_in(text := fold(written := tidied(question)))
+    named = set(_shape(written, *documents.span())) if documents else set()
+    return bool(named & _NAMINGS["who or where"]) and not _NAMINGS["contracts"].intersection(
+        _shape(written, 0, len(text))
+    )
+
+
 def documents_in(text: str) -> re.Match[str] | None:
     """The words of a folded question that stand for the documents."""
     return next(filter(None, (pattern.search(text) for pattern in ASKING.lines("documents"))), None)

@@ -7,7 +7,7 @@ from datetime import date
 from itertools import pairwise
 from typing import Literal
 
-from pincite.answer.matching.asking import asks
+from pincite.answer.matching.asking import asks, only_asks_who
 from pincite.answer.matching.bounds import Bound, bounds_in
 from pincite.answer.matching.frames import unframed
 from pincite.answer.matching.words import ASKING, WORDS
@@ -22,6 +22,7 @@ from pincite.router.retrieval.documents import MOST_READ
 
 Says = Literal["yes", "no", "silent"]
 SAYS: tuple[Says, ...] = ("yes", "no", "silent")
+_ONE_DEAL = 4  # so few documents are mostly a contract with its schedules or amendments
 _MOST_CONDITIONS = 6
 _SINGULAR = {"are": "is", "were": "was", "do": "does", "have": "has"}
 _BOUND = "§"  # holds a bound's place while the words around it are read
@@ -84,7 +85,7 @@ def filter_of(question: str, documents: int, history: Sequence[Turn] = ()) -> Fi
     chances = asks(question)
     if chances["which"] + chances["any"] * (documents > MOST_READ and not follows_look_up) < 0.5:
         return None
-    if not (own := Filter.of([question])).sieves:
+    if (documents <= _ONE_DEAL and only_asks_who(question)) or not (own := Filter.of([question])).sieves:
         return None
     if last and after_matches and ASKING["narrows"].search(text):
         return Filter.of([*last.understood_as.split("\n"), question])

@@ -32,6 +32,7 @@ def parts_of(question: str) -> list[tuple[str, str]]:
         parts[-1] += f" {question[start:].strip()}"
     if len(parts) < 2 and (each := _EACH_OF.fullmatch(question)):
         parts = [item + each[2] for item in _AND.split(each[1]) if len(item) > 1]
+        return [(part, part) for part in parts] if 1 < len(parts) <= _MOST_PARTS else []
     if not 1 < len(parts) <= _MOST_PARTS:
         return []
     return [(parts[0], parts[0]), *((part, _standing_alone(part, parts[0])) for part in parts[1:])]
