@@ -17,7 +17,7 @@ from training.corpus import HELD_OUT, Corpus, Example, fold_of
 from training.fit_retrieval import is_gold, search_of
 
 # Of each form: how many are drawn, and the share of them that get a wrong sentence too. None is for no answer.
-_DRAWN = {"yes_no": (2500, 0.35), "statement": (1300, 0.35), "value": (1350, 1), "text": (1050, 1), None: (600, 1)}
+_DRAWN = {"yes_no": (3200, 0.4), "statement": (1500, 0.35), "value": (2100, 1), "text": (1700, 1), None: (850, 1)}
 _INVENTED = Path(__file__).parent / "judge_labels"
 _SHARE_OF_TOPICS, _HARDEST, _SIMILAR_WORDS = 0.4, 4, 70
 

@@ -125,3 +125,12 @@ def test_an_amendments_words_are_headed_only_by_what_was_asked(
     answer = _ask(reading_desk, question, TENDER, notice(change))
     assert (answer.status, answer.value and answer.value.normal) == ("answered", normal)
     assert _cited(answer)[0] == ("file1.md", False)
+
+
+@pytest.mark.parametrize("model", [pytest.param("reading_desk", marks=pytest.mark.model), "desk"])
+def test_the_last_of_many_changes_to_one_value_answers(request: pytest.FixtureRequest, model: str) -> None:
+    desk = request.getfixturevalue(model)
+    change = "Section 3.2 is amended to read: The Customer shall pay each invoice within {} days of receipt."
+    texts = (amendment(change.format(30 + 5 * number), f"Amendment No. {number}") for number in range(1, 6))
+    refs = [desk.add(text, f"file{number}.md") for number, text in enumerate([CONTRACT, *texts])]
+    assert "55 days" in desk.ask("Within how many days must an invoice be paid?", *refs).citations[0].cited_text

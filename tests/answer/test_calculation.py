@@ -51,6 +51,8 @@ def test_code_computes_in_the_operands_units(operation, words, expected):
         ("product", "$5 and $6"),
         ("difference", "$5 less $6"),
         ("difference", "$5 less 100%"),
+        ("product", "$100 per day for 3 months"),
+        ("product", "$100 under Section 12, double-sided"),
         ("after", "March 3 plus 10 days"),
         ("after", "03/04/2026 plus 10 days"),
         ("after", "March 3, 2026 plus 900000 years"),

@@ -229,3 +229,15 @@ def test_an_instruction_stays_inside_its_words(words: str) -> None:
         found = text.instruction((start, end), (), None, 0)
         for span in filter(None, (found.new, found.old) if found else ()):
             assert start <= span[0] <= span[1] <= end
+
+
+@pytest.mark.parametrize(
+    ("named", "gone"), [("第二条和第四条", "乙丁"), ("第二条、第四条", "乙丁"), ("第二条至第四条", "乙丙丁")]
+)
+def test_each_clause_of_a_list_is_deleted(desk: Desk, named: str, gone: str) -> None:
+    clauses = (
+        f"第{number}条 {zone}区由物业负责清扫。" for number, zone in zip("一二三四五", "甲乙丙丁戊", strict=True)
+    )
+    base = document("# 物业服务合同", *clauses)
+    amendments = _applied(desk, base, document("# 物业服务合同补充协议", f"1、删除{named}。", "2026年3月5日"))
+    assert "".join(zone for zone in "甲乙丙丁戊" if _now(amendments, "条 ", f"{zone}区") is None) == gone

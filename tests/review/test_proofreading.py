@@ -55,7 +55,7 @@ def test_a_merged_cell_gives_the_points_of_its_rows(desk, tmp_path, points, foun
 def test_a_templates_blanks_are_one_finding_without_its_signatures(desk):
     clauses = [f"{n}. 第{n}期租金为\\_\\_\\_\\_元。" for n in range(1, 31)]
     (finding,) = checked(desk, "# 租赁合同", *clauses, "签订日期：\\_\\_\\_年\\_\\_月\\_\\_日").findings
-    assert (finding.kind, finding.message, len(finding.citations)) == ("blank", "有 30 处空白未填写。", 10)
+    assert (finding.kind, finding.message, len(finding.citations)) == ("blank", "至少有 30 处空白未填写。", 10)
 
 
 @pytest.mark.parametrize(

@@ -93,6 +93,9 @@ def _product(operands: Sequence[Operand]) -> tuple[str, Decimal, str] | None:
         ),
         None,
     )
+    periods = [own for own in operands if own.kind == "duration"]
+    if per in ("day", "week") and any(own.quantity.unit == "month" for own in periods):
+        return None  # a month has no one number of days
     if "money" in kinds:
         base = operands[kinds.index("money")]
     elif "percent" in kinds and per and "duration" in kinds:

@@ -29,7 +29,7 @@ _BARE_NUMBER = deferred(
 )
 _MULTIPLES = {
     r"time and (?:a|one)[- ]half": "1.5",
-    r"\b(?:twice|double)\b|双倍|加倍": "2",
+    r"\b(?:twice|double)\b(?!-)|双倍|加倍": "2",
     r"\b(?:triple|treble)\b": "3",
 }
 _REACH = 40
@@ -53,7 +53,7 @@ def stated_operands(found: Evidence) -> list[Operand]:
 
 
 def unitless_operands(found: Evidence) -> list[Operand]:
-    """Such as "13 of the campuses", a cell under "Quantity", or "time and a half"."""
+    """Such as "9 of the sites", a cell under "Quantity", or "time and a half"."""
     text, origin = found.sentence.folded, found.sentence.start
     labels = [own for own in (leading_label(text), *find_labels(text)) if own]
     taken = [(start - origin, end - origin) for (start, end), _ in quantities_in(found)]
@@ -66,7 +66,11 @@ def asked_operands(question: str) -> list[Operand]:
     folded = fold(question)
     ordinals = [match.span() for match in lexicon.pattern("ordinal").finditer(folded)]  # year 5 counts nothing
     found = [own for own in find_quantities(folded) if not any(start <= own.start < end for start, end in ordinals)]
-    taken = [*ordinals, *((own.start, own.end) for own in found)]
+    taken = [
+        *ordinals,
+        *((own.start, own.end) for own in found),
+        *((own.start, own.end) for own in find_labels(folded)),
+    ]
     for bare in (bare for bare in _BARE_AMOUNT.finditer(folded) if _is_free(bare, taken)):
         taken.append(bare.span())
         found += _spelled(bare, bare[0].removesuffix("块") + "元")

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping, Sequence
 from functools import cache
+from math import log
 from pathlib import Path
 
 import numpy as np
@@ -40,3 +41,8 @@ def chance(function: str, signals: Mapping[str, float]) -> float:
 def chances(logits: Sequence[float]) -> NDArray[np.float64]:
     odds = np.exp(np.array(logits) - max(logits))
     return np.asarray(odds / odds.sum())
+
+
+def log_odds(chance: float) -> float:
+    """Kept finite, so that a chance may be a signal of another function."""
+    return log((chance + 0.01) / (1.01 - chance))

@@ -58,7 +58,7 @@ _FRACTIONS = {"百分之": Decimal(1), "千分之": Decimal("0.1"), "万分之":
 _SMALL_CHANGE = deferred(rf"(?:零?({_ZH})角)?(?:零?({_ZH})分(?![期别批之]))?[整正]?")
 # A number filled into a Chinese form: 开标后(90)天, 【30】%, _90_日, or 500 with a blank after it.
 _BLANK_OPENS = deferred(r"(?<=[一-龥])(?<![一二三四五六七八九十百])(?:[(【] ?|_{1,12})$")
-_BLANK_CLOSES = deferred(r"(?: ?[)】]|_{1,12}) ?(?=[%天万元]|个[月工日]|日(?![常期志程])|年(?![度龄检]))")
+_BLANK_CLOSES = deferred(r"(?: ?[)】]|_{1,12}) ?(?=%|万元|个[月工日]|日历|[天日年元](?:[内后前起的]|(?![一-龥])))")
 _BLANK_RUNS_ON = deferred(r" {2,12}(?=%|[天日个年万元](?![一-龥])|日历|个[月工日]|万元)")
 _IN_ADDRESS = deferred(r"(?:第 ?|\d\.)$")
 _CLOSING = deferred(r" ?\)")

@@ -67,17 +67,24 @@ def candidates_for(amendments: Amendments, scorer: Scorer, leads: Sequence[Evide
     inside = [own for own in places if not asked or _overlap(asked, [*places[own], *own.places])]
     ranked = list(dict.fromkeys(own for each in found for own in inside if _overlap([words_of(each)], places[own])))
     led_to = [own for own in ranked if _overlap(list(map(words_of, leads)), places[own])][:_MOST_KEPT]
-    read = [
-        _candidate(amendments, change, olds[change], found) for change in dict.fromkeys([*ranked[:_MOST_READ], *led_to])
-    ]
+    later = {own: _replacing(amendments, own) for own in (*ranked[:_MOST_READ], *led_to)}
+    chosen = dict.fromkeys([*later, *(own for each in later.values() for own in each if own in olds)])
+    read = [_candidate(amendments, change, olds[change], found) for change in chosen]
     if model and read:
         reads = model.read(query.asked, [_as_shown(amendments, own) for own in read])
         read = [replace(own, read=reads[at]) for at, own in enumerate(read)]
     liked = [own.change for own in sorted(read, key=lambda own: -own.own_relevance)]
-    kept = [own for own in read if own.change in (*ranked[:_MOST_KEPT], *liked[:_MOST_KEPT], *led_to)]
+    likely = {*ranked[:_MOST_KEPT], *liked[:_MOST_KEPT], *led_to}
+    kept = [own for own in read if own.change in likely or any(own.change in later.get(each, ()) for each in likely)]
     scorer.read(own.old for own in kept if own.old)
     kept = [replace(own, old=own.old and scorer.scored(own.old)) for own in kept]
     return _judged(amendments, model, query, kept) if model else kept
+
+
+def _replacing(amendments: Amendments, change: Change) -> list[Change]:
+    """Those that have since changed its words. They must be heard too, however they rank, or a stale value answers."""
+    since = amendments.current(amendments.document(change.new), change.new.span) if change.new else []
+    return [own.change for own in since if own.alters]
 
 
 def _named(change: Change) -> list[Words]:

@@ -71,7 +71,7 @@ def _against_any(query: Query, asked: Sequence[Operand], found: Sequence[Candida
     lead = found[0].operand.kind if found else None
     return {
         "none": 1.0,
-        "none_wanted": log(query.forms["calculation"] + _UNLIKELY),
+        "none_wanted": log(query.forms.get("calculation", 0.0) + _UNLIKELY),
         "none_asked": len(asked),
         **{f"none_asked_{kind}": float(kind in kinds) for kind in ("money", "date")},
         "none_digits": float(any(operand.text[0].isdigit() or operand.kind != "duration" for operand in asked)),

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 from math import log
 
 from pincite.facts.amendments.changes import WORDS, Change, Words
@@ -23,7 +23,8 @@ from pincite.shards.sentence import Sentence
 _TOKEN = re.compile(r"\d+(?:\.\d+)?|[a-z]+|[^\W_]|[%‰]")
 _NUMBER = re.compile(r"(?<![\d.])\d{1,2}(?:\.\d{1,2})+(?![\d.]*\d| ?[%‰万亿元倍个天年米])")
 _RUN_IN = r"(?<![\w.])(?<!ection )(?<!lause )(?<!raph ){}\.?\s+(?=[A-Z])"
-_APART = re.compile(r"[,;。及和与增]")
+_APART = re.compile(r"[,;。及和与或至到增]|(?<=[条款项])、")
+_LISTED = re.compile(r"[、和与及]|,? and |, |(至|到| to | through )")
 _LONGEST_RUN_IN, _OPENING = 3000, 12
 
 
@@ -123,6 +124,8 @@ class Earlier:
         folded = WORDS["table_item"].sub(r"序号\1", folded)
         mentioned = find_places(folded, self._bases)
         named = [place for place in mentioned if place.targets]
+        if is_withdrawal and (listed := _listed(mentioned, folded)):
+            return listed, True
         groups = [(list(map(_words, targets)), numbered) for targets, numbered in _narrowest(mentioned, folded)]
         parts = [target for place in named for target in place.targets]
         for number in _NUMBER.findall(folded):
@@ -175,6 +178,19 @@ class Earlier:
             for name, span in base.tree.definitions.items()
             if fold(name) == term.strip(",.")
         ]
+
+
+def _listed(mentioned: Sequence[NamedPlace], folded: str) -> list[Words]:
+    """All of 第三条和第五条, or of "Sections 3 to 5". Nothing unless each is one clause, and none holds another."""
+    found: list[Words] = []
+    for first, second in pairwise(mentioned):
+        joint = _LISTED.fullmatch(folded, first.span[1], second.span[0])
+        if not (joint and all(own.numbered and len(own.targets) == 1 for own in (first, second))):
+            continue
+        ours, theirs = (_words(own.targets[0]) for own in (first, second))
+        if ours.parse_id == theirs.parse_id and ours.end <= theirs.start:
+            found += [Words(ours.parse_id, ours.start, theirs.end)] if joint[1] else [ours, theirs]
+    return list(dict.fromkeys(found))
 
 
 def _narrowest(mentioned: Sequence[NamedPlace], folded: str) -> list[tuple[list[Target], bool]]:

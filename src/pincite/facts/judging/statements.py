@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from math import log
 from typing import Literal
 
 import numpy as np
 
 from pincite.backends import fitted
+from pincite.backends.fitted import log_odds
 from pincite.backends.reader.judge import Stance
 from pincite.backends.reader.model import ReaderModel
 from pincite.context.passages import said
@@ -227,7 +227,3 @@ def outcome_signals(matches: Sequence[Match]) -> dict[str, float]:
         "paired": log_odds(best["not_found"]),
         "vote": log_odds(float(np.dot(votes, [match.agrees for match in matches]))),
     }
-
-
-def log_odds(chance: float) -> float:
-    return log((chance + 0.01) / (1.01 - chance))

@@ -11,7 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pincite.backends import fitted
-from pincite.facts.judging.statements import OUTCOMES, Judged, Match, Outcome, Signals, log_odds
+from pincite.backends.fitted import log_odds
+from pincite.facts.judging.statements import OUTCOMES, Judged, Match, Outcome, Signals
 
 # Calling a conflict an agreement is the worst error, so agreement needs more.
 SURE_ENOUGH: dict[Outcome, float] = {"agrees": 0.9, "conflicts": 0.72, "not_found": 0.65}

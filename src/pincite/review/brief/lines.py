@@ -16,8 +16,8 @@ Role = Literal["heading", "text", "table", "row"]
 SHORT = 40  # Chinese characters; more than these are no title, and no name of a row
 _LEAST_LEAD_IN = 20
 _BEFORE_WORDS = re.compile(r"[\s★☆▲△*※#◆◇●■█•·☑.、\u200b]*")
-# A cell's items may run on in one paragraph.
 _AFRESH = ("remark", "volume_title")  # lines in a cell that belong to no item before them
+# A cell's items may run on in one paragraph.
 _LINE_BREAK = re.compile(r"\n|(?<=[;。]) ?(?=[★▲]? ?(?:\(?\d{1,2}[)、]|\d{1,2}\.(?!\d)))")
 
 

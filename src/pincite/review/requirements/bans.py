@@ -5,11 +5,12 @@ from collections import defaultdict
 from collections.abc import Callable
 from statistics import fmean
 
+from pincite.backends.fitted import log_odds
 from pincite.backends.reader.model import ReaderModel
 from pincite.facts.judging.statements import Match, judge_statement
 from pincite.model.document import Span
 from pincite.review.requirements.asked import Asked
-from pincite.review.requirements.offers import Case, Offer, Signals, log_odds
+from pincite.review.requirements.offers import Case, Offer, Signals
 from pincite.review.requirements.requirement import WORDS, Requirement
 from pincite.review.requirements.wording import wording_of
 from pincite.shards.document import OpenDocument

@@ -73,10 +73,6 @@ class Case:
         return dict(zip(LEANINGS, np.asarray(fitted.chances(logits)).tolist(), strict=True))
 
 
-def log_odds(chance: float) -> float:
-    return log((chance + 0.01) / (1.01 - chance))
-
-
 def judge_signals(bears: float, agrees: float) -> dict[str, float]:
     """Its chances that the words bear the requirement out and that they deny it."""
     settles, leans = (1 / (1 + exp(-logit)) for logit in (bears, agrees))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from pincite.backends.fitted import log_odds
 from pincite.backends.reader.model import ReaderModel
 from pincite.facts.judging.differences import differences
 from pincite.facts.judging.parties import parties_of
@@ -12,7 +13,7 @@ from pincite.review.requirements.asked import Asked
 from pincite.review.requirements.bans import case_of_ban, is_ban
 from pincite.review.requirements.bounds import held_against
 from pincite.review.requirements.measures import measures_in
-from pincite.review.requirements.offers import Case, Offer, Signals, log_odds, number_pairing, number_signals
+from pincite.review.requirements.offers import Case, Offer, Signals, number_pairing, number_signals
 from pincite.review.requirements.requirement import WORDS, Requirement, blanked
 from pincite.review.requirements.wording import wording_of
 from pincite.router.retrieval.sentences import context_of
