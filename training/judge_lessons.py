@@ -1,10 +1,7 @@
 """What the judge is taught: claims, each with the sentence that settles it and one that only looks as if it did."""
 
-import json
 import random
-from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
 
 from rapidfuzz import fuzz
 
@@ -17,8 +14,7 @@ from training.corpus import HELD_OUT, Corpus, Example, fold_of
 from training.fit_retrieval import is_gold, search_of
 
 # Of each form: how many are drawn, and the share of them that get a wrong sentence too. None is for no answer.
-_DRAWN = {"yes_no": (3200, 0.4), "statement": (1500, 0.35), "value": (2100, 1), "text": (1700, 1), None: (850, 1)}
-_INVENTED = Path(__file__).parent / "judge_labels"
+_DRAWN = {"yes_no": (2500, 0.35), "statement": (1300, 0.35), "value": (1350, 1), "text": (1050, 1), None: (600, 1)}
 _SHARE_OF_TOPICS, _HARDEST, _SIMILAR_WORDS = 0.4, 4, 70
 
 
@@ -41,20 +37,8 @@ def lessons(corpus: Corpus) -> list[Lesson]:
         own = [e for e in examples if (e.form or "text" if e.evidence else None) == form]
         drawn += [(example, chance.random() < share) for example in chance.sample(own, min(count, len(own)))]
     made = [_lesson(corpus, *own, chance) for own in sorted(drawn, key=lambda own: own[0].file)]
-    made += invented(chance)
     chance.shuffle(made)
     return [lesson for lesson in made if lesson.right or lesson.wrong]
-
-
-def invented(chance: random.Random) -> Iterator[Lesson]:
-    """A clause with a true and a false summary in other words, and an everyday question that a like clause leaves open."""
-    for path in sorted(_INVENTED.glob("*.jsonl")):
-        for item in map(json.loads, path.read_text(encoding="utf-8").splitlines()):
-            clause = plain(" > ".join(filter(None, [item["heading"], item["clause"]])))
-            beside = plain(" > ".join(filter(None, [item["heading"] * (chance.random() < 0.5), item["beside"]])))
-            yield Lesson(as_claim(plain(item["question"])), clause, beside, item["yes"])
-            for row, agrees in ((item["agrees"], True), (item["conflicts"], False)):
-                yield Lesson(plain(row), clause, None, agrees)
 
 
 def _lesson(corpus: Corpus, example: Example, with_wrong: bool, chance: random.Random) -> Lesson:

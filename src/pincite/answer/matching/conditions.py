@@ -16,6 +16,7 @@ from pincite.language.terms import word_terms
 from pincite.model.answer import Turn
 from pincite.model.constraints import Constraints
 from pincite.model.errors import InputError
+from pincite.router.query.comparing import asks_to_compare
 from pincite.router.query.descriptions import follows_on
 from pincite.router.query.search import subject_of
 from pincite.router.retrieval.documents import MOST_READ
@@ -85,7 +86,9 @@ def filter_of(question: str, documents: int, history: Sequence[Turn] = ()) -> Fi
     chances = asks(question)
     if chances["which"] + chances["any"] * (documents > MOST_READ and not follows_look_up) < 0.5:
         return None
-    if (documents <= _ONE_DEAL and only_asks_who(question)) or not (own := Filter.of([question])).sieves:
+    if documents <= _ONE_DEAL and (only_asks_who(question) or asks_to_compare(text)):
+        return None
+    if not (own := Filter.of([question])).sieves:
         return None
     if last and after_matches and ASKING["narrows"].search(text):
         return Filter.of([*last.understood_as.split("\n"), question])
