@@ -23,6 +23,7 @@ _MOST_STATEMENTS, _MOST_SOUGHT, _MOST_FOUND, _MOST_ANSWERS = 3, 2, 3, 2  # sente
 _AS_GOOD, _CLOSE, _FAR_BEHIND = 1.0, 2.5, 8.0  # logits behind the best
 _PASSAGES_ON_SUBJECT, _PASSAGES_FOR_A_HALF = 12, 5
 _MOST_SEEN_FOR_A_VALUE = 12
+_SHORT_FILE = 6000  # characters: a schedule or a summary, in which the statement that is meant is seldom mistaken
 MOST_STATEMENTS_OF_A_PLACE = 24
 _ON_SUBJECT = ("relevance", "cited", "coverage", "said", "other_item", "no_value_of_its_own", "explained", "meant")
 
@@ -67,6 +68,7 @@ class SubjectJudge:
                     **self._on_subject("subject", other, theirs[0]),
                     **self._as_described(own, other, smaller == larger),
                     **self._asking,
+                    "short_file": float(own.document is not other.document and _size(smaller) <= _SHORT_FILE),
                     "first_stated": float(_is_among(ours[0], [own, other])),
                     "both_first": float(
                         _is_among(ours[0], [own]) and _is_among(other, theirs[: 1 + (smaller == larger)])

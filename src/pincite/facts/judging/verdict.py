@@ -18,7 +18,7 @@ from pincite.facts.judging.statements import OUTCOMES, Judged, Match, Outcome, S
 SURE_ENOUGH: dict[Outcome, float] = {"agrees": 0.9, "conflicts": 0.72, "not_found": 0.65}
 _SEEN_TO_DIFFER = ("value_differs", "number_differs", "value_unsure", "opposite", "bearer_differs", "consent_differs")
 _OF_THE_STANCE = ("no_values", "number_differs", "number_lacking", "value_lacking", "verbatim", "word_swapped")
-_OF_THE_ASKING = ("no_place", "one_place", "halves", "half_least_held")
+_OF_THE_ASKING = ("no_place", "halves", "short_file")
 _NEARLY_AS_WELL = 0.1
 
 
@@ -67,18 +67,10 @@ def verdict_signals(matches: Sequence[Match]) -> dict[str, float]:
     """A document may say a thing thrice, so any pair on the subject counts, and not only the likeliest."""
     (meant, agree), on_subject = _chances(matches), np.array([match.same_term for match in matches])
     vote = log_odds(float(meant @ agree / meant.sum()))
-    lead = matches[int((meant * (agree if vote > 0 else 1 - agree)).argmax())]
-    disputed = float((on_subject * (1 - agree)).max())
     return {
         "bias": 1.0,
-        "vote": vote,
         "agreeing": log_odds(float(meant @ agree)),
         "conflicting": log_odds(float(meant @ (1 - agree))),
-        "paired": log_odds(float(meant.sum())),
-        "vote_paired": vote * float(meant.sum()),
-        "any_agreeing": log_odds(float((on_subject * agree).max())),
-        "any_conflicting": log_odds(disputed),
-        "disputed_anywhere": disputed * lead.pairing["no_place"],
-        "vote_in_words": vote * lead.stance["no_values"],
-        **{f"vote_{name}": vote * lead.pairing.get(name, 0.0) for name in _OF_THE_ASKING},
+        "any_conflicting": log_odds(float((on_subject * (1 - agree)).max())),
+        **{f"vote_{name}": vote * matches[0].pairing.get(name, 0.0) for name in _OF_THE_ASKING},
     }
