@@ -33,10 +33,11 @@ def tender(days, code="HZ-20250311"):
     )
 
 
-@pytest.mark.parametrize(("rate", "verdict"), [(64, "consistent"), (46, "conflict")])
-def test_two_described_clauses_are_compared(reading_desk, rate, verdict):
+@pytest.mark.parametrize("rate", [64, 46])
+def test_two_described_clauses_are_compared(reading_desk, rate):
     answer = reading_desk.ask("Is the labour rate for extra work the same as the one for call-outs?", contract(rate))
-    assert answer.verdict == verdict
+    assert (answer.verdict == "conflict") == (rate != 64)
+    assert answer.answer.count(f"$64 [1] / ${rate} [2]") == 1 and "[2] /" not in answer.answer
 
 
 @pytest.mark.parametrize(

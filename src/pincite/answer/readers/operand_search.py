@@ -58,8 +58,8 @@ def candidates(scorer: Scorer, ranked: Sequence[Evidence], asked: Sequence[Opera
             found.setdefault(_place(operand), Candidate(operand, {})).origin_of[own.span] = chance
     by_place = {_place(own): chance for own, chance in chances.items()}
     scorer.read(own.operand.evidence for own in found.values() if own.operand.evidence)
-    for place, own in found.items():
-        own.signals = _signals(scorer, own.operand, by_place.get(place, 0.0))
+    for place, candidate in found.items():
+        candidate.signals = _signals(scorer, candidate.operand, by_place.get(place, 0.0))
     return list(found.values())
 
 

@@ -15,7 +15,7 @@ from pincite.backends.fitted import log_odds
 from pincite.facts.judging.statements import OUTCOMES, Judged, Match, Outcome, Signals
 
 # Calling a conflict an agreement is the worst error, so agreement needs more.
-SURE_ENOUGH: dict[Outcome, float] = {"agrees": 0.9, "conflicts": 0.72, "not_found": 0.65}
+SURE_ENOUGH: dict[Outcome, float] = {"agrees": 0.9, "conflicts": 0.8, "not_found": 0.65}
 _SEEN_TO_DIFFER = ("value_differs", "number_differs", "value_unsure", "opposite", "bearer_differs", "consent_differs")
 _OF_THE_STANCE = ("no_values", "number_differs", "number_lacking", "value_lacking", "verbatim", "word_swapped")
 _OF_THE_ASKING = ("no_place", "halves", "short_file")
@@ -31,13 +31,21 @@ def judged_on_subject(matches: Sequence[Match]) -> Judged:
     meant, agree = _chances(matches)
     supports = meant * {"agrees": agree, "conflicts": 1 - agree}.get(leaning, 1.0)
     ordered = [matches[at] for at in np.argsort(-supports) if supports[at] >= _NEARLY_AS_WELL * supports.max()]
-    result = Judged(leaning, leaning, confidence, tuple(ordered), weighed=True)
+    result = Judged(leaning, leaning, confidence, _each_once(ordered), weighed=True)
     is_doubted = leaning == "agrees" and _is_seen_to_differ(ordered[0].stance)
     return replace(result, outcome="unsure") if is_doubted or confidence < SURE_ENOUGH[leaning] else result
 
 
 def on_the_point(matches: Sequence[Match]) -> list[Match]:
     return [match for match in matches if not match.is_beside_the_point]
+
+
+def _each_once(matches: Sequence[Match]) -> tuple[Match, ...]:
+    """Where no place is named, a pair is found from both of its ends."""
+    pairs: dict[frozenset[object], Match] = {}
+    for match in matches:
+        pairs.setdefault(frozenset(own.sentence for own in (match.stated, match.evidence) if own), match)
+    return tuple(pairs.values())
 
 
 def _is_seen_to_differ(stance: Signals) -> bool:

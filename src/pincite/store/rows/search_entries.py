@@ -118,8 +118,8 @@ def holders_among(connection: Connection, scope: Scope, terms: Sequence[int], nu
         rows = connection.execute(select(entries.c.number, own).where(chosen, entries.c.version == scope.version))
         held = {number: _among(words, np.frombuffer(stored, _WORD)) for number, stored in rows}
     else:
-        rows = connection.execute(_HELD_ON_POSTGRES, {"terms": terms, "numbers": numbers.tolist()})
-        held = {number: np.frombuffer(marks.encode(), "S1") == b"t" for number, marks in rows}
+        marked = connection.execute(_HELD_ON_POSTGRES, {"terms": terms, "numbers": numbers.tolist()})
+        held = {number: np.frombuffer(marks.encode(), "S1") == b"t" for number, marks in marked}
     found = np.array(list(held), np.int64)
     return [found[holds] for holds in np.reshape(list(held.values()), (len(held), len(terms))).astype(bool).T]
 
