@@ -189,7 +189,8 @@ class Fitting:
             right = [is_right or not (own or any(right)) for (own, _), is_right in zip(rows, right, strict=True)]
             # Calculations were drawn more often than people ask them.
             groups += [([own for _, own in rows], right)] * (1 if wanted else _OVERDRAWN // 2)
-        _choice("calculations", groups)
+        # Its signals are many and its cases few, and the decision is then fitted on those same cases.
+        _choice("calculations", groups, penalty=6)
 
     def fit_values(self, cases: Sequence[Case]) -> None:
         """On sentences that are the evidence. A question that wants prose or a list is not answered by a value."""

@@ -7,7 +7,7 @@ from pincite.backends import fitted
 from pincite.model.answer import Status
 
 OUTCOMES = ("right", "wrong", "silent")  # `silent`: the documents do not answer
-SURE_ENOUGH, LIKELY_SILENT = 0.5, 0.5
+SURE_ENOUGH, LIKELY_SILENT = 0.55, 0.5  # a wrong answer costs more than none, so an even chance is not enough
 LOOKED_UP = 0.95  # an address, or a value sought again, is wrong only where the parse is
 UNDOUBTED, PART_OF_LIST = 0.85, 0.65  # for a language model; calibrated on none
 
