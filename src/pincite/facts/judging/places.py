@@ -1,5 +1,6 @@
 """Judge what two places say on a subject, however each words it."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -13,10 +14,13 @@ from pincite.facts.judging.statements import Judged, Match, judge_statement, lik
 from pincite.facts.judging.verdict import judged_on_subject
 from pincite.facts.pairing.meaning import Finder, as_statement
 from pincite.language import lexicon
+from pincite.language.folding import fold
 from pincite.language.quantities import agreement
 from pincite.language.terms import word_terms
+from pincite.model.constraints import Constraints
+from pincite.router.query.search import build_search
 from pincite.router.retrieval.sides import without
-from pincite.router.route import Evidence, Query, Target
+from pincite.router.route import Evidence, NamedPlace, Query, Target
 from pincite.shards.document import OpenDocument
 
 _MOST_STATEMENTS, _MOST_SOUGHT, _MOST_FOUND, _MOST_ANSWERS = 3, 2, 3, 2  # sentences
@@ -25,6 +29,8 @@ _PASSAGES_ON_SUBJECT, _PASSAGES_FOR_A_HALF = 12, 5
 _MOST_SEEN_FOR_A_VALUE = 12
 _SHORT_FILE = 6000  # characters: a schedule or a summary, in which the statement that is meant is seldom mistaken
 MOST_STATEMENTS_OF_A_PLACE = 24
+_SURE_UNASKED = 0.9  # nobody has said that the other place speaks of it at all
+_NAMED = re.compile(r"([^:]{2,60}): ?\S")
 _ON_SUBJECT = ("relevance", "cited", "coverage", "said", "other_item", "no_value_of_its_own", "explained", "meant")
 
 
@@ -175,7 +181,16 @@ def held_against(
     place: Sequence[Target],
     pulse: Callable[[], None],
 ) -> Judged:
-    result = judge_statement(as_statement(stated), documents, model, within=place, pulse=pulse)
+    """A named row that finds no partner by its words is looked for again, with its name as the subject."""
+    statement = as_statement(stated)
+    result = judge_statement(statement, documents, model, within=place, pulse=pulse)
+    if result.leaning == "not_found" and (named := _NAMED.match(statement)):
+        row = (Target(stated.document, stated.sentence.start, stated.sentence.end, -1),)
+        places = (NamedPlace("", (0, 0), row, numbered=True),)
+        query = Query("", False, Constraints(), build_search(""), tuple(documents), places)
+        again = SubjectJudge(model, query, fold(named[1]), pulse).judge(row, place)
+        if again.outcome == "conflicts" and again.confidence >= _SURE_UNASKED:
+            return again
     return replace(result, matches=tuple(replace(match, stated=stated) for match in result.matches))
 
 
