@@ -36,7 +36,7 @@ from training.grading import is_result, is_value, outcome
 
 Signals = Mapping[str, float]
 _WRITTEN, _TOPICS, _CALCULATIONS, _LISTS, _FOR_STAGES, _FOR_PASSAGES = 560, 170, 200, 70, 200, 1000
-_YES_OR_NO, _OVERDRAWN = 500, 4
+_YES_OR_NO, _VALUES, _OVERDRAWN = 500, 800, 4
 _AS_PEOPLE_ASK = {"practice": 3, "asked": 2}  # weights in the decision: the other questions keep closer to the text
 
 
@@ -265,7 +265,8 @@ def fit_choices(fitting: Fitting) -> None:
     # Few questions need a hop, so those on the reader's own documents are taken too.
     fitting.fit_onward(cases + fitting.cases([own for own in fitting.every if own.hops and own not in examples]))
     fitting.fit_companions(cases + fitting.cases(lists), "with_model")
-    calculations = [*fitting.of_form("calculation", _CALCULATIONS), *fitting.asked]
+    # Plain questions for a value too, since a share or a period tempts to a calculation that nobody asked for.
+    calculations = [*fitting.of_form("calculation", _CALCULATIONS), *fitting.of_form("value", _VALUES), *fitting.asked]
     fitting.fit_calculations(cases + fitting.cases([own for own in calculations if own not in examples]))
     fitting.fit_contenders(cases)
     fitting.fit_yes_or_no("yes_with_judge")

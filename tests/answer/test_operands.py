@@ -47,3 +47,16 @@ TENDER = document(
 def test_each_operand_is_found_and_cited(reading_desk, question, text, normal):
     answer = reading_desk.ask(question, text)
     assert answer.value.normal == normal and answer.calculation.citations
+
+
+@pytest.mark.parametrize(
+    ("question", "text", "normal"),
+    [
+        ("What percentage of the Contract Price is the deposit?", CONTRACT, 15),
+        ("How much is the Contract Price?", CONTRACT, 240000),
+        ("预算金额是多少钱？", TENDER, 960000),
+    ],
+)
+def test_what_is_stated_is_not_calculated(reading_desk, question, text, normal):
+    answer = reading_desk.ask(question, text)
+    assert (answer.value.normal, answer.calculation) == (normal, None)

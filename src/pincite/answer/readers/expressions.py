@@ -42,6 +42,8 @@ def options(scorer: Scorer, evidence: Sequence[Evidence]) -> list[Option]:
     rows: list[Option] = [(None, _against_any(query, asked, list(found.values())))]
     for computed in _computable(query, list(found), [*asked, *implied]):
         own = [operand for operand in computed.operands if operand in found]
+        if query.search.wanted == "percent" != computed.value.kind:  # a share was asked for, and not what it comes to
+            continue
         if own and not any(_is_restated(*pair) for pair in combinations(own, 2)) and not _changes_nothing(computed):
             signals = _fit_of_operands(computed, found, asked) | _fit_of_kinds(computed, query)
             rows.append((computed, signals | _fit_of_words(computed, question, implied)))
@@ -93,7 +95,8 @@ def _fit_of_operands(computed: Computed, found: Mapping[Operand, Candidate], ask
     sentences = [evidence.sentence for candidate in own if (evidence := candidate.operand.evidence)]
     unused = [operand for operand in asked if operand not in computed.operands]
     parts = {part: max(each.parts.get(part, 0.0) for each in own) for candidate in own for part in candidate.parts}
-    origins = [max(each.origin_of.get(other.operand.span, 0.0) for other in own) for each in own]
+    origins = [each.origin_of.get(lead.operand.span, 0.0) for each in own]
+    leads_as_origin = max(lead.origin_of.get(other.operand.span, 0.0) for other in own)
     reasons = [max([*each.parts.values(), origin]) for each, origin in zip(own, origins, strict=True)]
     return {
         **{f"lead_{name}": value for name, value in lead.signals.items()},
@@ -103,6 +106,10 @@ def _fit_of_operands(computed: Computed, found: Mapping[Operand, Candidate], ask
         "parts": sum(parts.values()),
         "parts_apart": sum(max([0.0, *each.parts.values()]) for each in others),
         "origin": sum(origins),
+        "leads_as_origin": leads_as_origin,
+        "other_unasked": float(
+            bool(others) and not asked and not any(len(each.parts) for each in others) and not any(origins)
+        ),
         "has_origin": float(any(origins)),
         "without_reason": sum(
             not r and s.passage != sentences[0].passage for r, s in zip(reasons, sentences, strict=True)
