@@ -37,7 +37,7 @@ from training.grading import is_result, is_value, outcome
 Signals = Mapping[str, float]
 _WRITTEN, _TOPICS, _CALCULATIONS, _LISTS, _FOR_STAGES, _FOR_PASSAGES = 560, 170, 200, 70, 200, 1000
 _YES_OR_NO, _VALUES, _OVERDRAWN = 500, 800, 4
-_AS_PEOPLE_ASK = {"practice": 3, "asked": 2}  # weights in the decision: the other questions keep closer to the text
+_AS_PEOPLE_ASK = 3  # the weight of the practice set in the decision: our own questions keep closer to the text
 
 
 class _Remembering(ReaderModel):
@@ -238,7 +238,7 @@ class Fitting:
                 [name == result for name in OUTCOMES],
             )
             for example, reading, result in read
-            for _ in range(_AS_PEOPLE_ASK.get(example.source, 1))
+            for _ in range(_AS_PEOPLE_ASK if example.source == "practice" else 1)
         ]
         weights = _fitted(groups, penalty=16)
         for name in OUTCOMES:

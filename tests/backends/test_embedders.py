@@ -88,10 +88,10 @@ def test_the_neural_embedder_conforms():
 
 @pytest.mark.neural
 def test_a_cross_encoder_raises_the_passage_that_answers(tmp_path):
-    question = "Which gizmos are we getting?"  # in words that no list leads on from
+    question = "How long are the gadgets good for?"
     desks = Desk(tmp_path), Desk(tmp_path, reranker="cross-encoder/ms-marco-MiniLM-L6-v2")
     plain, reranked = (
-        [("means the sensors" in p.text) for p in desk.ask(question, CONTRACT).passages].index(True) for desk in desks
+        [("warrants that" in p.text) for p in desk.ask(question, CONTRACT).passages].index(True) for desk in desks
     )
     assert reranked < plain
 

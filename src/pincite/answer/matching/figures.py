@@ -57,9 +57,14 @@ def figures_of(considered: Considered, kind: str, start: Callable[[], list[Figur
         quantities = find_quantities(fold(computed.value.text))
         return [Figure(quantity, computed.value.text, sources, computed.expression) for quantity in quantities]
     lead = reading.stated.evidence if reading.stated else reading.trail.evidence[0]
+    asks_end = WORDS["asks_end"].search(fold(considered.route.query.question))
+    if asks_end and (days := _figures(lead)) and all(own.value.kind == "date" and _begins(lead, own) for own in days):
+        # A first day alone tells nothing of the end, and the next sentence that gives a term may.
+        others = sorted((own for hit in reading.hits[:2] for own in hit.evidence), key=lambda own: -own.score)
+        lead = next((own for own in others[:2] if _of_kind(_figures(own), "duration")), lead)
     every = [*_figures(lead), *_anniversaries(lead)]
     first_days = [own for own in _of_kind(every, "date") if _begins(lead, own)]
-    if WORDS["asks_end"].search(fold(considered.route.query.question)):
+    if asks_end:
         every = [own for own in every if own not in first_days]
     first, last = reading.stated.span if reading.stated else (0, 0)
     marked = [own for own in every if own.sources[0][1][0] < last and first < own.sources[0][1][1]]
