@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 
@@ -48,8 +49,8 @@ def topics() -> list[Topic]:
     return [Topic(name, **entry) for name, entry in entries.items()]
 
 
-def topics_of(question: str) -> tuple[Topic, ...]:
+def topics_of(question: str, among: Sequence[Topic] = ()) -> tuple[Topic, ...]:
     """Those that a folded question asks for, without those that a narrower one stands for."""
-    found = [topic for topic in topics() if topic.asked_pattern.search(question)]
+    found = [topic for topic in among or topics() if topic.asked_pattern.search(question)]
     wider = {name for topic in found for name in topic.narrows.split()}
     return tuple(topic for topic in found if topic.name not in wider)

@@ -5,14 +5,11 @@ from dataclasses import replace
 from functools import cache
 
 from pincite.language import lexicon
-from pincite.language.topics import Topic, topics
+from pincite.language.topics import Topic, topics, topics_of
 
 
 def kinds_of(condition: str) -> tuple[Topic, ...]:
-    """Those that a folded condition asks for, without those that a narrower one stands for."""
-    found = [kind for kind in _kinds() if kind.asked_pattern.search(condition)]
-    wider = {name for kind in found for name in kind.narrows.split()}
-    return tuple(kind for kind in found if kind.name not in wider)
+    return topics_of(condition, _kinds())
 
 
 @cache

@@ -107,8 +107,8 @@ class SubjectJudge:
                 "halves_heading": max(half.heads(own) for (half, _), own in each),
             }
 
-        orders = [fit([second, first]), fit([first, second])][: 1 + (either_way or len(self._halves) > 1)]
-        return {"halves": 1.0, **max(orders, key=lambda own: own["halves_held"])}
+        orders = [(second, first), (first, second)][: 1 + (either_way or len(self._halves) > 1)]
+        return {"halves": 1.0, **max(map(fit, orders), key=lambda own: own["halves_held"])}
 
     def _statement(self, found: Evidence) -> str:
         return as_statement(found, self._kept(found))

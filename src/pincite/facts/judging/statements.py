@@ -78,8 +78,12 @@ class Match:
         """Has code seen a difference?"""
         # The reader may mark another of the sentence's values, though each of the statement's is there.
         mismarked = self.stance.get("marked_differs") and not self.stance.get("values_same")
+        return bool(mismarked) or self.shows(_DOUBTS)
+
+    def shows(self, differences: Sequence[str]) -> bool:
+        """Any of these, or a swapped word that the judge has not heard."""
         reworded = self.stance.get("word_swapped_in_words") and "judge_agrees" not in self.stance
-        return bool(mismarked or reworded) or any(self.stance.get(name) for name in _DOUBTS)
+        return bool(reworded) or any(self.stance.get(name) for name in differences)
 
     @property
     def is_beside_the_point(self) -> bool:

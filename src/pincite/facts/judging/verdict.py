@@ -32,7 +32,7 @@ def judged_on_subject(matches: Sequence[Match]) -> Judged:
     supports = meant * {"agrees": agree, "conflicts": 1 - agree}.get(leaning, 1.0)
     ordered = [matches[at] for at in np.argsort(-supports) if supports[at] >= _NEARLY_AS_WELL * supports.max()]
     result = Judged(leaning, leaning, confidence, _each_once(ordered), weighed=True)
-    is_doubted = leaning == "agrees" and _is_seen_to_differ(ordered[0].stance)
+    is_doubted = leaning == "agrees" and ordered[0].shows(_SEEN_TO_DIFFER)
     return replace(result, outcome="unsure") if is_doubted or confidence < SURE_ENOUGH[leaning] else result
 
 
@@ -46,11 +46,6 @@ def _each_once(matches: Sequence[Match]) -> tuple[Match, ...]:
     for match in matches:
         pairs.setdefault(frozenset(own.sentence for own in (match.stated, match.evidence) if own), match)
     return tuple(pairs.values())
-
-
-def _is_seen_to_differ(stance: Signals) -> bool:
-    is_reworded = stance.get("word_swapped_in_words") and "judge_agrees" not in stance
-    return bool(is_reworded) or any(stance.get(name) for name in _SEEN_TO_DIFFER)
 
 
 def choice_signals(match: Match) -> Signals:
