@@ -36,7 +36,8 @@ parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("step", choices=["reader", "judge", *_FITTED])
 parser.add_argument("sets", type=Path, help="the folder that holds practice/ and room/")
 parser.add_argument("work", type=Path, help="a folder for parses, checkpoints and remembered readings")
-parser.add_argument("--steps", type=int, default=1000, help="of the reader's training, eight questions each")
+parser.add_argument("--steps", type=int, default=2500, help="of the reader's training, sixteen questions each")
+parser.add_argument("--go-on", action="store_true", help="start from the shipped reader, and not the public model")
 options = parser.parse_args()
 corpus = Corpus(options.sets, options.work)
 if options.step in _FITTED:
@@ -46,4 +47,7 @@ elif not (source := getattr(corpus.settings, f"{options.step}_folder")):
 elif options.step == "judge":
     train_judge(lessons(corpus), source, options.work, JUDGE_CHANGES)
 else:
-    Trainer(pack(corpus, source), source, options.work).train(options.steps, CHANGES)
+    trainer = Trainer(pack(corpus, source), source, options.work)
+    if options.go_on:
+        trainer.network.start_from(CHANGES)
+    trainer.train(options.steps, CHANGES)

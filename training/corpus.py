@@ -4,7 +4,7 @@ import json
 import random
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 from zlib import crc32
@@ -21,8 +21,9 @@ from pincite.store.files.blobs import FolderBlobs
 from pincite.store.files.parse_file import encode_parse, parse_key
 
 LABELS = Path(__file__).parent / "labels"
-FOLDS, HELD_OUT = 3, 0  # the reader never sees the documents of one fold, so that its scores can be weighed on them
-_WORDINGS_OF_A_TOPIC = 3
+FOLDS = 3
+_WORDINGS_OF_A_TOPIC = 3  # for each document
+_TAUGHT, _NEVER_TAUGHT = slice(-7), slice(-7, None)  # of a topic's wordings: the last are for held-out documents
 _FARTHEST_MOVE = 20_000
 _FORMS: dict[str, Form | None] = {
     **dict.fromkeys(("yes", "no", "yesno"), "yes_no"),
@@ -32,6 +33,7 @@ _FORMS: dict[str, Form | None] = {
     "text": "text",
     "list": "list",
 }
+_SAYS_YES = {"yes": True, "agree": True, "no": False, "conflict": False}
 
 
 @dataclass(frozen=True)
@@ -63,6 +65,12 @@ class Corpus:
             self.blobs.write(parse_key(DEFAULT_TENANT, key), encode_parse(parse))
         return self._shards.open([DocumentRef(key, Path(file).name, key)])[0]
 
+    @cached_property
+    def held_out(self) -> set[str]:
+        """The documents that neither model ever sees, so that their scores can be weighed on them."""
+        heads = (json.loads(path.read_text(encoding="utf-8").partition("\n")[0]) for path in LABELS.glob("*.jsonl"))
+        return {head["file"] for head in heads if head.get("held_out")}
+
     def examples(self) -> list[Example]:
         """A document's examples stand together."""
         return sorted([*self._written(), *self._practice()], key=lambda example: example.file)
@@ -81,16 +89,18 @@ class Corpus:
                 except LookupError:
                     continue
                 if (kind := label["kind"]) == "topic":
-                    for wording in chance.sample(topics[label["topic"]], _WORDINGS_OF_A_TOPIC):
+                    wordings = topics[label["topic"]][_NEVER_TAUGHT if file in self.held_out else _TAUGHT]
+                    for wording in chance.sample(wordings, _WORDINGS_OF_A_TOPIC):
                         yes = wording.get("yes")
                         form: Form = "yes_no" if yes is not None else "value" if values else "text"
                         yield Example(file, wording["question"], form if evidence else None, evidence, values,
                                       yes if evidence else None, source="topic")  # fmt: skip
                     continue
                 if kind == "reference":
-                    yield Example(file, *label["questions"], None, evidence, values, label.get("yes"), hops=True)
+                    for question in label["questions"]:
+                        yield Example(file, question, None, evidence, values, label.get("yes"), hops=True)
                     continue
-                yes = {"yes": True, "agree": True, "no": False, "conflict": False}.get(kind)
+                yes = _SAYS_YES.get(kind)
                 for question in label["questions"]:
                     yield Example(
                         file, question, _FORMS.get(kind), evidence, values, yes, label.get("operation"), operands
@@ -104,8 +114,10 @@ class Corpus:
             for label in labels:
                 evidence = tuple(tuple(map(spans.found, group)) for group in label["evidence"])
                 values, kind = tuple(map(spans.found, label.get("values", ()))), label["kind"]
-                examples.append(Example(file, label["question"], _FORMS.get(kind), evidence, values, source="asked",
-                                        gold=label.get("result"), hops=kind == "reference"))  # fmt: skip
+                told = {"yes": _SAYS_YES.get(kind), "gold": label.get("result"), "hops": kind == "reference"}
+                examples.append(
+                    Example(file, label["question"], _FORMS.get(kind), evidence, values, source="asked", **told)
+                )
         return examples
 
     def _practice(self) -> Iterator[Example]:

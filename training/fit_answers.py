@@ -30,13 +30,13 @@ from pincite.router.retrieval.ranking import rank
 from pincite.router.route import Evidence, Query, Route, Target
 from pincite.router.router import QueryRouter
 from training import linear
-from training.corpus import HELD_OUT, Corpus, Example, fold_of
+from training.corpus import Corpus, Example
 from training.fit_retrieval import fit_passages, gold_passages, is_gold, sample, search_of
 from training.grading import is_result, is_value, outcome
 
 Signals = Mapping[str, float]
 _WRITTEN, _TOPICS, _CALCULATIONS, _LISTS, _FOR_STAGES, _FOR_PASSAGES = 560, 170, 200, 70, 200, 1000
-_YES_OR_NO, _VALUES, _OVERDRAWN = 500, 800, 4
+_YES_OR_NO, _VALUES, _HOPS, _OVERDRAWN = 500, 800, 100, 4
 _AS_PEOPLE_ASK = 3  # the weight of the practice set in the decision: our own questions keep closer to the text
 
 
@@ -80,11 +80,10 @@ class Case:
 
 class Fitting:
     def __init__(self, corpus: Corpus, work: Path) -> None:
-        examples = corpus.examples()
-        files = sorted({example.file for example in examples})
-        self.held_out = {file for file in files if fold_of(file, files) == HELD_OUT}
-        self.corpus, self._work = corpus, work
-        self.every = [example for example in examples if example.form != "statement"]
+        self.corpus, self.held_out, self._work = corpus, corpus.held_out, work
+        # A calculation whose operands are not labelled only teaches the reader to hear one.
+        graded = (own for own in corpus.examples() if own.operands or not own.operation)
+        self.every = [example for example in graded if example.form != "statement"]
         self.examples = [example for example in self.every if example.file in self.held_out]
         self.asked = corpus.asked()  # those on the reader's own documents are all calculations
         (loader := ReaderLoader(corpus.settings)).fetch()
@@ -263,7 +262,8 @@ def fit_choices(fitting: Fitting) -> None:
     fitting.fit_sentences(cases)
     fitting.fit_values(cases)
     # Few questions need a hop, so those on the reader's own documents are taken too.
-    fitting.fit_onward(cases + fitting.cases([own for own in fitting.every if own.hops and own not in examples]))
+    hops = sample([own for own in fitting.every if own.hops and own not in examples], _HOPS)
+    fitting.fit_onward(cases + fitting.cases(hops))
     fitting.fit_companions(cases + fitting.cases(lists), "with_model")
     # Plain questions for a value too, since a share or a period tempts to a calculation that nobody asked for.
     calculations = [*fitting.of_form("calculation", _CALCULATIONS), *fitting.of_form("value", _VALUES), *fitting.asked]

@@ -40,7 +40,7 @@ from pincite.language.folding import plain
 from pincite.router.route import Evidence, Route, Target
 from pincite.router.router import QueryRouter
 from training import linear
-from training.corpus import HELD_OUT, Corpus, fold_of
+from training.corpus import Corpus
 from training.fit_answers import Fitting
 from training.verdict_cases import Case, Cases
 
@@ -81,8 +81,7 @@ class Stance:
 class VerdictFitting:
     def __init__(self, corpus: Corpus, work: Path) -> None:
         self._corpus, self._examples = corpus, corpus.examples()
-        files = sorted({example.file for example in self._examples})
-        self._held_out = {file for file in files if fold_of(file, files) == HELD_OUT}
+        self._held_out = corpus.held_out
         (fitting := Fitting(corpus, work)).remember()
         self._model, written = fitting.model, Cases(corpus, work)
         self._cases = [*written.schedules(), *written.repeats()]

@@ -10,7 +10,7 @@ from pincite.language.claims import as_claim
 from pincite.language.folding import fold, plain
 from pincite.router.retrieval.ranking import rank
 from pincite.router.route import Evidence
-from training.corpus import HELD_OUT, Corpus, Example, fold_of
+from training.corpus import Corpus, Example
 from training.fit_retrieval import is_gold, search_of
 
 # Of each form: how many are drawn, and the share of them that get a wrong sentence too. None is for no answer.
@@ -29,8 +29,7 @@ class Lesson:
 def lessons(corpus: Corpus) -> list[Lesson]:
     """Without the documents that are held out."""
     chance, examples = random.Random(0), corpus.examples()
-    files = sorted({example.file for example in examples})
-    taught = {file for file in files if fold_of(file, files) != HELD_OUT}
+    taught = {example.file for example in examples} - corpus.held_out
     examples = [e for e in examples if e.file in taught and (e.source != "topic" or chance.random() < _SHARE_OF_TOPICS)]
     drawn = []
     for form, (count, share) in _DRAWN.items():

@@ -18,8 +18,9 @@ from pincite.model.document import Span
 from pincite.router.retrieval.ranking import rank
 from pincite.shards.document import OpenDocument
 from pincite.shards.keywords import term_keys
+from training import restatements
 from training.contrasts import contrasts
-from training.corpus import HELD_OUT, Corpus, Example, fold_of
+from training.corpus import Corpus, Example
 from training.fit_retrieval import gold_passages, search_of
 
 _LEAST_DOCUMENTS, _LEAST_ANSWERS = 3, 4
@@ -66,14 +67,15 @@ class _Tokenised:
 def pack(corpus: Corpus, source: Path) -> dict[str, Any]:
     """Without the documents that are held out."""
     tokenizer, examples = trimmed_tokenizer(source)[0], corpus.examples()
-    files = sorted({example.file for example in examples})
-    files = [file for file in files if fold_of(file, files) != HELD_OUT]
+    files = sorted({example.file for example in examples} - corpus.held_out)
     examples = [example for example in examples if example.file in files]
     documents = {file: _Tokenised(corpus.document(file), tokenizer) for file in files}
     vocabulary = _vocabulary(corpus, examples)
+    drawn = [*restatements.subjects(examples), *restatements.repeats(corpus, examples)]
     return {
         "examples": [
-            _packed(corpus, e, documents[e.file], tokenizer) | {"document": files.index(e.file)} for e in examples
+            _packed(corpus, e, documents[e.file], tokenizer) | {"document": files.index(e.file)}
+            for e in [*examples, *drawn]
         ],
         "passages": [[(a, b.ids) for a, b in zip(d.settings, d.encoded, strict=True)] for d in documents.values()],
         "postings": [_postings(document.document, vocabulary) for document in documents.values()],
@@ -89,9 +91,8 @@ def pack(corpus: Corpus, source: Path) -> dict[str, Any]:
 def _packed(corpus: Corpus, example: Example, tokenised: _Tokenised, tokenizer: Tokenizer) -> dict[str, Any]:
     document, question = tokenised.document, plain(example.question)
     scores = rank(search_of(example), [document]).scores[document]
-    groups = [
-        dict.fromkeys(p for span in group for p in document.index.passages_in(*span)) for group in example.evidence
-    ]
+    sought = example.evidence[:-1] if example.source == restatements.REPEAT else example.evidence
+    groups = [dict.fromkeys(p for span in group for p in document.index.passages_in(*span)) for group in sought]
     return {
         "question": [tokenizer.encode(wording).ids for wording in (question, question.lower().rstrip("?"))],
         "source": example.source,
@@ -124,10 +125,10 @@ def _vocabulary(corpus: Corpus, examples: list[Example]) -> list[str]:
     )
 
 
-def _postings(document: OpenDocument, vocabulary: list[str]) -> torch.Tensor:
-    """Terms × passages: what a weight of 1 on the term adds to the passage."""
+def _postings(document: OpenDocument, vocabulary: list[str]) -> tuple[torch.Tensor, ...]:
+    """Terms, the passages that hold them, and what a weight of 1 on the term adds to the passage."""
     found, size = document.index.keywords.postings(term_keys(vocabulary)), document.index.passage_count
     rarity = np.log1p((size - found.counts + 0.5) / (found.counts + 0.5))
-    matrix, rows = np.zeros((len(vocabulary), size), np.float32), np.repeat(np.arange(len(vocabulary)), found.counts)
-    matrix[rows, found.passages] = found.weights * rarity[rows]
-    return torch.from_numpy(matrix)
+    rows = np.repeat(np.arange(len(vocabulary)), found.counts)
+    columns = rows, found.passages.astype(np.int64), (found.weights * rarity[rows]).astype(np.float32)
+    return tuple(map(torch.from_numpy, columns))

@@ -1,4 +1,4 @@
-"""The reader's layers on torch, for a GPU and for training."""
+"""The reader's layers on torch, for a GPU."""
 
 from collections.abc import Callable, Mapping
 from typing import Any
