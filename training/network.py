@@ -71,9 +71,9 @@ class Network(nn.Module):
         """Until the next call, the layers run as they stand now."""
         self._layers = [Layer(layer, self.base | self.own) for layers in shape.STAGES for layer in layers]
 
-    def pairs(self, sequences: Sequence[list[int]]) -> list[tuple[Tensor, Tensor, Tensor]]:
-        """For each, the logits of each stage, of yes, and of each token."""
-        stages = zip(*self._stages(sequences, len(shape.STAGES)), strict=True)
+    def pairs(self, sequences: Sequence[list[int]], deep: bool = False) -> list[tuple[Tensor, Tensor, Tensor]]:
+        """For each, the logits of each stage, of yes, and of each token. Only `deep` ones teach the first stage."""
+        stages = zip(*self._stages(sequences, len(shape.STAGES), deep), strict=True)
         return [self._read(ids.index(shape.SEPARATOR), *own) for ids, own in zip(sequences, stages, strict=True)]
 
     def _read(self, asked: int, *stages: Tensor) -> tuple[Tensor, Tensor, Tensor]:
@@ -103,7 +103,7 @@ class Network(nn.Module):
         terms = shape.TERM_SCALE * functional.softplus(logits + self.own["terms.bias"] - shape.TERM_SHARPNESS)
         return self._head("form", summary := torch.stack(summaries)), self._head("operation", summary), terms
 
-    def _stages(self, sequences: Sequence[list[int]], count: int) -> list[Sequence[Tensor]]:
+    def _stages(self, sequences: Sequence[list[int]], count: int, deep: bool = True) -> list[Sequence[Tensor]]:
         """The states of each sequence, after each of the first stages."""
         base, lengths, after = self.base, list(map(len, sequences)), []
         states = torch.cat([base["pieces"][ids] + base["positions"][: len(ids)] for ids in sequences])
@@ -112,6 +112,7 @@ class Network(nn.Module):
         for layers in shape.STAGES[:count]:
             for layer in layers:
                 states = self._layers[layer](states, lengths)
+            states = states if deep or after else states.detach().requires_grad_()
             after.append(states.split(lengths))
         return after
 

@@ -21,6 +21,8 @@ from training.network import Network
 Example = dict[str, Any]  # as `training.pack` writes it
 _BATCH, _GROUP, _MOST_RIGHT, _HARDEST = 16, 3, 2, 10
 _POLARITIES, _CONTRASTS = 3, 2  # in each step: right passages alone, and pairs of them
+_THREADS = (os.cpu_count() or 1) + 1  # one is mostly waiting for Python
+_DEEP = 0.25  # the share of the questions that teach the lowest layers too, which costs a quarter more
 _HEARING, _SPARSITY = 0.5, 0.01  # weights in the loss
 
 
@@ -37,7 +39,7 @@ class Trainer:
         answerable = [own for own in reversed(self.examples) if own["groups"] and own["source"] != "topic"]
         self._polar = [own for own in answerable if own["yes"] is not None]
         # Threads that each take whole questions wait less for each other than threads within one product of matrices.
-        self._threads = ThreadPoolExecutor(os.cpu_count(), initializer=torch.set_flush_denormal, initargs=(True,))
+        self._threads = ThreadPoolExecutor(_THREADS, initializer=torch.set_flush_denormal, initargs=(True,))
 
     def train(self, steps: int, target: Path) -> None:
         own, base = self.network.own, self.network.base
@@ -82,7 +84,7 @@ class Trainer:
         group = random.choice(example["groups"]) if example["groups"] else []
         right = group if len(group) <= _MOST_RIGHT else random.sample(group, _MOST_RIGHT)
         chosen = [*(positive["passage"] for positive in right), *_wrong(example)[: _GROUP - 1]]
-        read = self.network.pairs([self._pair(example, passage) for passage in chosen])
+        read = self.network.pairs([self._pair(example, passage) for passage in chosen], random.random() < _DEEP)
         ranking = ranking_loss(torch.stack([own for own, *_ in read]), len(right)) / _BATCH
         answering = torch.zeros(())
         for at, positive in enumerate(right):

@@ -53,9 +53,8 @@ class Restater:
             start += answer.end()
         sentences = self._quotes.new_words(Words(words.parse_id, start, words.end))
         is_english = not is_chinese(self._amendments.printed(words))
-        if sum(words_of(own).size for own in sentences) <= _SHORT[is_english] or not (read := candidate.read):
-            return sentences
-        return [max(sentences, key=lambda own: read.cited[candidate.tokens_of(words_of(own))].max(initial=-_FAR))]
+        is_short = sum(words_of(own).size for own in sentences) <= _SHORT[is_english]
+        return sentences if is_short or not candidate.read else [_most_cited(candidate, sentences)]
 
     def _yes(self, candidate: Candidate) -> bool | None:
         if not (self._model and self._query.form == "yes_no"):
@@ -67,8 +66,7 @@ class Restater:
         """What its words say, in the old ones' place; and what those said, since a deletion turns that around."""
         assert self._model and candidate.read
         change, old, read = candidate.change, candidate.old, candidate.read
-        sentences = self._sentences(candidate)
-        lead = max(sentences, key=lambda own: read.cited[candidate.tokens_of(words_of(own))].max(initial=-_FAR))
+        lead = _most_cited(candidate, self._sentences(candidate))
         alone, in_place = Scorer(self._model, self._query), Scorer(self._model, self._query)
         alone.read_alone(lead, shown(old.document, old.sentence.passage).setting if old else "")
         in_place.read([old] if old else [])
@@ -88,6 +86,12 @@ class Restater:
             "read": _bounded(read.yes),
             "agrees": _bounded(stance.agrees) if stance else 0.0,
         }
+
+
+def _most_cited(candidate: Candidate, sentences: list[Evidence]) -> Evidence:
+    assert candidate.read
+    cited = candidate.read.cited
+    return max(sentences, key=lambda own: cited[candidate.tokens_of(words_of(own))].max(initial=-_FAR))
 
 
 def _bounded(logit: float) -> float:

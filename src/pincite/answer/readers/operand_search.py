@@ -92,12 +92,12 @@ def _origin(operand: Operand, asked: Sequence[Operand]) -> str:
     kind = _ORIGINS.get(operand.kind)
     if not (kind and operand.evidence) or any(own.kind == kind for own in asked):
         return ""
-    text, (start, end) = operand.evidence.sentence.folded, _within(operand)
+    text, (start, end) = operand.evidence.sentence.folded, in_its_sentence(operand)
     found = CUES[f"origin_of_{operand.kind}"].search(f"{text[:start]}§{text[end:]}")
     return found[found.lastindex or 0].strip() if found else ""
 
 
-def _within(operand: Operand) -> Span:
+def in_its_sentence(operand: Operand) -> Span:
     assert operand.evidence
     return operand.span[0] - operand.evidence.sentence.start, operand.span[1] - operand.evidence.sentence.start
 
@@ -140,7 +140,7 @@ def _words_beside(operand: Operand) -> str:
     """Up to the neighbouring numbers of its kind; for a cell, also its row's and its column's names."""
     assert operand.evidence
     document, sentence = operand.evidence.document, operand.evidence.sentence
-    text, (start, end) = sentence.folded, _within(operand)
+    text, (start, end) = sentence.folded, in_its_sentence(operand)
     reach = _BESIDE // (4 if has_han(text) else 1)
     alike = [own for own in sentence.quantities if own.kind == operand.kind]
     first = max([0, start - 2 * reach, *(own.end for own in alike if own.end <= start)])
