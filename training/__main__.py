@@ -9,6 +9,7 @@ from training.corpus import Corpus
 from training.fit_amendments import fit_amendments
 from training.fit_answers import fit_answers
 from training.fit_asking import fit_asking
+from training.fit_clause_types import fit_clause_types
 from training.fit_comparing import fit_comparing
 from training.fit_documents import fit_documents
 from training.fit_matching import fit_matching
@@ -21,6 +22,7 @@ from training.train import Trainer
 from training.train_judge import train_judge
 
 _FITTED: dict[str, Callable[[Corpus, Path], None]] = {
+    "types": lambda corpus, work: fit_clause_types(corpus),
     "retrieval": lambda corpus, work: fit_retrieval(corpus),
     "answers": fit_answers,
     "asking": lambda corpus, work: fit_asking(),

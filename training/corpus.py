@@ -23,7 +23,7 @@ from pincite.store.files.parse_file import encode_parse, parse_key
 LABELS = Path(__file__).parent / "labels"
 FOLDS = 3
 _WORDINGS_OF_A_TOPIC = 3  # for each document
-_TAUGHT, _NEVER_TAUGHT = slice(-7), slice(-7, None)  # of a topic's wordings: the last are for held-out documents
+TAUGHT, _NEVER_TAUGHT = slice(-12), slice(-12, None)  # of a topic's wordings: the last are for held-out documents
 _FARTHEST_MOVE = 20_000
 _FORMS: dict[str, Form | None] = {
     **dict.fromkeys(("yes", "no", "yesno"), "yes_no"),
@@ -76,7 +76,6 @@ class Corpus:
         return sorted([*self._written(), *self._practice()], key=lambda example: example.file)
 
     def _written(self) -> Iterator[Example]:
-        topics = json.loads((LABELS / "topics.json").read_text(encoding="utf-8"))
         for path in sorted(LABELS.glob("*.jsonl")):
             head, *labels = map(json.loads, path.read_text(encoding="utf-8").splitlines())
             file, chance = head["file"], random.Random(path.name)
@@ -89,7 +88,7 @@ class Corpus:
                 except LookupError:
                     continue
                 if (kind := label["kind"]) == "topic":
-                    wordings = topics[label["topic"]][_NEVER_TAUGHT if file in self.held_out else _TAUGHT]
+                    wordings = topic_wordings()[label["topic"]][_NEVER_TAUGHT if file in self.held_out else TAUGHT]
                     for wording in chance.sample(wordings, _WORDINGS_OF_A_TOPIC):
                         yes = wording.get("yes")
                         form: Form = "yes_no" if yes is not None else "value" if values else "text"
@@ -134,6 +133,11 @@ class Corpus:
             yield Example(file, asked["question"], _FORMS.get(asked["kind"]), (needed, *others) if needed else (),
                           values, {"yes": True, "no": False}.get(gold), source="practice", gold=gold,
                           hops=asked["kind"] == "reference")  # fmt: skip
+
+
+@cache
+def topic_wordings() -> dict[str, list[dict[str, Any]]]:
+    return json.loads((LABELS / "topics.json").read_text(encoding="utf-8"))
 
 
 def labels_by_file(path: Path) -> Iterator[tuple[str, list[dict[str, Any]]]]:

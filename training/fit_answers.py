@@ -35,7 +35,7 @@ from training.fit_retrieval import fit_passages, gold_passages, is_gold, sample,
 from training.grading import is_result, is_value, outcome
 
 Signals = Mapping[str, float]
-_WRITTEN, _TOPICS, _CALCULATIONS, _LISTS, _FOR_STAGES, _FOR_PASSAGES = 560, 170, 200, 70, 200, 1000
+_WRITTEN, _TOPICS, _CALCULATIONS, _LISTS, _FOR_STAGES, _FOR_PASSAGES = 240, 170, 200, 70, 360, 900
 _YES_OR_NO, _VALUES, _HOPS, _OVERDRAWN = 500, 800, 100, 4
 _AS_PEOPLE_ASK = 3  # the weight of the practice set in the decision: our own questions keep closer to the text
 
@@ -114,7 +114,7 @@ class Fitting:
         )
         # Every kind of clause was labelled in every contract, but people mostly ask for those that are there.
         topics = where(lambda e: e.source == "topic", _TOPICS)
-        present = where(lambda e: e.source == "topic" and bool(e.evidence) and e not in topics, _TOPICS)[::2]
+        present = where(lambda e: e.source == "topic" and bool(e.evidence) and e not in topics, _TOPICS)
         asked = [example for example in self.asked if example.file in self.held_out]
         return [*where(lambda e: e.source == "practice" or e.hops, 1000), *asked, *written, *topics, *present]
 
@@ -122,13 +122,13 @@ class Fitting:
         return sample([example for example in self.examples if example.form == form], count)
 
     def fit_passages(self) -> None:
-        examples = sample([example for example in self.examples if example.evidence], _FOR_PASSAGES)
+        examples = sample([example for example in self.chosen() if example.evidence], _FOR_PASSAGES)
         searches = [search_of(own, self.model.understand(plain(own.question)).terms) for own in examples]
         fit_passages(self.corpus, examples, searches, "passages_with_model")
 
     def fit_stages(self) -> None:
         stages: dict[int, list[tuple[list[Signals], list[bool]]]] = defaultdict(list)
-        for case in self.cases(sample([own for own in self.examples if own.evidence], _FOR_STAGES)):
+        for case in self.cases(sample([own for own in self.chosen() if own.evidence], _FOR_STAGES)):
             gold, scorer = gold_passages(self.corpus, case.example), case.scorer()
             scorer.ranked(case.route.candidates)
             for stage, seen in enumerate(scorer.stages):
@@ -278,7 +278,7 @@ def fit_choices(fitting: Fitting) -> None:
 
 def fit_without_model(fitting: Fitting) -> None:
     fitting.examples = fitting.every
-    cases, lists = (fitting.cases(own, False) for own in (fitting.chosen(3), fitting.of_form("list", 3 * _LISTS)))
+    cases, lists = (fitting.cases(own, False) for own in (fitting.chosen(7), fitting.of_form("list", 3 * _LISTS)))
     fitting.fit_companions(cases + lists, "without_model")
     fitting.fit_decision(cases, "without_model")
 

@@ -28,7 +28,7 @@ from pincite.language.quantities import find_quantities
 from pincite.router.query.search import wanted_kind
 from pincite.router.router import QueryRouter
 from training import linear
-from training.corpus import LABELS, Corpus, Example
+from training.corpus import Corpus, Example, topic_wordings
 from training.fit_answers import Fitting
 from training.fit_retrieval import sample
 
@@ -69,8 +69,7 @@ def fit_matching(corpus: Corpus, work: Path) -> None:
 def _kinds_of_clause(examples: Sequence[Example], corpus: Corpus) -> Iterator[Case]:
     """Each contract is asked of each kind in one wording, and of its governing law by its own name and another's."""
     wordings = json.loads(_WORDINGS.read_text(encoding="utf-8"))
-    topics = json.loads((LABELS / "topics.json").read_text(encoding="utf-8"))
-    topic_of = {wording["question"]: topic for topic, own in topics.items() for wording in own}
+    topic_of = {wording["question"]: topic for topic, own in topic_wordings().items() for wording in own}
     labels = {(own.file, topic_of[own.question]): own for own in examples if own.source == "topic"}
     files = sorted({file for file, _ in labels})
     laws = {

@@ -42,7 +42,7 @@ class Scorer:
         def narrow(stage: int, running: list[int], logits: list[float]) -> list[int]:
             self.pulse()
             hits = [entered[at] for at in running]
-            signals = [{"exit": own, "before": hit.score} for hit, own in zip(hits, logits, strict=True)]
+            signals = [_of_a_stage(hit, own) for hit, own in zip(hits, logits, strict=True)]
             self.stages.append(list(zip(hits, signals, strict=True)))
             scores = [fitted.logit(f"stage{stage}", own) for own in signals]
             kept = _likeliest(scores, stage + 1, most[stage + 1], hits)
@@ -82,6 +82,7 @@ class Scorer:
             **found.signals,
             "relevance": read.relevance,
             "relevance_in_chinese": read.relevance * self.query.chinese,
+            "relevance_of_a_type": read.relevance * found.signals.get("type_asked", 0.0),
             "earlier_relevance": sum(read.exits),
             "passage_length": float(np.log1p(len(read.offsets))),
             "list_lead_in": self.query.forms.get("list", 0.0) * found.signals.get("lead_in", 0.0),
@@ -128,6 +129,12 @@ class Scorer:
             return np.zeros(0, bool)
         offsets = read.offsets + found.document.index.passage_span(found.sentence.passage)[0]
         return np.asarray((offsets[:, 1] > span[0]) & (offsets[:, 0] < span[1]))
+
+
+def _of_a_stage(hit: Hit, logit: float) -> dict[str, float]:
+    seen = hit.evidence[0].signals if hit.evidence else {}
+    of_a_type = {"type_logit": seen.get("type_logit", 0.0), "exit_of_a_type": logit * seen.get("type_asked", 0.0)}
+    return {"exit": logit, "before": hit.score, **of_a_type}
 
 
 def _key(found: Evidence) -> tuple[OpenDocument, int]:

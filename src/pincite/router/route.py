@@ -55,6 +55,7 @@ class Search:
     names: tuple[tuple[str, ...], ...] = ()  # terms of art in the question, each with its synonyms
     topics: tuple[Topic, ...] = ()
     meanings: tuple[Meaning, ...] = ()
+    types: Mapping[str, float] = field(default_factory=dict)  # of clause, with the chance that each is asked for
 
 
 @dataclass(frozen=True)

@@ -11,11 +11,13 @@ from pincite.backends import fitted
 from pincite.context.passages import shown
 from pincite.context.scoring import Scorer
 from pincite.language.folding import is_chinese
+from pincite.router.retrieval.typical import OF_A_TYPE
 from pincite.router.route import Evidence, Hit
 
 _MOST_READ = (6, 3, 2)  # passages in each of the reader's stages
 _LEAD_SIGNALS = (
     "relevance", "earlier_relevance", "cited", "sign", "other_item", "meant", "explained", "explained_anywhere",
+    *OF_A_TYPE,
 )  # fmt: skip
 _DOUBT = (0.1, 0.85)
 _NAME_LETTERS = 3  # "English law" is the law of England

@@ -13,6 +13,7 @@ from pincite.shards.sentence import Sentence
 Signals = dict[str, float]
 _NEARBY_SENTENCES, _NEARBY_ITEMS, _LIST_CHARACTERS = 2, 24, 6000
 _MAYBE = 0.1
+_OF_ITS_OWN = ("relevance", "cited", "coverage", "sign", "type_chance", "type_asked")
 _MOST_CITED, _MOST_ITEMS = 4, 40
 # Logits. A sentence that is needed two times in ten costs less to read than to miss; for an item, one time in ten.
 _WORTH_CITING, _WORTH_LISTING = -1.35, -2.0
@@ -138,7 +139,7 @@ def _signals(lead: Evidence, other: Evidence, scored: Sequence[Evidence]) -> Sig
     }
     if other.signals:
         signals["behind"] = max(-10.0, min(0.0, other.score - lead.score))
-        signals |= {name: other.signals.get(name, 0.0) for name in ("relevance", "cited", "coverage", "sign")}
+        signals |= {name: other.signals.get(name, 0.0) for name in _OF_ITS_OWN}
     if document is not lead.document:
         return signals
     step, owner = theirs.number - ours.number, _owner(document, theirs)

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from math import log
 
 from pincite.language.folding import is_chinese
+from pincite.router.retrieval.typical import OF_A_TYPE
 from pincite.router.route import Evidence, Query
 
 _LEAD_SIGNALS = (
     "relevance", "cited", "passage", "known", "said", "coverage", "nearby", "under_heading", "other_item", "heading",
     "header_row", "lead_in", "no_value_of_its_own", "wanted_value", "lacks_value", "words_beside_value", "defines",
     "length", "sign", "earlier_relevance", "meant", "meant_strength", "explained", "explained_anywhere", "holds_value",
-    "topic_heading",
+    "topic_heading", *OF_A_TYPE,
 )  # fmt: skip
 _OF_A_TOPIC = ("relevance", "explained")  # a kind of clause is asked for in many words that it does not use
 
@@ -38,6 +39,7 @@ def lead_signals(
         "share": chances[0],
         "doubt": -sum(chance * log(chance + 1e-9) for chance in chances),
         **{f"topic {name}": bool(query.search.topics) * lead.signals.get(name, 0.0) for name in _OF_A_TOPIC},
+        "type_relevance": lead.signals.get("type_asked", 0.0) * lead.signals.get("relevance", 0.0),
         "best_sign": max(found.signals.get("sign", 0.0) for found in ranked),
         "chinese": float(query.chinese),
         "across_languages": float(query.chinese != is_chinese(lead.sentence.folded)),

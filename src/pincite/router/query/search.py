@@ -11,6 +11,7 @@ from pincite.language.quantities import find_quantities
 from pincite.language.terms import terms, word_terms
 from pincite.language.topics import topics_of
 from pincite.model.constraints import ValueKind
+from pincite.router.query.clause_types import clause_types
 from pincite.router.route import Search
 
 _ENGLISH_WORD = re.compile("[a-z]+")
@@ -55,7 +56,8 @@ def build_search(text: str, *, extra: str = "", learned: Mapping[str, float] | N
         values=tuple(find_quantities(text)),
         names=tuple(names),
         topics=topics_of(text),
-        meanings=meanings(text),
+        meanings=(meant := meanings(text)),
+        types=clause_types(text, meant),
     )
 
 

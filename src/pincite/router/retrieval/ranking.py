@@ -12,11 +12,10 @@ from pincite.backends import fitted
 from pincite.language.terms import is_character, is_pair
 from pincite.language.terms import terms as terms_of
 from pincite.router.retrieval.sentences import SentenceScorer
+from pincite.router.retrieval.typical import OF_A_TYPE, Scores, type_signals
 from pincite.router.route import Hit, Search, Target
 from pincite.shards.document import OpenDocument
 from pincite.shards.keywords import term_keys
-
-Scores = NDArray[np.float64]
 
 CLOSELY_READ, _MOST_SHOWN = 32, 1000
 LEAST_CHARACTERS = 8000  # of the passages in an answer
@@ -69,8 +68,12 @@ def rank(search: Search, documents: Sequence[OpenDocument]) -> Ranking:
     scores = np.zeros(sum(sizes))
     for name, weight in fitted.weights("passages_with_model" if search.learned else "passages").items():
         scores += weight * signals.get(name, 0.0)
-    split = np.split(scores, np.cumsum(sizes)[:-1])
-    return Ranking(dict(zip(documents, split, strict=True)), SentenceScorer(search, rarity))
+
+    def by_document(values: Scores) -> dict[OpenDocument, Scores]:
+        return dict(zip(documents, np.split(values, np.cumsum(sizes)[:-1]), strict=True))
+
+    typical = {name: by_document(signals[name]) for name in OF_A_TYPE if name in signals}
+    return Ranking(by_document(scores), SentenceScorer(search, rarity, typical))
 
 
 def passage_signals(
@@ -119,6 +122,7 @@ def passage_signals(
     if search.learned:
         signals["learned"] = bm25([search.learned.get(term, 0.0) for term in terms])
         signals["learned_share"] = _scaled(signals["learned"])
+        signals |= type_signals(search.types, documents)
     held = {term: float(value) for term, value, count in zip(terms, rarity, counts, strict=True) if count}
     numbers = {term: at for at, term in enumerate(terms)}
 

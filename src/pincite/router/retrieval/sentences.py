@@ -1,7 +1,7 @@
 """What can be seen of a sentence without a model: the words that it shares with the question, and its values."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from math import fsum, log1p
 from typing import NamedTuple
@@ -14,6 +14,7 @@ from pincite.language.quantities import Quantity, agreement
 from pincite.language.terms import is_character, is_pair, terms, word_terms
 from pincite.model.constraints import ValueKind
 from pincite.router.retrieval.paraphrases import Paraphrases
+from pincite.router.retrieval.typical import Scores
 from pincite.router.route import Evidence, Hit, Search, Target
 from pincite.shards.document import OpenDocument
 from pincite.shards.sentence import Sentence
@@ -92,9 +93,11 @@ def _setting_of(document: OpenDocument, first: Sentence) -> _Setting:
 
 
 class SentenceScorer:
-    def __init__(self, search: Search, rarity: dict[str, float]) -> None:
-        """`rarity` holds the search's terms that the documents have."""
-        self.search = search
+    def __init__(
+        self, search: Search, rarity: dict[str, float], typical: Mapping[str, Mapping[OpenDocument, Scores]]
+    ) -> None:
+        """`rarity` holds the search's terms that the documents have, and `typical` signals of each passage."""
+        self.search, self._typical = search, typical
         words = [term for term in search.own if not is_character(term) and not is_pair(term)]
         # A word counts for what its rarest form does; one that the documents lack in every form cannot be covered.
         self._own: dict[str, float] = {}
@@ -119,6 +122,7 @@ class SentenceScorer:
         surroundings, context = setting.words, self._relevant & setting.terms
         used = [self._relevant & sentence.terms for sentence in sentences]
         shared = {
+            **{name: float(own[document][passage]) for name, own in self._typical.items()},
             "passage": score,
             "known": self._known,
             "nearby": self._coverage(context.union(*used)),
