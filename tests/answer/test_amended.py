@@ -134,3 +134,27 @@ def test_the_last_of_many_changes_to_one_value_answers(request: pytest.FixtureRe
     texts = (amendment(change.format(30 + 5 * number), f"Amendment No. {number}") for number in range(1, 6))
     refs = [desk.add(text, f"file{number}.md") for number, text in enumerate([CONTRACT, *texts])]
     assert "55 days" in desk.ask("Within how many days must an invoice be paid?", *refs).citations[0].cited_text
+
+
+@pytest.mark.parametrize(
+    "later",
+    [
+        "更正公告第2条作废，恢复按招标文件执行。",
+        "问1：质保期以哪个为准？\n\n答：更正公告第2条不再执行，以招标文件原规定为准。",
+        table("序号|更正项|更正前内容|更正后内容", "1|更正公告第2条|调整为36个月|本条撤销，仍按原文件执行"),
+    ],
+)
+def test_what_a_withdrawn_change_had_replaced_holds_again(desk: Desk, later: str) -> None:
+    texts = TENDER, notice("1、交货期调整为45日内。\n\n2、质保期调整为36个月。"), notice(later, "2026年3月9日")
+    answer = _ask(desk, "质保期是多久？", *texts)
+    assert answer.value and (answer.value.text, answer.status) == ("24个月", "answered")
+    assert _cited(answer) == [("file0.md", False)]
+    assert "withdrawn_change" in [note.code for note in answer.notes]
+    assert _ask(desk, "交货期是多少天？", *texts).answer.startswith("45日")
+
+
+def test_an_english_amendment_may_take_back_an_earlier_one(desk: Desk) -> None:
+    first = amendment('1. Section 3.2 is amended by deleting "30 days" and inserting "45 days".')
+    second = amendment("1. Section 1 of Amendment No. 1 is hereby withdrawn.", "Amendment No. 2")
+    answer = _ask(desk, "Within how many days must an invoice be paid?", CONTRACT, first, second)
+    assert answer.value and answer.value.normal == 30

@@ -22,7 +22,9 @@ def cautioned(amendments: Amendments, considered: Considered, chances: Mapping[C
     """With a note for each such change. `chances` are those of the changes that were weighed for the question."""
     reading = considered.reading
     cited = list(map(words_of, reading.trail.evidence)) if considered.decision.status != "not_found" else []
-    notes = []
+    restored = (own.by for own in amendments.withdrawn if any(e.old.shared(c) for e in own.change.edits for c in cited))
+    chinese = considered.route.query.chinese
+    notes = [change_note("withdrawn_change", amendments, own.words, chinese) for own in dict.fromkeys(restored)]
     for change in (
         *sorted(chances, key=lambda own: -chances[own]),
         *(own for own in amendments.changes if own not in chances),
@@ -37,7 +39,7 @@ def cautioned(amendments: Amendments, considered: Considered, chances: Mapping[C
             code = "unplaced_change" if is_likely or named or bearing_of(change, reading) else ""
         else:
             code = "related_change" if is_likely else ""
-        notes += [change_note(code, amendments, change.words, considered.route.query.chinese)] if code else []
+        notes += [change_note(code, amendments, change.words, chinese)] if code else []
     return replace(considered, reading=replace(reading, notes=(*reading.notes, *notes[:_MOST_NOTES])))
 
 

@@ -6,7 +6,7 @@ from pincite.answer.draft import Draft
 from pincite.answer.readers.reading import Reading
 from pincite.answer.wording import one_line
 from pincite.facts.amendments.changes import WORDS, Words
-from pincite.facts.amendments.current import Amendments, Current
+from pincite.facts.amendments.current import Amendments
 from pincite.language.folding import fold
 from pincite.model.answer import Answer, Citation
 from pincite.model.document import Note
@@ -49,7 +49,7 @@ def marked(answer: Answer, amendments: Amendments, chinese: bool) -> Answer:
     for number, citation in enumerate(answer.citations, 1):
         changed = [] if citation.superseded else _changes_to(citation, amendments)
         citations.append(replace(citation, superseded=True) if changed else citation)
-        for words in dict.fromkeys(current.change.words for current in changed):
+        for words in dict.fromkeys(changed):
             if not any(map(words.shared, cited)):
                 notes.append(change_note("superseded", amendments, words, chinese, mark=f"[{number}]"))
     asks_original = WORDS["asks_original"].search(fold(answer.question))
@@ -58,12 +58,14 @@ def marked(answer: Answer, amendments: Amendments, chinese: bool) -> Answer:
     return replace(answer, status=status, citations=tuple(citations), notes=(*answer.notes, *notes), parts=parts)
 
 
-def _changes_to(citation: Citation, amendments: Amendments) -> list[Current]:
+def _changes_to(citation: Citation, amendments: Amendments) -> list[Words]:
     words = Words(citation.parse_id, citation.start, citation.end)
     document = amendments.document(words)
     spans = citation.value_spans or (words.span,)
     found = (current for span in spans for current in amendments.current(document, span))
-    return [current for current in found if current.alters and not current.change.words.shared(words)]
+    changes = [current.change for current in found if current.alters and not current.change.words.shared(words)]
+    changes += (own.by for own in amendments.withdrawn if own.change.words.shared(words))
+    return [change.words for change in changes]
 
 
 def change_note(code: str, amendments: Amendments, words: Words, chinese: bool, **values: object) -> Note:

@@ -9,6 +9,7 @@ from pincite.facts.amendments.earlier import Earlier
 from pincite.facts.amendments.families import Family, families_of
 from pincite.facts.amendments.instructions import instructions_of
 from pincite.facts.amendments.placing import Placing
+from pincite.facts.amendments.withdrawals import withdrawals
 from pincite.facts.amendments.wording import Text
 from pincite.model.document import Span
 from pincite.shards.document import OpenDocument
@@ -33,7 +34,9 @@ class Amendments:
     def __init__(self, documents: Sequence[OpenDocument]) -> None:
         self._documents = {document.ref.parse_id: document for document in reversed(documents)}
         self.families = families_of(documents) if len(documents) > 1 else []
-        said = [change for family in self.families for change in _changes(family)]
+        self.withdrawn = [own for family in self.families for own in withdrawals(_changes(family), family.amendments)]
+        void = {change for own in self.withdrawn for change in (own.change, own.by)}
+        said = [change for family in self.families for change in _changes(family) if change not in void]
         self.changes = [change for change in said if change.placed or not change.implied]
         # Plain statements that were not found to replace anything. A question may yet show that one does.
         self.remarks = [change for change in said if change.implied and not change.placed]

@@ -84,7 +84,7 @@ class Earlier:
                 [subject, *(old.subject or fold(context_of(old.document, old.sentence)) for old in olds)]
             )
             self.lines += lines_of(document, change.new, setting)
-            if item := _item_number(document, change.words.start):
+            if item := item_number(document, change.words.start):
                 self._items.append((serial_of(document), item, change.new))
             is_new_clause = change.kind == "insert" and WORDS["new_clause"].search(subject)
             self._changes.append((change, _addresses(subject) if is_new_clause else set()))
@@ -222,7 +222,7 @@ def _narrowest(mentioned: Sequence[NamedPlace], folded: str) -> list[tuple[list[
     return found
 
 
-def _item_number(document: OpenDocument, at: int) -> str:
+def item_number(document: OpenDocument, at: int) -> str:
     text = document.parse.text
     start = text.rfind("\n", 0, at) + 1
     found = WORDS["item_number"].match(fold(text[start : start + _OPENING]))
