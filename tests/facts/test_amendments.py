@@ -241,3 +241,19 @@ def test_each_clause_of_a_list_is_deleted(desk: Desk, named: str, gone: str) -> 
     base = document("# 物业服务合同", *clauses)
     amendments = _applied(desk, base, document("# 物业服务合同补充协议", f"1、删除{named}。", "2026年3月5日"))
     assert "".join(zone for zone in "甲乙丙丁戊" if _now(amendments, "条 ", f"{zone}区") is None) == gone
+
+
+@pytest.mark.parametrize(
+    "later",
+    [
+        "更正公告第2条不予撤销。",
+        "问1：更正公告第2条是否作废？\n\n答：否，继续有效。",
+        "更正公告第2条继续有效，第1条作废。",
+        "更正公告第1条、第2条作废。",
+        "更正公告第2条作废，交货地点改为仓库。",
+        "1、更正公告第2条作废。\n\n2、质保期由36个月调整为48个月。",
+    ],
+)
+def test_an_item_is_taken_back_only_by_a_line_that_says_just_that(desk: Desk, later: str) -> None:
+    first = notice("1、交货期调整为45日内。\n\n2、质保期调整为36个月。")
+    assert not _applied(desk, TENDER, first, notice(later, "2026年3月9日")).withdrawn

@@ -87,9 +87,7 @@ class AsAmended:
             return alone
         is_change = any(own.words.shared(words_of(lead)) for own in (*amendments.changes, *amendments.remarks))
         is_list = _is_list(whole) and not _is_list(alone)
-        is_void = any(
-            own.words.shared(words_of(lead)) for each in amendments.withdrawn for own in (each.change, each.by)
-        )
+        is_void = amendments.is_void(words_of(lead))
         if is_void or _leaves_unchanged(lead, query) or _only_asks(lead) or (is_change and not is_list):
             return alone
         return max(alone, whole, key=lambda own: own.decision.confidence or 0.0)

@@ -50,6 +50,10 @@ class Amendments:
     def printed(self, words: Words) -> str:
         return self.document(words).parse.text[words.start : words.end]
 
+    def is_void(self, words: Words) -> bool:
+        """Are they of an item that was taken back, or of the line that took it back?"""
+        return any(change.words.shared(words) for own in self.withdrawn for change in (own.change, own.by))
+
     def amends(self, document: OpenDocument) -> bool:
         return any(document in family.amendments for family in self.families)
 

@@ -26,7 +26,7 @@ class Family:
 
 
 def is_amendment(document: OpenDocument) -> bool:
-    return bool(_title(document))
+    return bool(title_of(document))
 
 
 def families_of(documents: Sequence[OpenDocument]) -> list[Family]:
@@ -54,7 +54,7 @@ def _cover(document: OpenDocument) -> list[str]:
     return lines
 
 
-def _title(document: OpenDocument) -> str:
+def title_of(document: OpenDocument) -> str:
     for line in _cover(document):
         if WORDS["names_itself"].search(line):
             return line[:_LONGEST_TITLE]
@@ -124,7 +124,7 @@ def _date(amendment: OpenDocument) -> str:
 def serial_of(amendment: OpenDocument) -> int:
     """The first of a series often bears no number."""
     lines = (line for line in _cover(amendment) if len(line) <= _LONGEST_TITLE and not WORDS["not_title"].search(line))
-    return next(filter(None, map(serial_in, (_title(amendment), *lines))), 1)
+    return next(filter(None, map(serial_in, (title_of(amendment), *lines))), 1)
 
 
 def serial_in(name: str) -> int | None:

@@ -19,8 +19,18 @@ def amending_changes(pipeline: Pipeline, refs: Sequence[DocumentRef]) -> Amendin
         AmendingChange(change.kind, _own_words(amendments, change), _earlier_words(amendments, change))
         for change in amendments.changes
     )
+    taken_back = (
+        AmendingChange(
+            "delete", _cited(amendments, own.by), (replace(_cited(amendments, own.change), superseded=True),)
+        )
+        for own in amendments.withdrawn
+    )
     unrelated = (document.ref.document_id for document in documents if len(amendments.kin(document)) == 1)
-    return AmendingChanges(tuple(changes), tuple(unrelated), tuple(reading_notes(documents)))
+    return AmendingChanges((*changes, *taken_back), tuple(unrelated), tuple(reading_notes(documents)))
+
+
+def _cited(amendments: Amendments, change: Change) -> Citation:
+    return amendments.document(change.words).cite(*change.words.span)
 
 
 def _own_words(amendments: Amendments, change: Change) -> Citation:

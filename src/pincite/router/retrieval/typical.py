@@ -24,7 +24,7 @@ def type_signals(types: Mapping[str, float], documents: Sequence[OpenDocument]) 
 
 def _signals(types: Mapping[str, float], document: OpenDocument) -> Scores:
     signals = np.zeros((len(OF_A_TYPE), document.index.passage_count))
-    if not types or is_chinese(document.parse.text[:_OPENING_CHARACTERS]):
+    if not types or is_chinese("".join(own.folded for own in document.sentences(0, _OPENING_CHARACTERS))):
         return signals
     for name, asked in types.items():
         logits = type_logits(fitted.weights(f"clause_types/is {name}"), document)

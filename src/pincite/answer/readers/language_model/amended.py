@@ -42,6 +42,7 @@ def _wanted(context: Context, amendments: Amendments) -> Iterator[Words]:
     leading += [
         Words.of(hit.document, hit.document.index.passage_span(hit.passage)) for hit in context.route.hits[:_LEADING]
     ]
+    yield from (own.by.words for own in amendments.withdrawn)
     for words in leading:
         for change in reversed(amendments.changes):
             if any(map(words.shared, _replaced(change))):

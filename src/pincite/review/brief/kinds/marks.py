@@ -70,6 +70,8 @@ class Legend:
         amendments = dossier.amendments
         for own in self.marked(dossier.lines([each for each in dossier.documents if each not in dossier.bases])):
             words = Words.of(own.line.document, own.span)
+            if amendments.is_void(words):
+                continue
             change = next((each for each in amendments.changes if each.words.shared(words)), None)
             if change is None:  # not read as a change, and so it may only quote the tender
                 yield replace(own, meaning="unexplained") if own.meaning == "voids" else own
