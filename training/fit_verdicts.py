@@ -42,7 +42,7 @@ from pincite.router.router import QueryRouter
 from training import linear
 from training.corpus import Corpus
 from training.fit_answers import Fitting
-from training.verdict_cases import Case, Cases
+from training.verdict_cases import OFF_SUBJECT, Case, Cases
 
 _PARTS = 5  # of the documents, for cross-validation
 _OWN_WEIGHT = 2  # the schedules and repeats are closer to what is compared than the reader's labels are
@@ -84,7 +84,8 @@ class VerdictFitting:
         self._held_out = corpus.held_out
         (fitting := Fitting(corpus, work)).remember()
         self._model, written = fitting.model, Cases(corpus, work)
-        self._cases = [*written.schedules(), *written.repeats()]
+        schedules = list(written.schedules())
+        self._cases = [*schedules, *written.off_subject(schedules), *written.repeats()]
         # Too few documents that are held out say things twice, and the models were taught no such question.
         asked = (own for own in self._cases if own.is_asked and (own.file in self._held_out or own.source in _REPEATS))
         self._asked = [(case, _route(case)) for case in asked]
@@ -97,7 +98,7 @@ class VerdictFitting:
 
     def rows(self) -> Iterator[Read]:
         """Each row as if nothing had been asked; and without its clause, as if the contract were silent."""
-        for case in (case for case, _ in self._asked if case.source not in _REPEATS):
+        for case in (case for case, _ in self._asked if case.source not in (*_REPEATS, OFF_SUBJECT)):
             statement, within = as_statement(_first(case.first)), wholes(case.documents[:1])
             matches = judge_statement(statement, case.documents, self._model, within=within).matches
             yield (read := Read(case, "statement", f"rows of {case.source}", case.outcome, matches))

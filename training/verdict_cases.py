@@ -1,7 +1,7 @@
 """Questions of consistency: on schedules that restate a document's terms, and on what a document says twice."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from zlib import crc32
@@ -9,7 +9,8 @@ from zlib import crc32
 from pincite.docparser.parser import DocParser
 from pincite.docparser.source import PARSER_VERSION, source_of
 from pincite.facts.judging.statements import Outcome
-from pincite.language.folding import is_chinese
+from pincite.language.folding import fold, is_chinese
+from pincite.language.terms import word_terms
 from pincite.model.document import DEFAULT_TENANT, DocumentRef
 from pincite.model.parse import Parse
 from pincite.router.route import Target
@@ -19,6 +20,7 @@ from pincite.store.files.parse_file import encode_parse, parse_key
 from training.corpus import Corpus, _Spans, labels_by_file
 
 LABELS = Path(__file__).parent / "verdict_labels"
+OFF_SUBJECT = "off subject"
 _TITLES = ("Schedule K - Summary of Key Terms", "附件12 主要条款摘要")
 _COLUMNS = ("No.|Term|Summary", "序号|事项|内容")
 _ASKED = (
@@ -91,6 +93,17 @@ class Cases:
                     yield Case(
                         file, questions[order], (document, schedule), (row,), evidence, outcome, source, is_asked
                     )
+
+    def off_subject(self, cases: Sequence[Case]) -> Iterator[Case]:
+        """A schedule is asked about what only another document's has. Its rows may agree, and are beside the point."""
+        subjects = [term["subject"] for _, terms in labels_by_file(LABELS / "plain_words.jsonl") for term in terms]
+        for file, documents in dict.fromkeys((own.file, own.documents) for own in cases if own.is_asked):
+            text, chance = documents[-1].parse.text, random.Random(file)
+            chinese, held = is_chinese(text), word_terms(fold(text))
+            apart = [own for own in subjects if is_chinese(own) == chinese and held.isdisjoint(word_terms(fold(own)))]
+            subject = chance.choice(apart)
+            question = chance.choice(_ASKED[chinese]).format(subject)
+            yield Case(file, question, documents, (), (), "not_found", OFF_SUBJECT, True)
 
     def repeats(self) -> Iterator[Case]:
         yield from self._repeats("repeats", all_asked=False)

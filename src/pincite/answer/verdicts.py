@@ -51,11 +51,12 @@ def _say(message: str, chinese: bool, **values: object) -> str:
 
 
 def _in_order(pair: Pair, route: Route) -> Pair:
-    """The place that the question names first comes first."""
+    """The place that the question names first comes first, or else the earlier in the document."""
     first, second = (
         _side(route, own.document, own.span[0]) or len(route.sides) + 1 for own in (pair.first, pair.second)
     )
-    return replace(pair, first=pair.second, second=pair.first) if first > second else pair
+    is_later = first == second and pair.first.document is pair.second.document and pair.first.span > pair.second.span
+    return replace(pair, first=pair.second, second=pair.first) if first > second or is_later else pair
 
 
 def quote_span(fact: Fact) -> Span:

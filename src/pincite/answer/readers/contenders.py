@@ -22,12 +22,18 @@ def contender_rows(scorer: Scorer, ranked: Sequence[Evidence]) -> list[tuple[Evi
     close = [found for found in ranked if found.score >= ranked[0].score - _FARTHEST_BEHIND]
     firsts = {found.sentence.folded: found for found in reversed(close)}.values()
     contenders = sorted(firsts, key=lambda found: -found.score)[: _worth_judging(scorer, ranked[0], lead.bears)]
-    wants_list = scorer.query.forms.get("list", 0.0)  # it was not taught those
-    return [
-        (found, {"before": found.score, "bears": stance.bears, "bears_on_list": stance.bears * wants_list})
-        for found, stance in zip(contenders, scorer.stances(contenders), strict=True)
-        if stance
-    ]
+    heard = zip(contenders, scorer.stances(contenders), strict=True)
+    return [(found, _signals(scorer, found, stance.bears)) for found, stance in heard if stance]
+
+
+def _signals(scorer: Scorer, found: Evidence, bears: float) -> dict[str, float]:
+    """The judge was taught no lists, and few types of clause."""
+    return {
+        "before": found.score,
+        "bears": bears,
+        "bears_on_list": bears * scorer.query.forms.get("list", 0.0),
+        "bears_on_a_type": bears * found.signals.get("type_asked", 0.0),
+    }
 
 
 def _worth_judging(scorer: Scorer, lead: Evidence, bears: float) -> int:

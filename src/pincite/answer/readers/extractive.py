@@ -67,9 +67,9 @@ def readings(scorer: Scorer, route: Route) -> list[Reading]:
 def _as_stated(scorer: Scorer, ranked: Sequence[Evidence], hits: list[Hit]) -> Reading:
     target, sure_of_target = onward.referred(scorer, ranked)
     goes_on = sure_of_target >= _ANSWERS_INSTEAD
-    ranked = onward.led_by(target, ranked) if target and goes_on else ranked
+    ranked = _prevailing(scorer, onward.led_by(target, ranked) if target and goes_on else ranked)
     query, chances = scorer.query, fitted.chances([found.score for found in ranked]).tolist()
-    trail, stated, sure = _pursued(scorer, _prevailing(scorer, ranked))
+    trail, stated, sure = _pursued(scorer, ranked[0])
     lead = trail.evidence[0] if trail.evidence else ranked[0]
     signals = lead_signals(query, lead, ranked, chances) | {"onward": float(goes_on), "referred": sure_of_target}
     reading = Reading(trail, hits, "with_judge" if "bears" in signals else _by_model(scorer), signals)
@@ -148,13 +148,20 @@ def _shares_something(query: Query, found: Evidence) -> bool:
     return bool(found.coverage or found.signals.get("sign")) or query.chinese != is_chinese(found.sentence.folded)
 
 
-def _prevailing(scorer: Scorer, ranked: Sequence[Evidence]) -> Evidence:
-    """A value that holds "unless otherwise stated" gives way where the item is otherwise stated."""
-    best = ranked[0]
-    if not (best.sentence.gives_way and stating.stated(scorer, best)[0]):
-        return best
-    same_item = (e for e in ranked if e.on_item and e.coverage >= best.coverage and not e.sentence.gives_way)
-    return next((found for found in same_item if stating.stated(scorer, found)[0]), best)
+def _prevailing(scorer: Scorer, ranked: Sequence[Evidence]) -> Sequence[Evidence]:
+    """A value that holds "unless otherwise stated" gives way where the item is otherwise stated, and is no rival."""
+    general = next((found for found in ranked[:2] if found.sentence.gives_way), None)
+    if not (general and stating.stated(scorer, general)[0]):
+        return ranked
+    rivals = ranked if general is ranked[0] else ranked[:1]
+    same_item = (e for e in rivals if e.on_item and e.coverage >= general.coverage and not e.sentence.gives_way)
+    if not (special := next((found for found in same_item if stating.stated(scorer, found)[0]), None)):
+        return ranked
+    # It is the answer to whatever the general term seemed to answer.
+    heard = {name: own for name, own in general.signals.items() if name in ("bears", "relevance")}
+    signals = {**special.signals, **{name: max(own, special.signals.get(name, own)) for name, own in heard.items()}}
+    others = (found for found in ranked if found is not general and found is not special)
+    return [replace(special, score=ranked[0].score, signals=signals), *others]
 
 
 def _pursued(scorer: Scorer, best: Evidence) -> tuple[Trail, Stated | None, float]:

@@ -87,10 +87,10 @@ class Match:
 
     @property
     def is_beside_the_point(self) -> bool:
-        """Where a subject was asked about: neither sentence has a word of it, and the reader finds it in neither."""
+        """Where a subject was asked about: neither sentence has a word of it, and the reader doubts the two."""
         sides = [side for side in ("stated", "subject") if f"{side}_coverage" in self.pairing]
-        seen = (self.pairing[f"{side}_coverage"] > 0 or self.pairing[f"{side}_relevance"] > 0 for side in sides)
-        return bool(sides) and not any(seen)
+        is_said = any(self.pairing[f"{side}_coverage"] > 0 for side in sides)
+        return bool(sides) and not is_said and sum(self.pairing[f"{side}_relevance"] for side in sides) <= 0
 
     def supports(self, outcome: Outcome) -> float:
         return self.same_term * {"agrees": self.agrees, "conflicts": 1 - self.agrees}.get(outcome, 1.0)
@@ -215,9 +215,12 @@ def judged(matches: Sequence[Match]) -> Judged:
     leaning, confidence = OUTCOMES[int(chances.argmax())], float(chances.max())
     ordered = tuple(sorted(matches, key=lambda match: -match.supports(leaning)))
     result = Judged(leaning, leaning, confidence, ordered)
-    is_disputed = any(match.supports("conflicts") >= _DISPUTING for match in ordered[1:])
-    doubted = leaning == "agrees" and (ordered[0].is_doubtful or is_disputed)
+    doubted = leaning == "agrees" and (ordered[0].is_doubtful or is_disputed(ordered[1:]))
     return replace(result, outcome="unsure") if doubted or confidence < _SURE_ENOUGH[leaning] else result
+
+
+def is_disputed(others: Sequence[Match]) -> bool:
+    return any(match.supports("conflicts") >= _DISPUTING for match in others)
 
 
 def outcome_signals(matches: Sequence[Match]) -> dict[str, float]:

@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 
 from pincite.backends import fitted
 from pincite.backends.fitted import log_odds
-from pincite.facts.judging.statements import OUTCOMES, Judged, Match, Outcome, Signals
+from pincite.facts.judging.statements import OUTCOMES, Judged, Match, Outcome, Signals, is_disputed
 
 # Calling a conflict an agreement is the worst error, so agreement needs more.
-SURE_ENOUGH: dict[Outcome, float] = {"agrees": 0.9, "conflicts": 0.8, "not_found": 0.65}
+SURE_ENOUGH: dict[Outcome, float] = {"agrees": 0.9, "conflicts": 0.7, "not_found": 0.65}
 _SEEN_TO_DIFFER = ("value_differs", "number_differs", "value_unsure", "opposite", "bearer_differs", "consent_differs")
 _OF_THE_STANCE = ("no_values", "number_differs", "number_lacking", "value_lacking", "verbatim", "word_swapped")
 _OF_THE_ASKING = ("no_place", "halves", "short_file")
@@ -25,15 +25,20 @@ _NEARLY_AS_WELL = 0.1
 def judged_on_subject(matches: Sequence[Match]) -> Judged:
     if not (matches := on_the_point(matches)):
         return Judged("not_found", "not_found", 1.0, ())
-    signals = verdict_signals(matches)
+    meant, agree = _chances(matches)
+    signals = _signals(matches, meant, agree)
     chances = fitted.chances([fitted.logit(f"verdicts/subject_{name}", signals) for name in OUTCOMES])
     leaning, confidence = OUTCOMES[int(chances.argmax())], float(chances.max())
-    meant, agree = _chances(matches)
     supports = meant * {"agrees": agree, "conflicts": 1 - agree}.get(leaning, 1.0)
     ordered = [matches[at] for at in np.argsort(-supports) if supports[at] >= _NEARLY_AS_WELL * supports.max()]
     result = Judged(leaning, leaning, confidence, _each_once(ordered), weighed=True)
-    is_doubted = leaning == "agrees" and ordered[0].shows(_SEEN_TO_DIFFER)
+    is_doubted = leaning == "agrees" and (ordered[0].shows(_SEEN_TO_DIFFER) or is_disputed(_differing(matches)))
     return replace(result, outcome="unsure") if is_doubted or confidence < SURE_ENOUGH[leaning] else result
+
+
+def _differing(matches: Sequence[Match]) -> list[Match]:
+    """Copies that agree do not outvote one whose value on the subject differs."""
+    return [match for match in matches if match.stance["asked_best_differ"] and not match.stance["asked_same"]]
 
 
 def on_the_point(matches: Sequence[Match]) -> list[Match]:
@@ -67,13 +72,20 @@ def _chances(matches: Sequence[Match]) -> tuple[NDArray[np.float64], NDArray[np.
 
 
 def verdict_signals(matches: Sequence[Match]) -> dict[str, float]:
+    return _signals(matches, *_chances(matches))
+
+
+def _signals(matches: Sequence[Match], meant: NDArray[np.float64], agree: NDArray[np.float64]) -> dict[str, float]:
     """A document may say a thing thrice, so any pair on the subject counts, and not only the likeliest."""
-    (meant, agree), on_subject = _chances(matches), np.array([match.same_term for match in matches])
+    on_subject = np.array([match.same_term for match in matches])
     vote = log_odds(float(meant @ agree / meant.sum()))
     return {
         "bias": 1.0,
         "agreeing": log_odds(float(meant @ agree)),
         "conflicting": log_odds(float(meant @ (1 - agree))),
+        "on_subject": log_odds(float(on_subject.max())),
+        "subject_read": max(min(own.pairing[f"{side}_relevance"] for side in ("stated", "subject")) for own in matches),
+        "subject_said": max(own.pairing[f"{side}_explained"] for own in matches for side in ("stated", "subject")),
         "any_conflicting": log_odds(float((on_subject * (1 - agree)).max())),
         **{f"vote_{name}": vote * matches[0].pairing.get(name, 0.0) for name in _OF_THE_ASKING},
     }
