@@ -13,6 +13,7 @@ from pincite.backends import fitted
 from pincite.language.everyday import meanings
 from pincite.language.folding import fold, has_han
 from pincite.language.terms import terms
+from pincite.language.topics import topics_of
 from pincite.router.query.clause_types import BIAS, SELDOM, asking_signals, words_of
 from pincite.router.retrieval.typical import shape_of, type_logits
 from pincite.shards.document import OpenDocument
@@ -75,7 +76,7 @@ def _questions(
     for name, wordings in topic_wordings().items():
         sure = np.array([10.0 if other == name else -10.0 for other in clauses])
         rows += [(own["question"], sure, 1.0) for own in wordings[TAUGHT] if not has_han(own["question"])]
-    said = [words_of(folded := fold(question), meanings(folded)) for question, *_ in rows]
+    said = [words_of(folded := fold(question), meanings(folded), topics_of(folded)) for question, *_ in rows]
     counts = Counter(word for own in said for word in (BIAS, *own))
     questions = {word: count for word, count in sorted(counts.items()) if count > SELDOM}
     numbers = {word: at for at, (word, count) in enumerate(counts.most_common()) if count >= _LEAST_QUESTIONS}

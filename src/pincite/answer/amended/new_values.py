@@ -9,6 +9,7 @@ import numpy as np
 from pincite.answer.amended.candidates import Candidate
 from pincite.answer.amended.overlap import Overlap
 from pincite.answer.amended.quotes import Quotes, words_of
+from pincite.answer.readers.stating import wants_a_name, wants_a_number
 from pincite.answer.values import Stated, quantities_in, stated_value
 from pincite.backends import fitted
 from pincite.context.scoring import Scorer
@@ -16,7 +17,6 @@ from pincite.facts.amendments.changes import Words
 from pincite.facts.amendments.current import Amendments
 from pincite.facts.amendments.figures import Figure, figures_in
 from pincite.facts.judging.differences import is_comparable
-from pincite.language import lexicon
 from pincite.language.folding import fold
 from pincite.language.quantities import Quantity, agreement, find_quantities
 from pincite.router.route import Evidence
@@ -54,6 +54,8 @@ class NewValues:
 
     def options(self, candidate: Candidate) -> list[Option]:
         """All that it prints, since its old words are not always told from its new ones."""
+        if wants_a_name(self._query):
+            return []
         figures = figures_in(fold(self._amendments.printed(candidate.shown)), candidate.shown)
         options = []
         for figure in figures:
@@ -88,7 +90,7 @@ class NewValues:
             "rival_named": max(0.0, max((self._overlap.share(own.name) for own in rivals), default=0.0) - named),
             "words_marked": self._marked(candidate, candidate.shown)
             - sum(self._marked(candidate, own.words) for own in figures),
-            "asks_number": float(bool(wanted or lexicon.pattern("asks_number").search(fold(query.asked)))),
+            "asks_number": float(wants_a_number(query)),
             "wants_value": query.forms.get("value", 0.0),
             "wanted_kind": float(figure.kind == wanted),
             "other_kind": float(wanted not in (None, figure.kind)),

@@ -11,7 +11,7 @@ from pincite.language.folding import fold
 from pincite.language.quantities import agreement
 from pincite.language.terms import word_terms
 from pincite.router.retrieval.sentences import values_of
-from pincite.router.route import Evidence
+from pincite.router.route import Evidence, Query
 
 _SURE_OF_VALUE, _MAYBE = 0.6, 0.05  # chances
 _MOST_COMPARED = 8
@@ -40,8 +40,10 @@ def marked_value(scorer: Scorer, found: Evidence) -> tuple[Stated, dict[str, flo
     is_text, words = own.value.kind == "text", word_terms(fold(own.value.text))
     if is_text and found.signals.get("heading") and ":" not in found.sentence.folded:
         return None
+    if not is_text and wants_a_name(query):
+        return None
     has_number = any(map(str.isnumeric, own.value.text))
-    asks_number = bool(wanted or lexicon.pattern("asks_number").search(fold(query.asked)))
+    asks_number = wants_a_number(query)
     return own, {
         "bias": 1.0,
         "marked": marked[1],
@@ -57,6 +59,15 @@ def marked_value(scorer: Scorer, found: Evidence) -> tuple[Stated, dict[str, flo
         "length": log(1 + len(words)) * is_text,
         "rivals": log(max(1, sum(quantity.kind == own.value.kind for quantity in found.sentence.quantities))),
     }
+
+
+def wants_a_number(query: Query) -> bool:
+    return bool(query.search.wanted or lexicon.pattern("asks_number").search(fold(query.asked)))
+
+
+def wants_a_name(query: Query) -> bool:
+    """Where and who are not answered by an amount, a period or a count."""
+    return bool(lexicon.pattern("asks_name").search(fold(query.asked))) and not wants_a_number(query)
 
 
 def support(scorer: Scorer, value: Stated, ranked: Sequence[Evidence], chances: Sequence[float]) -> float:

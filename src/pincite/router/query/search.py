@@ -55,9 +55,9 @@ def build_search(text: str, *, extra: str = "", learned: Mapping[str, float] | N
         defined=next((group.strip() for group in definition.groups() if group), None) if definition else None,
         values=tuple(find_quantities(text)),
         names=tuple(names),
-        topics=topics_of(text),
+        topics=(topics := topics_of(text)),
         meanings=(meant := meanings(text)),
-        types=clause_types(text, meant),
+        types=clause_types(text, meant, topics),
     )
 
 
