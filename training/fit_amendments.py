@@ -8,14 +8,14 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from zlib import crc32
 
 import numpy as np
 
 from pincite.answer.amended.bearing import Bearing
-from pincite.answer.amended.reading import AsAmended
+from pincite.answer.amended.reading import AsAmended, as_asked
 from pincite.answer.amended.restating import YES, Restater
 from pincite.answer.decision import decide
 from pincite.answer.parts import Considered
@@ -130,7 +130,8 @@ def cases(corpus: Corpus, work: Path, path: Path, model: ReaderModel | None) -> 
     amendments = Amendments(documents)
     amended = AsAmended(amendments, consider, lambda: model)
     for label in labels:
-        whole = consider(amended.widened(router.understand(label["question"], documents)))
+        query = router.understand(as_asked(label["question"], amendments), documents)
+        whole = consider(amended.widened(replace(query, question=label["question"])))
         bearing = Bearing(amendments, model, amended.without_changes(whole), whole)
         words = filled(label.get("words", ""))
         answering = [_agree(amendments.printed(own.change.words), words) for own in bearing.candidates]

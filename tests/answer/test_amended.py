@@ -158,3 +158,19 @@ def test_an_english_amendment_may_take_back_an_earlier_one(desk: Desk) -> None:
     second = amendment("1. Section 1 of Amendment No. 1 is hereby withdrawn.", "Amendment No. 2")
     answer = _ask(desk, "Within how many days must an invoice be paid?", CONTRACT, first, second)
     assert answer.value and answer.value.normal == 30
+
+
+def test_words_that_ask_for_the_current_state_change_no_answer(desk: Desk) -> None:
+    texts = TENDER, notice("质保期调整为36个月。")
+    plain, current = (
+        _ask(desk, question, *texts) for question in ("质保期是多久？", "按更正后的要求，质保期现在是多久？")
+    )
+    assert (current.answer, current.confidence) == (plain.answer, plain.confidence)
+    assert current.question.startswith("按更正后的要求")
+
+
+def test_a_value_that_a_bidder_is_refused_is_not_the_answer(desk: Desk) -> None:
+    answer = _ask(
+        desk, "交货期是多少天？", TENDER, notice("1、问：交货期能否延长为90天？\n\n答：不能，按招标文件执行。")
+    )
+    assert answer.value and answer.value.normal == 60

@@ -103,6 +103,7 @@ def test_the_latest_date_wins_in_any_order(desk: Desk, later: str) -> None:
     "later",
     [
         "第一次更正公告第2条更正为48个月。",
+        "第一次更正公告表格第2项所列期限延长至48个月。",
         "更正公告第2条作废，质保期按48个月执行。",
         "更正公告序号2的期限更正为48个月。已提交的承诺函无需修改。",
         "《更正公告》第一部分第2条不再执行，期限最终确定为48个月。",
@@ -257,3 +258,22 @@ def test_each_clause_of_a_list_is_deleted(desk: Desk, named: str, gone: str) -> 
 def test_an_item_is_taken_back_only_by_a_line_that_says_just_that(desk: Desk, later: str) -> None:
     first = notice("1、交货期调整为45日内。\n\n2、质保期调整为36个月。")
     assert not _applied(desk, TENDER, first, notice(later, "2026年3月9日")).withdrawn
+
+
+@pytest.mark.parametrize(
+    "wording",
+    [
+        "另，招标人主动修改如下：第二章第2.1条中的“60日”改为“45日”。",
+        "第二章2.9（3）中的期限由“60日”缩短至“45日”。",
+    ],
+)
+def test_a_quoted_value_is_found_past_a_lead_in_or_a_wrong_step(desk: Desk, wording: str) -> None:
+    amendments = _applied(desk, TENDER, notice(wording))
+    assert _now(amendments, "合同签订后", "60日") == "45日"
+    assert len({edit.old for change in amendments.changes for edit in amendments.sources(change) if edit.is_value}) == 1
+
+
+def test_a_quoted_heading_is_a_step_of_an_address(desk: Desk) -> None:
+    tender = TENDER.replace("2.4 投标人应提交下列材料：", "二、提交材料")
+    amendments = _applied(desk, tender, notice("删除第二章“二、提交材料”第（2）项。"))
+    assert [amendments.printed(edit.old) for edit in amendments.changes[0].edits] == ["（2）提供样品一套；"]

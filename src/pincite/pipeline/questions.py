@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from pincite.answer.amended.reading import AsAmended
+from pincite.answer.amended.reading import AsAmended, as_asked
 from pincite.answer.amended.superseded import marked
 from pincite.answer.generator import AnswerGenerator
 from pincite.answer.parts import Considered, differing, rivals
@@ -72,7 +72,7 @@ class Questions:
         amendments = Amendments(opened)
         watch.lap("open")
         history, relay = history[-REMEMBERED_TURNS:], _Relay(on_text, on_progress)
-        query = self.router.understand(question, opened, history)
+        query = replace(self.router.understand(as_asked(question, amendments), opened, history), question=question)
         dialogue, rerouted = self.shards.buffer(documents[0].tenant, history), False
 
         def context_for(query: Query) -> Context:

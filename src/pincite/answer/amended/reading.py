@@ -134,6 +134,15 @@ class AsAmended:
         )
 
 
+def as_asked(question: str, amendments: Amendments) -> str:
+    """Without "now" and its like, which a reader takes for part of the subject, or for a sign of a calculation."""
+    found = list(WORDS["only_current"].finditer(fold(question))) if amendments else []
+    words = question
+    for own in reversed(found):
+        words = words[: own.start()] + words[own.end() :]
+    return words if word_terms(fold(words)) else question
+
+
 def _is_list(considered: Considered) -> bool:
     return considered.route.query.form == "list" and considered.reading.list_is_whole is not None
 

@@ -148,6 +148,11 @@ class Earlier:
                 found.append(change.new)
         return found, numbered
 
+    def parts(self, folded: str) -> list[Words]:
+        """The widest place that some words name: the chapter, where the clause in it was not found."""
+        named = ([*map(_words, own.targets)] for own in find_places(folded, self._bases) if own.targets)
+        return max(named, key=lambda own: sum(words.size for words in own), default=[])
+
     def _amended_items(self, folded: str) -> list[Words]:
         """The new words of those items of earlier amendments that are named."""
         named = [

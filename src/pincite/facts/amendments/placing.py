@@ -119,6 +119,7 @@ class Placing:
         for old, new in changed:
             found = [(line, own) for line in self._earlier.lines for own in line.figures if own.equals(old)]
             inside = [(line, own) for line, own in found if any(place.shared(own.words) for place in self._places)]
+            inside = inside or self._alone_in_its_part(found)
             sought = self._terms | old.name
             fits = [
                 (self._earlier.coverage(sought, line.setting) + likeness(old.name or sought, own.name), own)
@@ -128,6 +129,12 @@ class Placing:
             if inside or _is_telling(old) or len(found) == 1 or best >= _SAME_WORDING_IN_PLACE:
                 edits += [_swap(own, new) for fit, own in fits if fit >= _NEARLY * best]
         return edits
+
+    def _alone_in_its_part(self, found: Sequence[tuple[Line, Figure]]) -> list[tuple[Line, Figure]]:
+        """An address may lead astray in its last steps. An old value that the chapter states just once is meant."""
+        parts = self._earlier.parts(self.subject) if found and not self._said.implied else []
+        inside = [(line, own) for line, own in found if any(part.shared(own.words) for part in parts)]
+        return inside if len(inside) == 1 else []
 
     def _checked(self, edits: list[Edit]) -> list[Edit]:
         """A tender's numbers repeat. Where the new words plainly reword another clause, the address led astray."""
@@ -153,8 +160,8 @@ class Placing:
             if more or is_part:
                 return [Edit(self._limb_of(line), None) for line in self._best(lines)]
             return [Edit(place, None) for place in places] if one or self._is_list_of_places else []
-        if self._bare_value:
-            return self._values_in(lines, 0.0, self._news)
+        if self._bare_value:  # its old value is not there, if it names one, and no other may stand in for that
+            return [] if self._swaps and self._quoted else self._values_in(lines, 0.0, self._news)
         says_whole = bool(WORDS["whole_clause"].search(self._own))
         if one and not is_part and (says_whole or (not more and 2 * new.size >= places[0].size)):
             return [edit for place in places for edit in self._replacing(place, new)]

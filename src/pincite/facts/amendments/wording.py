@@ -15,6 +15,7 @@ _QUOTATION = re.compile(
 )
 _BREAKS = (re.compile(r"[;。]|\.\s"), re.compile(r"[,、]|\band\b(?= by| \()"))
 _THEN_A_VALUE = re.compile(r"[,;。][^第]*\d")  # 第六条作废，开标时间定于…
+_LEAD_IN = re.compile(r"[^:\d]{0,24}如下:")
 _EDGES = " \t\n:,;、"
 _BLANK = "\x00"
 
@@ -56,6 +57,9 @@ class Text:
         words = self.masked[start:end]
         verbs = list(WORDS["becomes"].finditer(words))
         cuts = [0]
+        # 现修改如下：… that names no place only introduces the change that follows on its line.
+        if verbs[1:] and (lead_in := _LEAD_IN.match(words)) and not WORDS["own_place"].search(lead_in[0]):
+            cuts, verbs = [lead_in.end()], [verb for verb in verbs if verb.start() >= lead_in.end()]
         for first, second in pairwise(verbs):
             if first[0].isascii() and ":" in words[first.end() : second.start()] and '"' not in words[: first.start()]:
                 break  # all the rest is the new wording
