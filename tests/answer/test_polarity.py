@@ -23,3 +23,11 @@ def test_a_denial_counts_in_the_limb_that_speaks_of_the_question(desk, question,
     (document,) = desk.questions.shards.open([desk.add(sentence)])
     found = Evidence(document, next(document.sentences(0)))
     assert (fitted.logit("yes_by_cues", cue_signals(understand(question, [document]), found)) > 0) == yes
+
+
+@pytest.mark.model
+def test_a_sentence_that_leaves_the_question_open_says_neither_yes_nor_no(reading_desk):
+    answer = reading_desk.ask(
+        "允许分包吗？", "1、关于分包：本项目是否允许中标人将部分工作分包，以采购人的书面答复为准。\n"
+    )
+    assert answer.value is None

@@ -37,6 +37,8 @@ def _cues(part: str) -> dict[str, re.Pattern[str]]:
 
 def polarity(scorer: Scorer, found: Evidence) -> float:
     """The logit of yes."""
+    if _WORDS["left_open"].search(found.sentence.folded):
+        return 0.0
     signals = polarity_signals(scorer, found)
     return fitted.logit("yes_with_judge" if "agrees" in signals else "yes", signals)
 
