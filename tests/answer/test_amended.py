@@ -174,3 +174,9 @@ def test_a_value_that_a_bidder_is_refused_is_not_the_answer(desk: Desk) -> None:
         desk, "交货期是多少天？", TENDER, notice("1、问：交货期能否延长为90天？\n\n答：不能，按招标文件执行。")
     )
     assert answer.value and answer.value.normal == 60
+
+
+def test_a_value_that_an_unplaced_change_strikes_is_never_sure(desk: Desk) -> None:
+    tender = TENDER + "\n4.1 投标有效期为90天。\n\n4.2 样品保留90天。\n"
+    answer = _ask(desk, "投标有效期是多少天？", tender, notice("第九章第8条中的“90天”修改为“120天”。"))
+    assert answer.status == "needs_review" or answer.answer.startswith("120天")

@@ -277,3 +277,10 @@ def test_a_quoted_heading_is_a_step_of_an_address(desk: Desk) -> None:
     tender = TENDER.replace("2.4 投标人应提交下列材料：", "二、提交材料")
     amendments = _applied(desk, tender, notice("删除第二章“二、提交材料”第（2）项。"))
     assert [amendments.printed(edit.old) for edit in amendments.changes[0].edits] == ["（2）提供样品一套；"]
+
+
+def test_a_date_that_is_put_off_again_is_the_amended_one(desk: Desk) -> None:
+    tender = TENDER + "\n4.1 递交投标文件的截止时间前半小时，即2026年3月20日9:00起接收。\n"
+    first = notice(table("条款|原内容|更正为", "1.2|投标截止时间：2026年3月20日9:30|投标截止时间：2026年3月27日9:30"))
+    second = notice("更正公告确定的递交投标文件截止时间再次顺延至2026年4月8日14:00，13:30起接收。", "2026年3月18日")
+    assert _now(_applied(desk, tender, first, second), "投标截止时间：", "2026年3月20日9:30") == "2026年4月8日14:00"

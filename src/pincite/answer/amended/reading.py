@@ -108,9 +108,8 @@ class AsAmended:
             return self._unless_unplaced(current, whole), {}
         if not (best and is_changed):
             followed = (chances[own.change] for own in standing if bearing.changes_answer(own))
-            return doubted(
-                current, max(followed, default=unchanged) if current.reading.replaced else unchanged
-            ), chances
+            holds = max(followed, default=unchanged) if current.reading.replaced else unchanged
+            return doubted(current, min(holds, 0.5) if self._may_be_struck(current.reading) else holds), chances
         reading = self._read_at(best, bearing, base)
         # Statements that give one value are no rivals.
         value, values = bearing.values[best.change][0], bearing.values
@@ -118,6 +117,12 @@ class AsAmended:
         chance = round(sum(chances.get(own, 0.0) for own in {best.change, *(alike if reading.stated else ())}), 3)
         decision = Decision("answered" if chance >= SURE_ENOUGH else "needs_review", chance)
         return Considered(base.route, reading, decision), chances
+
+    def _may_be_struck(self, reading: Reading) -> bool:
+        """Does a change that was not placed quote this very value as its old one?"""
+        printed, value = self._amendments.printed, reading.stated and reading.stated.value.text
+        quoted = (printed(own.quoted) for own in self._amendments.changes if own.quoted and not own.placed)
+        return bool(value) and any(fold(own).split() == fold(value or "").split() for own in quoted)
 
     def _unless_unplaced(self, current: Considered, whole: Considered) -> Considered:
         unplaced = (own for own in self._amendments.changes if own.kind != "insert" and not own.placed)

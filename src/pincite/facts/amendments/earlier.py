@@ -89,6 +89,10 @@ class Earlier:
             is_new_clause = change.kind == "insert" and WORDS["new_clause"].search(subject)
             self._changes.append((change, _addresses(subject) if is_new_clause else set()))
 
+    @property
+    def amended_lines(self) -> list[Line]:
+        return [line for line in self.lines if line.document not in self._bases]
+
     def inside(self, places: Sequence[Words]) -> list[Line]:
         return [line for line in self.lines if any(place.shared(line.words) for place in places)]
 

@@ -14,7 +14,7 @@ from pincite.language.terms import word_terms
 # Specifications are given in more units than any list holds: 32GB, 1.6MPa, 120平方米.
 _MEASURED = re.compile(
     r"(?<![\w.,/-])\d+(?:\.\d+)? ?([a-z℃°㎡]{1,5}\b)"
-    r"|(?<![\d.第a-z])\d+(?:\.\d+)? ?([a-z℃°㎡]+|(?![条款项章节页号的和及与或中])[\u4e00-\u9fff])"
+    r"|(?<![\d.第a-z])(?<!\d:)\d+(?:\.\d+)? ?([a-z℃°㎡]+|(?![条款项章节页号的和及与或中])[\u4e00-\u9fff])"
 )
 _FILLED = re.compile(r"(?<=[\u4e00-\u9fff])\((\d+(?:\.\d+)?)\)(?=[天日年个%元万])")
 _LIMB = re.compile(r"[,;。\n、]|\. ")

@@ -46,7 +46,7 @@ class Placing:
             edits += self._repeated(edits)
         elif said.kind != "insert":
             edits = self._by_quotation() or self._by_old_value() or self._checked(self._by_address())
-            edits = edits or self._by_subject()
+            edits = edits or self._by_earlier_amendment() or self._by_subject()
             for probe in (self._quoted, self._wording):
                 edits = edits or self._by_wording(probe, self._earlier.lines, _SAME_WORDING)
             edits += self._repeated(edits)
@@ -131,10 +131,10 @@ class Placing:
         return edits
 
     def _alone_in_its_part(self, found: Sequence[tuple[Line, Figure]]) -> list[tuple[Line, Figure]]:
-        """An address may lead astray in its last steps. An old value that the chapter states just once is meant."""
+        """An address may lead astray in its last steps. An old value that the chapter gives to one item is meant."""
         parts = self._earlier.parts(self.subject) if found and not self._said.implied else []
         inside = [(line, own) for line, own in found if any(part.shared(own.words) for part in parts)]
-        return inside if len(inside) == 1 else []
+        return inside if all(_same_item(*inside[0], *other) for other in inside[1:]) else []
 
     def _checked(self, edits: list[Edit]) -> list[Edit]:
         """A tender's numbers repeat. Where the new words plainly reword another clause, the address led astray."""
@@ -213,6 +213,12 @@ class Placing:
             if others and is_enough
             else line.words
         )
+
+    def _by_earlier_amendment(self) -> list[Edit]:
+        """What is "put off again", or was "set by the notice", is sought among the amendments' words first."""
+        if self._swaps or not (WORDS["amendment_name"].search(self._own) or WORDS["again"].search(self._own)):
+            return []
+        return self._values_in(self._earlier.amended_lines, _SAME_WORDING_IN_PLACE, self._news)
 
     def _by_subject(self) -> list[Edit]:
         lines = self._earlier.inside(self._places) if self._places else self._earlier.lines
