@@ -46,3 +46,14 @@ def test_one_clauses_number_does_not_head_an_answer_of_several(reading_desk):
     )
     answer = reading_desk.ask("What is the liability cap?", text)
     assert len(answer.citations) == 2 and not answer.answer.startswith("US$500")
+
+
+@pytest.mark.model
+def test_termination_for_cause_is_no_yes_to_termination_for_convenience(reading_desk):
+    text = document(
+        "# Haulage Agreement",
+        "1. The Carrier shall collect the goods each weekday.",
+        "2. Either party may terminate this Agreement by written notice if the other becomes insolvent.",
+    )
+    answer = reading_desk.ask("Can a party terminate for convenience?", text)
+    assert answer.status != "answered" or (answer.value and answer.value.normal == "no")

@@ -111,6 +111,7 @@ def _quoted(scorer: Scorer, reading: Reading, ranked: Sequence[Evidence], chance
     cited = cited or [(lead, 1.0)]
     says = sum(_polarity(scorer, found) * chance for found, chance in cited) / sum(chance for _, chance in cited)
     if abs(says) >= _SURE_OF_YES_OR_NO:
+        reading = _with(reading, says_of_a_missing_type=reading.signals["type_missing"])
         return replace(_with(reading, says_yes_or_no=1.0, polarity=min(3.0, abs(says))), yes=says > 0)
     return reading
 

@@ -13,6 +13,7 @@ _LEAD_SIGNALS = (
     "length", "sign", "earlier_relevance", "meant", "meant_strength", "explained", "explained_anywhere", "holds_value",
     "topic_heading", *OF_A_TYPE,
 )  # fmt: skip
+_UNLIKELY = 0.005
 _OF_A_TOPIC = ("relevance", "explained")  # a kind of clause is asked for in many words that it does not use
 
 
@@ -40,6 +41,7 @@ def lead_signals(
         "doubt": -sum(chance * log(chance + 1e-9) for chance in chances),
         **{f"topic {name}": bool(query.search.topics) * lead.signals.get(name, 0.0) for name in _OF_A_TOPIC},
         "type_relevance": lead.signals.get("type_asked", 0.0) * lead.signals.get("relevance", 0.0),
+        "type_missing": _type_missing(lead),
         "best_sign": max(found.signals.get("sign", 0.0) for found in ranked),
         "chinese": float(query.chinese),
         "across_languages": float(query.chinese != is_chinese(lead.sentence.folded)),
@@ -56,6 +58,12 @@ def _judges_signals(query: Query, lead: Evidence, ranked: Sequence[Evidence]) ->
         "best_bears": max(judged),
         "bears_on_list": bears * query.forms.get("list", 0.0),
     }
+
+
+def _type_missing(lead: Evidence) -> float:
+    """A type of clause is asked for, and neither its words nor its signs are seen: the lead is then only its kin."""
+    asked, anywhere = (lead.signals.get(name, 0.0) for name in ("type_asked", "type_anywhere"))
+    return -(asked**2) * log(anywhere / asked + _UNLIKELY) * (lead.signals.get("sign", 0.0) < 1) if asked else 0.0
 
 
 def _shows_topic(found: Evidence) -> bool:
