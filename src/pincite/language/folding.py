@@ -74,3 +74,10 @@ def _plain_character(printed: str, folded: str) -> str:
     if printed.isascii() and printed.isupper() and folded != " ":
         return printed
     return "|" if folded == "\t" else " " if folded.isspace() else folded
+
+
+def cut_out(pattern: re.Pattern[str], written: str) -> str:
+    """Folding keeps lengths, so what is found in the folded words is cut from the written ones."""
+    for found in reversed(list(pattern.finditer(fold(written)))):
+        written = written[: found.start()] + written[found.end() :]
+    return written

@@ -16,7 +16,7 @@ from pincite.backends.reader.model import ReaderModel
 from pincite.facts.amendments.changes import WORDS, Change, Words
 from pincite.facts.amendments.current import Amendments
 from pincite.language import lexicon
-from pincite.language.folding import fold
+from pincite.language.folding import cut_out, fold
 from pincite.language.terms import word_terms
 from pincite.router.route import Evidence, Query
 from pincite.shards.document import OpenDocument
@@ -141,10 +141,7 @@ class AsAmended:
 
 def as_asked(question: str, amendments: Amendments) -> str:
     """Without "now" and its like, which a reader takes for part of the subject, or for a sign of a calculation."""
-    found = list(WORDS["only_current"].finditer(fold(question))) if amendments else []
-    words = question
-    for own in reversed(found):
-        words = words[: own.start()] + words[own.end() :]
+    words = cut_out(WORDS["only_current"], question) if amendments else question
     return words if word_terms(fold(words)) else question
 
 

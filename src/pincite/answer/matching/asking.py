@@ -9,7 +9,7 @@ from pincite.answer.matching.kinds import kinds_of
 from pincite.answer.matching.words import ASKING
 from pincite.backends import fitted
 from pincite.language import lexicon
-from pincite.language.folding import fold, plain
+from pincite.language.folding import cut_out, fold, plain
 from pincite.language.labels import find_labels
 from pincite.router.query.spelling import nearest
 
@@ -43,10 +43,7 @@ def tidied(question: str) -> str:
 
 
 def without(pattern: str, written: str) -> str:
-    """Folding keeps lengths, so what is found in the folded words is cut from the written ones."""
-    for found in reversed(list(ASKING[pattern].finditer(fold(written)))):
-        written = written[: found.start()] + written[found.end() :]
-    return written
+    return cut_out(ASKING[pattern], written)
 
 
 def _mended(word: re.Match[str]) -> str:

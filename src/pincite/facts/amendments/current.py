@@ -9,12 +9,14 @@ from pincite.facts.amendments.earlier import Earlier
 from pincite.facts.amendments.families import Family, families_of
 from pincite.facts.amendments.instructions import instructions_of
 from pincite.facts.amendments.placing import Placing
-from pincite.facts.amendments.withdrawals import withdrawals
+from pincite.facts.amendments.withdrawals import Withdrawal, withdrawals
 from pincite.facts.amendments.wording import Text
 from pincite.model.document import Span
 from pincite.shards.document import OpenDocument
 
 _KEPT_FAMILIES = 32
+
+_Said = tuple[tuple[Change, ...], tuple[Withdrawal, ...]]  # the changes that stand, and those taken back
 
 
 @dataclass(frozen=True)
@@ -34,9 +36,9 @@ class Amendments:
     def __init__(self, documents: Sequence[OpenDocument]) -> None:
         self._documents = {document.ref.parse_id: document for document in reversed(documents)}
         self.families = families_of(documents) if len(documents) > 1 else []
-        self.withdrawn = [own for family in self.families for own in withdrawals(_changes(family), family.amendments)]
-        void = {change for own in self.withdrawn for change in (own.change, own.by)}
-        said = [change for family in self.families for change in _changes(family) if change not in void]
+        each = list(map(_said, self.families))
+        said = [change for standing, _ in each for change in standing]
+        self.withdrawn = [own for _, withdrawn in each for own in withdrawn]
         self.changes = [change for change in said if change.placed or not change.implied]
         # Plain statements that were not found to replace anything. A question may yet show that one does.
         self.remarks = [change for change in said if change.implied and not change.placed]
@@ -127,15 +129,18 @@ def _same_as(change: Change, edit: Edit) -> list[Words]:
 
 
 @lru_cache(maxsize=_KEPT_FAMILIES)
-def _kept(parse_ids: tuple[str, ...]) -> list[tuple[Change, ...]]:
+def _kept(parse_ids: tuple[str, ...]) -> list[_Said]:
     """Room for one family's changes. A parse never changes, and changes hold only spans."""
     return []
 
 
-def _changes(family: Family) -> tuple[Change, ...]:
+def _said(family: Family) -> _Said:
     kept = _kept(tuple(document.ref.parse_id for document in (*family.bases, *family.amendments)))
     if not kept:
-        kept.append(tuple(_applied(family)))
+        changes = list(_applied(family))
+        withdrawn = tuple(withdrawals(changes, family.amendments))
+        void = {change for own in withdrawn for change in (own.change, own.by)}
+        kept.append((tuple(change for change in changes if change not in void), withdrawn))
     return kept[0]
 
 

@@ -119,7 +119,7 @@ class Placing:
         for old, new in changed:
             found = [(line, own) for line in self._earlier.lines for own in line.figures if own.equals(old)]
             inside = [(line, own) for line, own in found if any(place.shared(own.words) for place in self._places)]
-            inside = inside or self._alone_in_its_part(found)
+            inside = inside or self._of_one_item_in_its_part(found)
             sought = self._terms | old.name
             fits = [
                 (self._earlier.coverage(sought, line.setting) + likeness(old.name or sought, own.name), own)
@@ -130,7 +130,7 @@ class Placing:
                 edits += [_swap(own, new) for fit, own in fits if fit >= _NEARLY * best]
         return edits
 
-    def _alone_in_its_part(self, found: Sequence[tuple[Line, Figure]]) -> list[tuple[Line, Figure]]:
+    def _of_one_item_in_its_part(self, found: Sequence[tuple[Line, Figure]]) -> list[tuple[Line, Figure]]:
         """An address may lead astray in its last steps. An old value that the chapter gives to one item is meant."""
         parts = self._earlier.parts(self.subject) if found and not self._said.implied else []
         inside = [(line, own) for line, own in found if any(part.shared(own.words) for part in parts)]
